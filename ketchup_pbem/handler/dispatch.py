@@ -6,7 +6,7 @@ from typing import Any
 
 from ketchup_pbem import engine
 from ketchup_pbem.incoming import Reading, commands
-from ketchup_pbem.incoming.commands import Answer, Ask, Command, New, Next, Play, Stop
+from ketchup_pbem.incoming.commands import Ask, Command, New, Next, Play, Stop, YesNo
 from ketchup_pbem.store.tables import Player, Token
 from ketchup_pbem.usecases import absence, asking, caps, playing, preferences
 from ketchup_pbem.usecases.reply import Refused, Reply
@@ -24,7 +24,7 @@ USE_CASES: dict[type[Command], Callable[[Work, Reply, Any], None]] = {
     commands.Back: absence.back,
     commands.Stop: absence.stop,
     commands.New: asking.new,
-    commands.Answer: asking.answer,
+    commands.YesNo: asking.answer,
     commands.Rematch: asking.rematch,
     commands.Mail: preferences.set_mail,
     commands.Name: preferences.set_name,
@@ -83,7 +83,7 @@ def _note_presence(work: Work, reply: Reply, reading: Reading) -> None:
     player.mail_problem = None
     if reply.match and (seat := reply.match.seat_of(player)):
         seat.replied, seat.unreachable = True, False
-    leaving = any(isinstance(command, Stop) or command == Answer(False) for command in reading.commands)
+    leaving = any(isinstance(command, Stop) or command == YesNo(False) for command in reading.commands)
     if player.stopped and not leaving and not reply.is_late(player, "stop"):
         reply.claim(player, "stop", reading.commands[0])
         player.stopped = False
@@ -109,9 +109,9 @@ def _clear_commands(reply: Reply, reading: Reading) -> list[Command]:
     if len(queued) > 1:
         reply.refuse(Refused("ambiguous", typed=[command.typed for command in queued[:4]]))
         others = [command for command in others if command not in queued]
-    if Answer(True) in others and Answer(False) in others:
+    if YesNo(True) in others and YesNo(False) in others:
         reply.refuse(Refused("yes_and_no"))
-        others = [command for command in others if not isinstance(command, Answer)]
+        others = [command for command in others if not isinstance(command, YesNo)]
     # `stop` comes last, since it ends what the other commands need.
     return [*plays, *sorted(others, key=lambda command: isinstance(command, Stop))]
 

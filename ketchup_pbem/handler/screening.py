@@ -7,7 +7,7 @@ from sqlmodel import bindparam, col, select
 
 from ketchup_pbem.handler import dispatch
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.incoming.commands import Answer, New
+from ketchup_pbem.incoming.commands import New, YesNo
 from ketchup_pbem.store.tables import Alias, Player, Token
 from ketchup_pbem.text import as_name
 from ketchup_pbem.usecases import asking, outbox, people, preferences
@@ -69,7 +69,7 @@ def _vouches(work: Work, token: Token, reading: Reading) -> bool:
     """
     question = work.open_question(token)
     asked = question is not None and question.about.get("address") == reading.sender
-    return asked and [type(command) for command in reading.commands] == [Answer]
+    return asked and [type(command) for command in reading.commands] == [YesNo]
 
 
 def _bounce(work: Work, reading: Reading) -> Outcome:

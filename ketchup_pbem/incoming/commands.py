@@ -1,13 +1,14 @@
 """What a player can ask for. `typed` is the line as they wrote it, for quoting back."""
 
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import time, timedelta
 from typing import Literal
 
 
 @dataclass(frozen=True)
 class Command:
     typed: str = field(default="", compare=False, kw_only=True)
+    game: int | None = field(default=None, kw_only=True)  # As in `game 11: 3` or `status 11`.
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,11 @@ class Play(Command):
 
 @dataclass(frozen=True)
 class Ask(Command):
-    topic: Literal["status", "history", "games", "rules", "help", "ratings"]
+    """`commands` is the second page of the help."""
+
+    topic: Literal[
+        "status", "history", "games", "rules", "help", "commands", "ratings", "settings", "stats", "review", "players"
+    ]
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Next(Command):
 @dataclass(frozen=True)
 class Auto(Command):
     order: Literal["take", "safe", "off"]
+    everywhere: bool = False  # In all games, future ones too.
 
 
 @dataclass(frozen=True)
@@ -59,10 +65,11 @@ class New(Command):
     remind: timedelta | None = None
     deadline: timedelta | Literal["none"] | None = None
     first_to: int | None = None
+    quick: bool = False
 
 
 @dataclass(frozen=True)
-class Answer(Command):
+class YesNo(Command):
     yes: bool
 
 
@@ -73,7 +80,8 @@ class Rematch(Command):
 
 @dataclass(frozen=True)
 class Mail(Command):
-    which: Literal["all", "turns"]
+    which: Literal["all", "turns", "daily"]
+    at: time | None = None  # For the daily mail.
 
 
 @dataclass(frozen=True)
@@ -91,3 +99,68 @@ class Remove(Command):
 @dataclass(frozen=True)
 class Stop(Command):
     pass
+
+
+@dataclass(frozen=True)
+class Hint(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Undo(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Language(Command):
+    code: str | None  # None when no language of ours was named.
+
+
+@dataclass(frozen=True)
+class Timezone(Command):
+    place: str  # A zone or a city, as typed.
+
+
+@dataclass(frozen=True)
+class Quiet(Command):
+    hours: tuple[time, time] | None  # From and until. None for `quiet off`.
+
+
+@dataclass(frozen=True)
+class Join(Command):
+    tournament: str  # Empty when none was named.
+
+
+@dataclass(frozen=True)
+class Leave(Command):
+    tournament: str
+
+
+@dataclass(frozen=True)
+class Standings(Command):
+    tournament: str = ""
+
+
+@dataclass(frozen=True)
+class Seek(Command):
+    players: int | None = None  # The size of the table, if it matters.
+    off: bool = False
+
+
+@dataclass(frozen=True)
+class Watch(Command):
+    """Follow the game that `game` names, or stop."""
+
+    on: bool = True
+
+
+@dataclass(frozen=True)
+class Spectators(Command):
+    allowed: bool
+
+
+@dataclass(frozen=True)
+class Listed(Command):
+    """Whether the player's name may appear in `players` and on the club's pages."""
+
+    on: bool

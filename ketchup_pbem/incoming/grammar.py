@@ -7,7 +7,6 @@ from dataclasses import replace
 from ketchup_pbem import tokens
 from ketchup_pbem.incoming import dates, moves
 from ketchup_pbem.incoming.commands import (
-    Answer,
     Ask,
     Auto,
     Away,
@@ -22,6 +21,7 @@ from ketchup_pbem.incoming.commands import (
     Resign,
     Say,
     Stop,
+    YesNo,
 )
 from ketchup_pbem.incoming.lines import fold
 from ketchup_pbem.incoming.new_game import ADDRESS, parse_new, undecorated
@@ -43,9 +43,9 @@ _PHRASES: dict[Command, str] = {
     "|auto take off|auto safe off",
     Back(): "back|i'm back|im back|i am back|back now|i'm back now|away off",
     Resign(): "resign|i resign|resign game|resign this game|i resign from this game|i forfeit",
-    Answer(True): "yes|y|yea|yeah|yep|yup|accept|i accept|confirm|i'm in|count me in|yes i'm in|yes i accept"
+    YesNo(True): "yes|y|yea|yeah|yep|yup|accept|i accept|confirm|i'm in|count me in|yes i'm in|yes i accept"
     "|yes i'll play|yes that's me|yes it is",
-    Answer(False): "no|n|nope|nah|decline|i decline|count me out|no that's not me",
+    YesNo(False): "no|n|nope|nah|decline|i decline|count me out|no that's not me",
     Rematch(): "rematch|re match|play again|yes rematch",
     Mail("all"): "mail all|email all",
     Mail("turns"): "mail turns|mail turn|email turns|mail turns only|mail my turns",

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ketchup_pbem.engine import Cards
 from ketchup_pbem.incoming import moves
-from ketchup_pbem.incoming.commands import Answer, Command, Play
+from ketchup_pbem.incoming.commands import Command, Play, YesNo
 from ketchup_pbem.incoming.grammar import is_ours, parse_line
 from ketchup_pbem.incoming.limits import MAX_COMMANDS, OverLimit
 from ketchup_pbem.incoming.lines import fold
@@ -60,7 +60,7 @@ def of_lines(lines: Iterable[Line], sender_name: str) -> Meaning:
                 raise OverLimit("commands")
             if isinstance(command, Play):
                 meaning.remarks.clear()
-            elif command == Answer(False):
+            elif command == YesNo(False):
                 meaning.remarks.append("no")
         elif isinstance(command, Play):
             meaning.near_miss = meaning.near_miss or command.cards
@@ -117,7 +117,7 @@ def _zoned(lines: Iterable[Line], sender_name: str) -> Iterator[tuple[Line, _Zon
 
 def _counts(command: Command, zone: _Zone, meaning: Meaning) -> bool:
     """People do type below "Sent from my phone"; but there "Help" is a link, and "456" an extension."""
-    if isinstance(command, Answer) and meaning.first_line and len(command.typed.strip("-. ")) == 1:
+    if isinstance(command, YesNo) and meaning.first_line and len(command.typed.strip("-. ")) == 1:
         return False  # Nina signs her mail "N".
     if zone != "footer":
         return zone == "text"

@@ -6,7 +6,7 @@ from typing import Any
 
 from ketchup_pbem.engine import DECK
 from ketchup_pbem.engine.position import PLAYERS
-from ketchup_pbem.incoming.commands import Answer, New, Rematch
+from ketchup_pbem.incoming.commands import New, Rematch, YesNo
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.store.tables import Player, Question
 from ketchup_pbem.usecases import caps, guests, invitations, people, preferences, starting
@@ -46,7 +46,7 @@ def may_confirm_stranger(work: Work, address: str) -> bool:
     )
 
 
-def answer(work: Work, reply: Reply, command: Answer) -> None:
+def answer(work: Work, reply: Reply, command: YesNo) -> None:
     question, match = reply.question, reply.match
     if question:
         question.answer, reply.question = command.yes, None
