@@ -10,8 +10,13 @@ _SHAPE = re.compile(r"ku1[a-z2-7]{17}", re.IGNORECASE | re.ASCII)
 
 # Every mail of ours opens with a line that starts with OPENING, and ends with CLOSING and its token.
 # The reader knows what lies between for a quote, even when the client marks nothing.
-OPENING = "Ketch Up by email"
+# The marks are the same in every language.
+OPENING = "[Ketch Up]"
 CLOSING = "Ketch Up ref"
+# Mail from version 0.1, and templates written for it, open with this instead.
+FORMER_OPENING = "Ketch Up by email"
+# The talk button writes TALK and the token. Whatever is typed around them is for the table.
+TALK = "Ketch Up chat"
 
 
 def mint() -> str:

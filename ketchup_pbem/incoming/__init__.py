@@ -3,8 +3,8 @@
 A possessive group is written `(?>…)*+`, never `(?:…)*+`, which early releases of Python 3.11 match wrongly.
 """
 
-from ketchup_pbem.incoming.identity import fingerprint
-from ketchup_pbem.incoming.limits import MAX_BYTES
+from ketchup_pbem.incoming.message.identity import fingerprint
+from ketchup_pbem.incoming.message.limits import MAX_BYTES
 from ketchup_pbem.incoming.reader import read
 from ketchup_pbem.incoming.reading import Reading
 

@@ -23,7 +23,7 @@ from ketchup_pbem.incoming.commands import (
     Stop,
     YesNo,
 )
-from ketchup_pbem.incoming.lines import fold
+from ketchup_pbem.incoming.message.lines import fold
 from ketchup_pbem.incoming.new_game import ADDRESS, parse_new, undecorated
 from ketchup_pbem.text import one_line
 

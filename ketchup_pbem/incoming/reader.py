@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming import headers, lines, markup, meaning, mime, quotes, robots
+from ketchup_pbem.incoming import meaning
 from ketchup_pbem.incoming.commands import Stop
-from ketchup_pbem.incoming.limits import MAX_BYTES, MAX_TOKENS, OverLimit
 from ketchup_pbem.incoming.meaning import Meaning
-from ketchup_pbem.incoming.mime import Part
+from ketchup_pbem.incoming.message import headers, lines, markup, mime, quotes, robots
+from ketchup_pbem.incoming.message.limits import MAX_BYTES, MAX_TOKENS, OverLimit
+from ketchup_pbem.incoming.message.mime import Part
 from ketchup_pbem.incoming.reading import Reading
 from ketchup_pbem.text import one_line
 
@@ -86,7 +87,7 @@ def _as_robot(reading: Reading, message: Part, parts: list[Part], envelope_sende
         return replace(reading, tokens=_distinct(found))
     returned = tokens.find(" ".join(_RETURNED_ID.findall(text)))
     diagnosis = "" if reading.robot == "abuse" else robots.diagnosis(parts)
-    return replace(reading, tokens=_distinct(returned + found), diagnosis=diagnosis)
+    return replace(reading, tokens=_distinct(returned + found), diagnosis=diagnosis, status=robots.status(parts))
 
 
 def _read_body(parts: list[Part], sender_name: str) -> tuple[Meaning, list[str], list[str]]:
@@ -102,7 +103,8 @@ def _read_body(parts: list[Part], sender_name: str) -> tuple[Meaning, list[str],
     why = [f"Outside quotes and signatures, the text part gave {_summary(found)}."] if plain else []
     unclear = not found.commands or found.wrapped
     # Without our opening line, a move below other words may be in a quote that only the HTML marks.
-    below = set() if tokens.OPENING in plain else {play.typed for play in found.plays} - {one_line(found.first_line)}
+    ours = tokens.OPENING in plain or tokens.FORMER_OPENING in plain
+    below = set() if ours else {play.typed for play in found.plays} - {one_line(found.first_line)}
     if pages and (unclear or below or not body_tokens):
         html = "<br>".join(part.text() for part in pages)
         visible = markup.to_text(html)

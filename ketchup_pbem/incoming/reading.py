@@ -18,6 +18,7 @@ class Reading:
     tokens: tuple[str, ...] = ()  # Most trusted first. A bounce has those of the letter that it returns.
     robot: Robot | None = None
     diagnosis: str = ""  # Why a bounce says that delivery failed.
+    status: str = ""  # A bounce's enhanced status code (RFC 3463), such as "5.1.1"; empty if it gives none.
     unsubscribe: bool = False  # The subject is the one that our List-Unsubscribe link asks for.
     over_limit: Literal["size", "depth", "parts", "commands"] | None = None
     commands: tuple[Command, ...] = ()  # In the order typed, each once. None from a robot or past a limit.

@@ -7,7 +7,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.incoming import charsets
+from ketchup_pbem.incoming.message import charsets
 from ketchup_pbem.text import one_line
 
 _SEPARATORS = ",;\t|"

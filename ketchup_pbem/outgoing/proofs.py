@@ -37,7 +37,8 @@ def faults(press: Press) -> list[str]:
         except Exception as error:
             found.append(f"a {draft.kind} mail fails: {error}")
         else:
-            if not all(tokens.OPENING in part and f"{tokens.CLOSING} {draft.token}" in part for part in parts):
+            texts = [part.replace(tokens.FORMER_OPENING, tokens.OPENING) for part in parts]
+            if not all(tokens.OPENING in text and f"{tokens.CLOSING} {draft.token}" in text for text in texts):
                 found.append(f"a {draft.kind} mail lacks the first or the last line of the built-in layout")
     return found
 

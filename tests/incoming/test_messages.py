@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ketchup_pbem.incoming import MAX_BYTES, fingerprint, limits, read
+from ketchup_pbem.incoming import MAX_BYTES, fingerprint, read
 from ketchup_pbem.incoming.commands import Say
+from ketchup_pbem.incoming.message import limits
 
 TOKENS = tuple("ku1" + letter * 17 for letter in "abcdefgh")
 

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ketchup_pbem.incoming import charsets
-from ketchup_pbem.incoming.limits import MAX_DEPTH, MAX_HEADER_BYTES, MAX_PARTS, OverLimit
+from ketchup_pbem.incoming.message import charsets
+from ketchup_pbem.incoming.message.limits import MAX_DEPTH, MAX_HEADER_BYTES, MAX_PARTS, OverLimit
 
 _GAP = re.compile(rb"\n\r?\n")
 _STARTS_WITH_HEADER = re.compile(rb">?From |[!-9;-~]++[ \t]*+:")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ketchup_pbem import tokens
 from ketchup_pbem.incoming.grammar import parse_line
-from ketchup_pbem.incoming.lines import runs_on
+from ketchup_pbem.incoming.message.lines import runs_on
 
 _LONGEST_HEADER = 400
 # Emacs marks with "Ann> ". GroupWise's ">>> ADDRESS DATE >>>" is a header, over a quote with no marks.

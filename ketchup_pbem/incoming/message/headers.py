@@ -6,8 +6,8 @@ import unicodedata
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from ketchup_pbem.incoming import charsets
-from ketchup_pbem.incoming.mime import Part, from_base64
+from ketchup_pbem.incoming.message import charsets
+from ketchup_pbem.incoming.message.mime import Part, from_base64
 from ketchup_pbem.text import one_line
 
 _LONGEST = 2000

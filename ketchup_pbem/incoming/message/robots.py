@@ -3,8 +3,8 @@
 import re
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming import markup
-from ketchup_pbem.incoming.mime import Part
+from ketchup_pbem.incoming.message import markup
+from ketchup_pbem.incoming.message.mime import Part
 from ketchup_pbem.incoming.reading import Robot
 from ketchup_pbem.text import one_line
 
@@ -69,6 +69,7 @@ _REACTION = re.compile(
     r"(?i)(?!say\b).{0,80} (?:reacted to your message|hat auf ihre nachricht reagiert|a réagi à votre)"
 )
 _REASON = re.compile(r"(?<![\d.])(?:[45]\d\d[ -]+#?[a-zA-Z45]|[45]\.\d\.\d+ )")
+_STATUS_CODE = re.compile(r"(?<![\w.])[45]\.[0-7]\.\d{1,3}(?!\.?\d)")
 
 _Verdict = tuple[Robot, str] | None
 
@@ -153,6 +154,14 @@ def diagnosis(parts: list[Part]) -> str:
     return one_line(tokens.redact(reasons[0] if reasons else " ".join(lines)))
 
 
+def status(parts: list[Part]) -> str:
+    """A report's enhanced status code. Many servers give a vague one, x.0.0, and the real one in their diagnosis."""
+    report = _status(parts)
+    fields = [*re.findall(r"(?im)^status ?:.*", report), diagnosis(parts)]
+    codes: list[str] = _STATUS_CODE.findall(" ".join(fields)) or _STATUS_CODE.findall(_notice(parts))
+    return next((code for code in codes if not code.endswith(".0.0")), codes[0] if codes else "")
+
+
 def _status(parts: list[Part]) -> str:
     """The machine-readable part of a delivery report (RFC 3464)."""
     return "\n".join(part.text() for part in parts if part.type.endswith("delivery-status"))
@@ -163,5 +172,6 @@ def _notice(parts: list[Part]) -> str:
     for part in parts:
         if part.type in ("text/plain", "text/html"):
             text = markup.to_text(part.text()) if part.type == "text/html" else part.text()
-            return re.split(rf"(?im)^(?:received|return-path|message-id):|{tokens.OPENING}", text[:4000])[0]
+            own = text[:4000].partition(tokens.OPENING)[0].partition(tokens.FORMER_OPENING)[0]
+            return re.split(r"(?im)^(?:received|return-path|message-id):", own)[0]
     return ""

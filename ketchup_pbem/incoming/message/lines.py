@@ -5,11 +5,13 @@ import unicodedata
 from urllib.parse import unquote
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming.limits import MAX_LINES, OverLimit
+from ketchup_pbem.incoming.message.limits import MAX_LINES, OverLimit
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc]")
 _WRAP = r"[\s>]++"
-_OPENING = re.compile(_WRAP.join(tokens.OPENING.split()))
+_OPENING = re.compile(
+    "|".join(_WRAP.join(map(re.escape, mark.split())) for mark in (tokens.OPENING, tokens.FORMER_OPENING))
+)
 _CLOSING = re.compile(_WRAP.join(tokens.CLOSING.split()) + rf"[\s>]*+(?=\w{{{tokens.LENGTH}}})")
 _ENCODED_CLOSING = re.compile(r"(\+|%20)".join(tokens.CLOSING.split()))
 # Samsung's client runs the typed text and this rule together.
