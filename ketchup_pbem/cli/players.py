@@ -7,9 +7,9 @@ import click
 from sqlmodel import col, select
 
 from ketchup_pbem.cli import wiring
+from ketchup_pbem.cli.roster import read_roster
 from ketchup_pbem.cli.screen import json_option, print_json, print_table, when
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.incoming.roster import read_roster
 from ketchup_pbem.store.tables import Alias, Player
 from ketchup_pbem.usecases import absence, directory, people, preferences
 from ketchup_pbem.usecases import ratings as rated

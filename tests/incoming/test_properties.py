@@ -1,15 +1,12 @@
 import textwrap
-from contextlib import suppress
 from datetime import UTC, datetime
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ketchup_pbem.errors import HostError
 from ketchup_pbem.incoming import fingerprint, read
 from ketchup_pbem.incoming.dates import parse_when
 from ketchup_pbem.incoming.grammar import parse_line
-from ketchup_pbem.incoming.roster import read_roster
 from ketchup_pbem.tokens import CLOSING, OPENING
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
@@ -55,13 +52,6 @@ def test_no_bytes_make_the_reader_fail(raw):
 def test_no_line_makes_the_grammar_raise(line):
     parse_line(line)
     assert len(parse_when(line, datetime(2027, 1, 1, tzinfo=UTC))) <= 2
-
-
-@seeded
-@given(st.text('ab@,;"<>\n\r\t#').map(str.encode) | st.binary())
-def test_a_players_file_is_read_or_plainly_refused(data):
-    with suppress(HostError):
-        assert read_roster(data)
 
 
 @seeded

@@ -1,7 +1,11 @@
-import pytest
+from contextlib import suppress
 
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ketchup_pbem.cli.roster import Row, read_roster
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.incoming.roster import Row, read_roster
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
@@ -41,3 +45,24 @@ def test_a_row_knows_its_line_and_may_lack_a_name():
 def test_a_bad_row_is_named(data, says):
     with pytest.raises(HostError, match=says):
         read_roster(data)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=150)
+@given(st.text('ab@,;"<>\n\r\t#').map(str.encode) | st.binary())
+def test_a_players_file_is_read_or_plainly_refused(data):
+    with suppress(HostError):
+        assert read_roster(data)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Email,Language\nAnn,ann@x,de\nBob,bob@y,",
+        "Sprache;Name;Mail\nde;Ann;ann@x\n;Bob;bob@y",
+        "Nom\tCourriel\tLangue\nAnn\tann@x\tde\nBob\tbob@y",
+        "Ann,ann@x,de\nBob,bob@y",
+    ],
+)
+def test_a_column_may_give_the_language(text):
+    rows = read_roster(text.encode())
+    assert [(row.name, row.language) for row in rows] == [("Ann", "de"), ("Bob", None)]

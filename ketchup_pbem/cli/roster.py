@@ -21,6 +21,8 @@ _MAYBE_EMAIL = re.compile(r"add?ress?e?|contact")
 _FIRST = re.compile(r"first(?:name)?|givenname|forename|vorname|prénom|voornaam|nombre")
 _LAST = re.compile(r"last(?:name)?|surname|familyname|nachname|achternaam|apellidos?")
 _NAME = re.compile(r"(?:full|display|player|member|nick)?names?|players?|members?|spieler|nom|nome|naam|namn|navn")
+_LANGUAGE = re.compile(r"(?:preferred|mail)?(?:languages?|lang)(?:code)?|locale|sprache|langue|idioma|lingua|taal")
+_LANGUAGE_CODE = re.compile(r"[a-z]{2}(?:[-_][A-Z]{2})?")
 
 _Record = tuple[int, list[str]]  # A line number and its cells.
 
@@ -30,6 +32,7 @@ class Row:
     line: int
     name: str | None
     address: str
+    language: str | None = None  # As written.
 
 
 def read_roster(data: bytes) -> list[Row]:
@@ -46,8 +49,9 @@ def read_roster(data: bytes) -> list[Row]:
         return [_guessed_row(*record) for at, record in enumerate(records) if at >= start or not _is_title(record[1])]
     headings, body = records[header][1], records[header + 1 :]
     address = _address_column(headings, body)
-    names = _name_columns(headings)
-    return [_row(line, cells, address, names) for line, cells in body if cells != headings and not _is_total(cells)]
+    names, language = _name_columns(headings), _columns(headings, _LANGUAGE)
+    rows = [(line, cells) for line, cells in body if cells != headings and not _is_total(cells)]
+    return [_row(line, cells, address, names, language) for line, cells in rows]
 
 
 def _records(text: str) -> list[_Record]:
@@ -107,7 +111,10 @@ def _name_columns(headings: list[str]) -> list[int]:
 
 
 def _guessed_row(line: int, cells: list[str]) -> Row:
-    """With no header, the name is the words just before the address, or else just after it."""
+    """With no header, the name is the words just before the address, or else just after it.
+
+    A last cell such as `de` is the language.
+    """
     addresses = [at for at, cell in enumerate(cells) if "@" in cell]
     if len(addresses) > 1:
         raise HostError(f"Line {line} has more than one address. Give each player a line.")
@@ -115,10 +122,11 @@ def _guessed_row(line: int, cells: list[str]) -> Row:
         shown = one_line(" ".join(cells), 60)
         raise HostError(f"Line {line} ({shown}) has no email address. Add one, or remove the line.")
     words = [at for at, cell in enumerate(cells) if at != addresses[0] and any(map(str.isalpha, cell))]
-    return _row(line, cells, addresses[0], [at for at in words if at < addresses[0]][:2] or words[:1])
+    language = [words.pop()] if len(words) > 1 and _LANGUAGE_CODE.fullmatch(cells[words[-1]]) else []
+    return _row(line, cells, addresses[0], [at for at in words if at < addresses[0]][:2] or words[:1], language)
 
 
-def _row(line: int, cells: list[str], address: int, names: list[int]) -> Row:
+def _row(line: int, cells: list[str], address: int, names: list[int], language: list[int]) -> Row:
     cell = cells[address] if address < len(cells) else ""
     mailbox = _MAILBOX.fullmatch(cell)
     if not mailbox:
@@ -132,4 +140,5 @@ def _row(line: int, cells: list[str], address: int, names: list[int]) -> Row:
     surname, comma, given = name.partition(", ")
     if comma and "," not in given and not given.endswith("."):  # "Lee, Ann", but not "Ann Lee, Jr."
         name = f"{given} {surname}"
-    return Row(line, name or None, mailbox["named"] or mailbox["bare"])
+    spoken = next((cells[at] for at in language if at < len(cells)), "")
+    return Row(line, name or None, mailbox["named"] or mailbox["bare"], spoken or None)

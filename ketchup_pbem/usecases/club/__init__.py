@@ -1,0 +1,1 @@
+"""Tournaments, open tables, spectators and statistics."""

@@ -1,0 +1,24 @@
+import pytest
+
+from ketchup_pbem.cli.names import tidy_name
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        ("Zoë O'Neil", "Zoë O'Neil"),
+        ("Maria Theresia Oberhuber-Steininger", "Maria Theresia O."),
+        ("Johann Sebastian Friedrich Bach", "Johann Bach"),
+        ("Oma 👵🏻", "Oma"),
+        ("Ann ❤️ Lee", "Ann Lee"),
+        ("👨‍👩‍👧 Huber", "Huber"),
+        ("Bob (treasurer)", "Bob"),
+        ("Dr.Weiß", "Dr. Weiß"),
+        ("=Cy", "Cy"),
+        ("B" * 30, "B" * 24),
+        ("🍅", None),
+        ("ann@x.test", None),
+    ],
+)
+def test_a_name_is_tidied_or_shortened_no_more_than_it_must_be(written, name):
+    assert tidy_name(written) == name
