@@ -10,7 +10,7 @@ from ketchup_pbem.engine import Cards, View
 
 @dataclass(frozen=True)
 class Note:
-    """A sentence for the reader: `code` is a macro in `words/notes.j2`, and `fields` are its arguments."""
+    """Words for the reader: `code` is a macro in `words/notes.j2` or `words/notes/`, and `fields` its arguments."""
 
     code: str
     fields: dict[str, Any] = field(default_factory=dict)
@@ -18,7 +18,7 @@ class Note:
 
 @dataclass(frozen=True)
 class Line:
-    """An event as one reader may see it: `kind` is a macro in `words/news.j2`."""
+    """An event as one reader may see it: `kind` is a macro in `words/news.j2` or `words/news/`."""
 
     kind: str
     who: str
@@ -57,6 +57,13 @@ class Board:
     queued: Cards = ()
     all_mail: bool = True
     ratings: tuple[tuple[int, int] | None, ...] = ()  # Before and after, by seat.
+    provisional: tuple[bool, ...] = ()  # By seat: whether the rating rests on few games.
+    quick: bool = False  # Safe moves are made for everyone.
+    hints: bool = True
+    tournament: str | None = None
+    shared_mailbox: bool = False  # Another seat's mail goes to the reader's address too.
+    rematch: bool = False
+    watching: bool = False  # The reader is a spectator, and no seat is theirs. Give a view with an empty hand.
 
     @cached_property
     def seats(self) -> list[Standing]:
@@ -94,14 +101,36 @@ class Rating:
 
 
 @dataclass
+class Section:
+    """A titled block for any mail. Each of its pieces may be left out; they are shown in this order."""
+
+    title: Note
+    lines: list[Note] = field(default_factory=list)  # A paragraph each.
+    head: list[Note | str] = field(default_factory=list)  # The table's column titles.
+    rows: list[list[Note | str | int]] = field(default_factory=list)  # Numbers are aligned to the right.
+    marked: int | None = None  # The index of the row to highlight, such as the reader's own.
+    choices: list[tuple[str, Note]] = field(default_factory=list)  # Buttons, as in Draft.
+    foot: Note | None = None  # In small print.
+    below: bool = False  # After the game, instead of before it.
+    left_out: int = 0  # How many further rows there are. The mail says so.
+
+    def shorten(self) -> None:
+        """Drop the last quarter of the table, or of the lines if they are more."""
+        longer: list[Any] = self.rows if len(self.rows) >= len(self.lines) else self.lines
+        keep = len(longer) * 3 // 4
+        self.left_out += len(longer) - keep
+        del longer[keep:]
+
+
+@dataclass
 class Draft:
     kind: str  # The X-Ketchup-Mail header
     name: str  # The reader's
     notes: list[Note] = field(default_factory=list)
     is_answer: bool = False
     topics: set[str] = field(default_factory=set)  # Of rules, help, history, games and ratings
-    question: Note | None = None  # Comes with yes and no buttons.
-    choices: list[tuple[str, Note]] = field(default_factory=list)  # Further buttons: a command and its label.
+    question: Note | None = None  # Comes first, with yes and no buttons. A `suggestion` is then the yes.
+    choices: list[tuple[str, Note]] = field(default_factory=list)  # Buttons: an English command and its label.
     suggestion: Cards | None = None
     board: Board | None = None
     welcome: bool = False
@@ -114,6 +143,12 @@ class Draft:
     token: str = ""
     thread: str = ""
     subject: str = ""
+    language: str = "en"
+    zone: str | None = None  # Such as "Europe/Vienna". None is the service's.
+    sections: list[Section] = field(default_factory=list)
+    headline: Note | None = None  # In place of the usual one.
+    games_left_out: int = 0  # How many more there are than `games` holds. The mail says so.
+    ratings_left_out: int = 0
 
     @property
     def template(self) -> str:
@@ -130,7 +165,12 @@ class Draft:
         elif self.games_in_full and any(game.board for game in self.games):
             self.games_in_full -= 1
         elif self.games or self.ratings:
-            del self.games[len(self.games) * 3 // 4 :], self.ratings[len(self.ratings) * 3 // 4 :]
+            games, ratings = len(self.games) * 3 // 4, len(self.ratings) * 3 // 4
+            self.games_left_out += len(self.games) - games
+            self.ratings_left_out += len(self.ratings) - ratings
+            del self.games[games:], self.ratings[ratings:]
+        elif long := [section for section in self.sections if section.rows or section.lines]:
+            max(long, key=lambda section: len(section.rows) + len(section.lines)).shorten()
         else:
             return False
         return True

@@ -34,6 +34,7 @@ def assemble(draft: Draft, text: str, html: str, service: Service, now: datetime
         "X-MS-Reactions": "disallow",
         "X-Ketchup-Mail": draft.kind,
         "X-Ketchup-Game": draft.game,
+        "Content-Language": draft.language,
         "MIME-Version": "1.0",
         "Content-Type": f'multipart/alternative; boundary="{_BOUNDARY}"',
     }

@@ -2,12 +2,15 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from ketchup_pbem.config.schema import Service
 from ketchup_pbem.outgoing import mime
-from ketchup_pbem.outgoing.draft import Draft, Line
+from ketchup_pbem.outgoing.draft import Draft, Line, Note
+from ketchup_pbem.outgoing.sources import Sources
 from ketchup_pbem.outgoing.templating import Templates
 
 MAX_BYTES = 29_000  # With room for the headers that relays add, under 30 kB.
@@ -16,28 +19,36 @@ log = logging.getLogger(__name__)
 
 
 class Press:
+    """Renders and encodes letters, with the host's templates where there are any and they work."""
+
     def __init__(self, service: Service) -> None:
         self.service = service
-        self.built_in = Templates(service, None)
-        self.overridden = Templates(service, service.templates) if service.templates else None
+        self.built_in = Sources(None)
+        self.overridden = Sources(service.templates) if service.templates else None
+        self._templates = lru_cache(maxsize=24)(partial(Templates, service))
 
     def letter(self, draft: Draft, now: datetime) -> bytes:
+        """The letter's bytes. A draft that is too long is shortened in place."""
         while True:
-            text, html = self._use(lambda templates: render(templates, draft))
+            text, html = self._use(lambda templates: render(templates, draft), draft.language, draft.zone)
             raw = mime.assemble(draft, text, html, self.service, now)
             if len(raw) <= MAX_BYTES or not draft.shorten():
                 return raw
 
-    def subject(self, name: str, others: list[str], game: int | None) -> str:
-        return self._use(lambda templates: templates.words.subject(name, others, game))
+    def subject(self, name: str, others: list[str], game: int | None, language: str = "en") -> str:
+        return self._use(lambda templates: templates.words.subject(name, others, game), language)
 
     def event(self, line: Line) -> str:
-        return self._use(lambda templates: str(templates.environment.filters["event"](line)))
+        """An event in English, for the host."""
+        return self._use(lambda templates: templates.event(line))
 
-    def _use(self, job: Callable[[Templates], T]) -> T:
+    def templates(self, sources: Sources, language: str = "en", zone: str | None = None) -> Templates:
+        return self._templates(sources, language, zone or self.service.timezone)
+
+    def _use(self, job: Callable[[Templates], T], language: str = "en", zone: str | None = None) -> T:
         if self.overridden:
             try:
-                return job(self.overridden)
+                return job(self.templates(self.overridden, language, zone))
             except Exception as error:
                 # A host's slip in a template must not hold up a game. The error's text could hold a hand.
                 log.warning(
@@ -45,13 +56,26 @@ class Press:
                     self.service.templates,
                     type(error).__name__,
                 )
-        return job(self.built_in)
+        return job(self.templates(self.built_in, language, zone))
 
 
 def render(templates: Templates, draft: Draft) -> tuple[str, str]:
     """The text part and the HTML part."""
-    text, html = (
-        templates.environment.get_template(f"{draft.template}.{part}.j2").render(mail=draft, board=draft.board)
-        for part in ("txt", "html")
-    )
-    return text + "\n", html + "\n"
+    text, html = _part(templates, draft, "txt"), _part(templates, draft, "html")
+    if draft.language != "en":  # A host's layout may be older than the languages.
+        html = html.replace('<html lang="en"', f'<html lang="{draft.language}"', 1)
+    return text, html
+
+
+def _part(templates: Templates, draft: Draft, part: str) -> str:
+    if templates.sources.lacks(f"layout.{part}.j2", "extras"):
+        draft = _extras_as_notes(templates, draft)
+    template = templates.environment.get_template(f"{draft.template}.{part}.j2")
+    return template.render(mail=draft, board=draft.board) + "\n"
+
+
+def _extras_as_notes(templates: Templates, draft: Draft) -> Draft:
+    """For a host's layout that does not show a draft's extras: each of their lines becomes a note."""
+    lines = (templates.text.extras(draft, False) + templates.text.extras(draft, True)).splitlines()
+    notes = [Note("verbatim", {"text": line.strip("• ")}) for line in lines if line.strip()]
+    return replace(draft, notes=[*draft.notes, *notes], choices=[])

@@ -16,24 +16,23 @@ def faults(press: Press) -> list[str]:
     """What is wrong with the overrides, a line each."""
     if press.overridden is None:
         return []
-    theirs, ours = press.overridden.environment, press.built_in.environment
+    templates, ours = press.templates(press.overridden), press.built_in.list_templates()
     found = []
-    for name in theirs.list_templates(filter_func=lambda name: not name.startswith(".")):
-        if name not in ours.list_templates():
+    for name in press.overridden.list_templates():
+        if name.startswith("."):
+            continue
+        if name not in ours and not name.startswith(("words/notes/", "words/news/")):
             found.append(f"{name} is not the name of a template")
             continue
         try:
-            template = theirs.get_template(name)
-            if name.startswith("words/"):
-                missing = set(vars(ours.get_template(name).module)) - set(vars(template.module))
-                found += [f"{name} lacks {', '.join(sorted(missing))}"] if missing else []
+            templates.environment.get_template(name)
         except TemplateSyntaxError as error:
             found.append(f"{name}, line {error.lineno}: {error.message}")
         except Exception as error:
             found.append(f"{name}: {error}")
-    for draft in [] if found else _drafts():
+    for draft in [] if found else drafts():
         try:
-            parts = render(press.overridden, draft)
+            parts = render(templates, draft)
         except Exception as error:
             found.append(f"a {draft.kind} mail fails: {error}")
         else:
@@ -43,7 +42,7 @@ def faults(press: Press) -> list[str]:
     return found
 
 
-def _drafts() -> Iterator[Draft]:
+def drafts() -> Iterator[Draft]:
     position = engine.deal(engine.shuffled(Random(0)), 2)
     board = Board(
         game=1,

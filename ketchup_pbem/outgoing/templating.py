@@ -1,28 +1,29 @@
-"""The Jinja set-up: where templates are found, and the helpers that they have."""
+"""The Jinja set-up for one language and time zone, and the helpers that templates have."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
-from functools import cache, cached_property, lru_cache
-from pathlib import Path
-from typing import Any
+from functools import cache, lru_cache
 from urllib.parse import quote
+from zoneinfo import ZoneInfo
 
-from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, StrictUndefined
 from jinja2.bccache import Bucket
 from jinja2.ext import Extension
 
-from ketchup_pbem import tokens
-from ketchup_pbem.config import spell_duration
+from ketchup_pbem import languages, tokens
 from ketchup_pbem.config.schema import Service
 from ketchup_pbem.engine import VALUES
 from ketchup_pbem.outgoing import story
-from ketchup_pbem.outgoing.draft import Standing
+from ketchup_pbem.outgoing.draft import Line, Note
+from ketchup_pbem.outgoing.macros import Macros
+from ketchup_pbem.outgoing.sources import BUILT_IN, Sources
+from ketchup_pbem.outgoing.tongue import tongue
 
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the folder inside the package; a checkout has it beside.
-BUILT_IN = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
-_SIMPLE = {str, int, bool, tuple, type(None), Standing}
+__all__ = ["BUILT_IN", "Templates"]
+
+_BOT_NAME = re.compile(r"(Easy Bot|Hard Bot|Bot)( \d)?")
 _quoted = lru_cache(maxsize=512)(quote)
 
 
@@ -30,100 +31,94 @@ class _Link(str):
     """Not a simple argument: it is new in every mail, so remembering its button would only push others out."""
 
 
-class Macros:
-    """The macros of one file, as functions that remember their results for plain arguments.
-
-    With `plain`, each gives one line of text. Called straight from an HTML template, its result would count as
-    markup, and a player's text with it.
-    """
-
-    def __init__(self, environment: Environment, file: str, plain: bool = True) -> None:
-        self._environment, self._file, self._plain = environment, file, plain
-
-    @cached_property
-    def _module(self) -> Any:
-        return self._environment.get_template(self._file).module
-
-    def __getattr__(self, name: str) -> Callable[..., str]:
-        macro = getattr(self._module, name)
-
-        def render(*args: Any, **fields: Any) -> str:
-            result: str = macro(*args, **fields)
-            return " ".join(result.split()) if self._plain else result
-
-        remembered = lru_cache(maxsize=400, typed=True)(render)
-
-        def call(*args: Any, **fields: Any) -> str:
-            simple = _SIMPLE.issuperset(map(type, (*args, *fields.values())))
-            return (remembered if simple else render)(*args, **fields)
-
-        setattr(self, name, call)
-        return call
-
-
 class Templates:
-    """The built-in templates, with those in `overrides` taking their place."""
+    """All templates, in one language and zone. Nothing that is remembered here serves another."""
 
-    def __init__(self, service: Service, overrides: Path | None) -> None:
-        self.service = service
+    def __init__(self, service: Service, sources: Sources, language: str, zone: str) -> None:
+        self.service, self.sources, self._zone, self._tongue = service, sources, ZoneInfo(zone), tongue(language)
         self.environment = environment = Environment(
-            loader=FileSystemLoader([overrides, BUILT_IN] if overrides else BUILT_IN, encoding="utf-8-sig"),
+            loader=sources,
             autoescape=lambda name: ".html" in (name or ""),
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
-            extensions=[_LineEndsAreSpaces],
+            extensions=[_LineEndsAreSpaces, "jinja2.ext.i18n"],
             auto_reload=False,
             bytecode_cache=_bytecode_cache(),
         )
+        environment.policies["ext.i18n.trimmed"] = True
+        environment.install_gettext_translations(self._tongue.messages, newstyle=True)  # type: ignore[attr-defined]
         self.words, self.notes, self.news = (
-            Macros(environment, f"words/{file}.j2") for file in ("phrases", "notes", "news")
+            Macros(environment, sources, f"words/{file}.j2") for file in ("phrases", "notes", "news")
         )
+        self.text, self.html = (Macros(environment, sources, f"parts.{part}.j2", False) for part in ("txt", "html"))
+        self.spell = lru_cache(maxsize=256)(lambda command: languages.spell(language, command))
         environment.filters.update(
             cards=lambda cards: " ".join(map(str, cards)),
-            count=lambda number, noun: f"{number} {noun}{'' if number == 1 else 's'}",
-            duration=spell_duration,
-            listed=_listed,
-            moment=self._moment,
-            note=lambda note: getattr(self.notes, note.code)(**note.fields),
-            event=lambda line: getattr(self.news, line.kind)(line.who, line.mine, **line.details),
+            count=lambda number, noun: f"{number} {noun}{'' if number == 1 else 's'}",  # For English overrides.
+            duration=self._tongue.duration,
+            listed=self._listed,
+            moment=lru_cache(maxsize=64)(self._moment),
+            day=lambda moment: self._tongue.day(self._local(moment)),
+            player=self.player,
+            note=self.note,
+            event=self.event,
         )
         environment.globals.update(
             OPENING=tokens.OPENING,
             CLOSING=tokens.CLOSING,
             VALUES=VALUES,
             MARKS=dict(zip(VALUES, "▲■★✱●", strict=True)),
+            language=language,
             service=service,
             words=self.words,
-            text=Macros(environment, "parts.txt.j2", plain=False),
-            html=Macros(environment, "parts.html.j2", plain=False),
+            text=self.text,
+            html=self.html,
             link=self._link,
+            spell=self.spell,
+            own_name=languages.own_name,
+            zone_name=lambda name: self._tongue.city(ZoneInfo(name)),
             story_of=story.tell,
         )
 
+    def note(self, note: Note | str | int) -> str:
+        """A note's words. Anything else, such as a name or a number in a table, is shown as it is."""
+        return str(getattr(self.notes, note.code)(**note.fields) if isinstance(note, Note) else note)
+
+    def event(self, line: Line) -> str:
+        return str(getattr(self.news, line.kind)(self.player(line.who), line.mine, **line.details))
+
+    def player(self, name: str) -> str:
+        """A name as this language's readers see it: only a bot's changes."""
+        bot = "Bot" in name and _BOT_NAME.fullmatch(name)
+        return self.words.bot(bot[1]) + (bot[2] or "") if bot else name
+
+    def _listed(self, items: Iterable[object]) -> str:
+        return self._tongue.listed([self.player(str(item)) for item in items])
+
+    def _local(self, moment: datetime | str) -> datetime:
+        return (datetime.fromisoformat(moment) if isinstance(moment, str) else moment).astimezone(self._zone)
+
     def _moment(self, moment: datetime | str) -> str:
-        local = (datetime.fromisoformat(moment) if isinstance(moment, str) else moment).astimezone(self.service.zone)
-        return f"{local:%A} {local.day} {local:%B, %H:%M %Z}"
+        local = self._local(moment)
+        has_city = "/" in self._zone.key and not self._zone.key.startswith("Etc/")
+        city = self._tongue.city(self._zone) if has_city else None
+        return self.words.moment(self._tongue.day(local), f"{local:%H:%M}", city, f"{local:%Z}")
 
     def _link(self, command: str, token: str, subject: str) -> str:
         """A button's target (RFC 6068). Its mail is no reply, so the token goes in the body too."""
         subject = _quoted(f"Re: {subject}")
         if len(subject) > 150:  # It is repeated in every button.
             subject = _quoted("Re: Ketch Up")
-        body = _quoted(f"{command}\r\n\r\n{tokens.CLOSING} ") + token
+        body = _quoted(f"{self.spell(command)}\r\n\r\n{tokens.CLOSING} ") + token
         return _Link(f"mailto:{self.service.reply_address(token).replace('+', '%2B')}?subject={subject}&body={body}")
-
-
-def _listed(items: Iterable[object]) -> str:
-    *first, last = list(map(str, items)) or [""]
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 class _LineEndsAreSpaces(Extension):
     """In `words/`, a line that ends in a tag must not run into the next, as `trim_blocks` would have it."""
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        return source.replace("\n", " \n") if (name or "").startswith("words/") else source
+        return source.replace("\n", " \n") if "words/" in (name or "") else source
 
 
 class _Cache(FileSystemBytecodeCache):
@@ -136,6 +131,6 @@ class _Cache(FileSystemBytecodeCache):
 def _bytecode_cache() -> _Cache | None:
     """Compiling the templates would otherwise take a fifth of each short-lived process."""
     try:
-        return _Cache(pattern="ketchup-1-%s.cache")  # A change to the Environment's options needs a new number.
+        return _Cache(pattern="ketchup-2-%s.cache")  # A change to the Environment's options needs a new number.
     except (OSError, RuntimeError):
         return None

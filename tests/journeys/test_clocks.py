@@ -22,7 +22,7 @@ def miss_a_turn(club):
 
 def test_one_reminder_one_warning_and_then_a_bot_moves(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
-    assert "by Thursday 4 March, 13:00 CET" in ann.last.text
+    assert "by Thursday 4 March, 13:00 Vienna time" in ann.last.text
     heard = []
     for hour in range(1, 73):
         club.tick("1h")
@@ -75,7 +75,7 @@ def test_without_a_deadline_there_is_one_reminder_and_no_move(club):
 def test_a_deadline_is_72_hours_across_the_start_of_summer_time(club):
     club.now = datetime(2027, 3, 26, 12, tzinfo=UTC)
     ann, _ = club.start("ann", "bob")
-    assert "by Monday 29 March, 14:00 CEST" in ann.last.text
+    assert "by Monday 29 March, 14:00 Vienna time" in ann.last.text
     club.tick("1d")
     club.tick("2879m")
     assert club.moves == 0
