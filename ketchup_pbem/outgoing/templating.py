@@ -60,6 +60,8 @@ class Templates:
             listed=self._listed,
             moment=lru_cache(maxsize=64)(self._moment),
             day=lambda moment: self._tongue.day(self._local(moment)),
+            date=lambda moment: self._tongue.date(self._local(moment)),
+            decimal=self._tongue.decimal,
             player=self.player,
             note=self.note,
             event=self.event,

@@ -21,6 +21,12 @@ class English:
     def day(self, moment: datetime) -> str:
         return f"{moment:%A} {moment.day} {moment:%B}"
 
+    def date(self, moment: datetime) -> str:
+        return f"{moment.day} {moment:%B %Y}"
+
+    def decimal(self, number: float) -> str:
+        return f"{round(number, 2):g}"
+
     def city(self, zone: ZoneInfo) -> str:
         return zone.key.rpartition("/")[2].replace("_", " ")
 
@@ -49,6 +55,16 @@ class Translated(English):
         # CLDR has no yearless form with both names in full, so the abbreviations are widened.
         pattern = str(self._locale.datetime_skeletons["MMMEd"]).replace("E", "EEEE").replace("MMM", "MMMM")
         return format_date(moment, pattern, self._locale)
+
+    def date(self, moment: datetime) -> str:
+        from babel.dates import format_date
+
+        return format_date(moment, "long", self._locale)
+
+    def decimal(self, number: float) -> str:
+        from babel.numbers import format_decimal
+
+        return format_decimal(number, "0.##", self._locale)
 
     def city(self, zone: ZoneInfo) -> str:
         from babel.dates import get_timezone_location
