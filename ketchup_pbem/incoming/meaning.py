@@ -10,8 +10,8 @@ from ketchup_pbem.incoming import moves
 from ketchup_pbem.incoming.commands import Command, Play, YesNo
 from ketchup_pbem.incoming.grammar import is_ours, parse_line
 from ketchup_pbem.incoming.message.limits import MAX_COMMANDS, OverLimit
-from ketchup_pbem.incoming.message.lines import fold
-from ketchup_pbem.incoming.message.quotes import BANNER, Line
+from ketchup_pbem.incoming.message.lines import Line, fold
+from ketchup_pbem.incoming.message.quotes import BANNER
 
 _SHORT = 120  # A longer line is prose, whatever numbers it holds.
 _SIGNATURE = re.compile(r"--|—|- --")  # RFC 3676's "-- ", and what phones and PGP make of it.

@@ -7,8 +7,9 @@ from dataclasses import replace
 from ketchup_pbem import tokens
 from ketchup_pbem.incoming import meaning
 from ketchup_pbem.incoming.commands import Stop
+from ketchup_pbem.incoming.grammar import parse_line
 from ketchup_pbem.incoming.meaning import Meaning
-from ketchup_pbem.incoming.message import headers, lines, markup, mime, quotes, robots
+from ketchup_pbem.incoming.message import headers, lines, markup, mime, quotes, robots, signatures
 from ketchup_pbem.incoming.message.limits import MAX_BYTES, MAX_TOKENS, OverLimit
 from ketchup_pbem.incoming.message.mime import Part
 from ketchup_pbem.incoming.reading import Reading
@@ -52,7 +53,7 @@ def _read_headers(message: Part, recipients: Sequence[str]) -> Reading:
 
 
 def _as_person(reading: Reading, parts: list[Part]) -> Reading:
-    found, body_tokens, why = _read_body(parts, reading.sender_name)
+    found, body_tokens, why = _read_body(parts, reading.sender, reading.sender_name)
     reading = replace(reading, tokens=_distinct([*reading.tokens, *body_tokens]))
     if robot := robots.by_first_line(found.first_line):
         return replace(reading, robot=robot, why=("No person wrote it, by its first line.",))
@@ -90,7 +91,7 @@ def _as_robot(reading: Reading, message: Part, parts: list[Part], envelope_sende
     return replace(reading, tokens=_distinct(returned + found), diagnosis=diagnosis, status=robots.status(parts))
 
 
-def _read_body(parts: list[Part], sender_name: str) -> tuple[Meaning, list[str], list[str]]:
+def _read_body(parts: list[Part], sender: str, sender_name: str) -> tuple[Meaning, list[str], list[str]]:
     """What was typed, the body's tokens, and the steps taken."""
     texts = [part for part in parts if part.type in ("text/plain", "text/html")]
     # Apple Mail cuts the text into several parts round a picture. Some gateways give the only part a file name.
@@ -98,7 +99,7 @@ def _read_body(parts: list[Part], sender_name: str) -> tuple[Meaning, list[str],
     plain = "\n\n".join(_plain_text(part) for part in texts if part.type == "text/plain")
     pages = [part for part in texts if part.type == "text/html"]
 
-    found = meaning.of_lines(quotes.typed(lines.split(plain), wrapped=True), sender_name)
+    found = _meaning(lines.split(plain), True, sender, sender_name)
     body_tokens = tokens.find(plain)
     why = [f"Outside quotes and signatures, the text part gave {_summary(found)}."] if plain else []
     unclear = not found.commands or found.wrapped
@@ -111,13 +112,19 @@ def _read_body(parts: list[Part], sender_name: str) -> tuple[Meaning, list[str],
         body_tokens += tokens.find(visible) + tokens.find(html)
         if unclear or below:
             shown = lines.split(visible)
-            second = meaning.of_lines(quotes.typed(shown, wrapped=False), sender_name)
+            second = _meaning(shown, False, sender, sender_name)
             why.append(f"Outside quotes and signatures, the HTML part gave {_summary(second)}.")
             quoted = below.difference(play.typed for play in second.plays) & {line.lstrip("> ") for line in shown}
             clearer = second.commands or not found.first_line or (second.near_miss and not found.commands)
             if quoted or (unclear and clearer):
                 found = second
     return found, body_tokens, why
+
+
+def _meaning(written: list[str], wrapped: bool, sender: str, sender_name: str) -> Meaning:
+    typed = list(quotes.typed(written, wrapped))
+    typed = signatures.zoned(typed, sender, sender_name, lambda line: parse_line(line) is not None)
+    return meaning.of_lines(typed, sender_name)
 
 
 def _plain_text(part: Part) -> str:

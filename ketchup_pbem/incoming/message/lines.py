@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from ketchup_pbem import tokens
@@ -17,6 +18,19 @@ _ENCODED_CLOSING = re.compile(r"(\+|%20)".join(tokens.CLOSING.split()))
 # Samsung's client runs the typed text and this rule together.
 _GLUED_RULE = re.compile(r"-{8} [^\W\d][\w '’]{5,40} -{8}")
 _NARROWEST, _WIDEST = 72, 80  # Where clients wrap.
+
+# People do type in a "footer", below their name or "Sent from my phone". A "signature" is certainly no typing.
+Zone = Literal["text", "footer", "signature"]
+
+
+class Line(NamedTuple):
+    """A line outside every quote."""
+
+    text: str
+    after_quote: bool = False  # A quote lies between this line and the one typed before.
+    runs_on: bool = False  # It may be only the end of a sentence, or be cut wrongly from one.
+    zone: Zone = "text"
+    after_gap: bool = False  # A blank line or a quote is above it.
 
 
 def split(text: str) -> list[str]:

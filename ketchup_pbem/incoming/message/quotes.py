@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ketchup_pbem import tokens
 from ketchup_pbem.incoming.grammar import parse_line
-from ketchup_pbem.incoming.message.lines import runs_on
+from ketchup_pbem.incoming.message.lines import Line, runs_on
 
 _LONGEST_HEADER = 400
 # Emacs marks with "Ann> ". GroupWise's ">>> ADDRESS DATE >>>" is a header, over a quote with no marks.
@@ -38,12 +37,6 @@ BANNER = re.compile(
 )
 
 
-class Line(NamedTuple):
-    text: str
-    after_quote: bool = False  # A quote lies between this line and the one typed before.
-    runs_on: bool = False  # It may be only the end of a wrapped sentence.
-
-
 def typed(lines: list[str], wrapped: bool) -> Iterator[Line]:
     """The lines outside every quote. `wrapped` says that a client may have broken long lines."""
     closings = (at for at in reversed(range(len(lines))) if tokens.CLOSING in lines[at] and not _marked(lines[at]))
@@ -70,7 +63,7 @@ def typed(lines: list[str], wrapped: bool) -> Iterator[Line]:
                 rest = rest and at + 1 < len(lines) and _marked(lines[at + 1])
             text = line.partition(tokens.CLOSING)[0].strip()
             if text and not (rest and _marked(before)):
-                yield Line(text, after_quote, rest)
+                yield Line(text, after_quote, rest, after_gap=after_quote or (at > 0 and not before))
                 after_quote = False
             at += 1
 

@@ -1,0 +1,134 @@
+"""Telling a person's own words from their signature, and from what their company adds."""
+
+import re
+from collections.abc import Callable
+
+from ketchup_pbem.incoming.message import phrases
+from ketchup_pbem.incoming.message.lines import Line, Zone
+
+_SHORT = 120  # How much of a line is looked at.
+_WRAPPED = 50  # After a line this long, a paragraph may go on.
+_SIGNATURE_MARK = ("--", "—", "- --")  # RFC 3676's "-- ", and what phones and PGP make of it.
+_RULE = re.compile(r"[-_=*~—─]{3,}")
+_WORD = re.compile(r"[^\W\d_]+")
+_LONE_CARD = re.compile(r"(?<![\w./:-])[3-7](?![\w/:-]|\.\d)")
+_CONTACT_DETAIL = re.compile(
+    r"\w@\w|www\.|https?://|\+\d\d|\d{3}[ ./-]?\d{3}|\b\d{5} \w|\b[A-Z]{1,2}\d\d? \d[A-Z]{2}\b"
+)
+_AFTER_A_NAME = re.compile(r"[,|(·/]| [-–] ")
+_DATE_OR_CARDS = re.compile(r"\d\d?[./-]\d\d?\.?")
+
+
+def zoned(lines: list[Line], sender: str, sender_name: str, is_command: Callable[[str], bool]) -> list[Line]:
+    """`lines`, each with its zone, and without banners and small print."""
+    names = {word.lower() for word in _WORD.findall(f"{sender_name} {sender.partition('@')[0]}")}
+    lines = _without_notices(lines, is_command)
+    found: list[Line] = []
+    zone: Zone = "text"
+    for at, line in enumerate(lines):
+        zone = "text" if line.after_quote else zone
+        if line.text in _SIGNATURE_MARK:
+            zone = "signature"
+        elif zone == "text" and not is_command(line.text) and _starts_footer(lines, at, names, sender_name):
+            zone = "footer"
+        if zone == "footer" and _is_number_in_an_address(lines, at, found):
+            line = line._replace(zone="signature")
+        elif zone != "text":
+            line = line._replace(zone=zone)
+        elif found and _ends_a_sentence_with_a_date(found[-1].text, line.text):
+            line = line._replace(runs_on=True)
+        found.append(line)
+    return found
+
+
+def _without_notices(lines: list[Line], is_command: Callable[[str], bool]) -> list[Line]:
+    kept: list[Line] = []
+    for paragraph in _paragraphs(lines, is_command):
+        text = " ".join(line.text for line in paragraph)
+        if not _is_notice(text) or is_command(paragraph[0].text):
+            kept += paragraph
+        elif all(_RULE.fullmatch(line.text) for line in kept):
+            kept.clear()
+    # A banner at the top often has a rule under it, which starts no footer.
+    if kept and kept[0] is not lines[0] and _RULE.fullmatch(kept[0].text):
+        del kept[0]
+    return kept
+
+
+def _paragraphs(lines: list[Line], is_command: Callable[[str], bool]) -> list[list[Line]]:
+    """Runs of wrapped prose. A command or a short remark about a card is never part of one."""
+    found: list[list[Line]] = []
+    for line in lines:
+        goes_on = found and not line.after_gap and len(found[-1][-1].text) > _WRAPPED
+        if goes_on and not _LONE_CARD.search(line.text) and not is_command(line.text):
+            found[-1].append(line)
+        else:
+            found.append([line])
+    return found
+
+
+def _is_notice(text: str) -> bool:
+    """Whether `text` is a warning about outside mail, or a disclaimer. If it may speak of a card, it is kept."""
+    if len(text) < 8 or (len(text) < 2 * _SHORT and _LONE_CARD.search(text)):
+        return False
+    start = text[: 5 * _SHORT]
+    return phrases.occur("external", start) or (len(text) > 20 and phrases.occur("small_print", start))
+
+
+def _starts_footer(lines: list[Line], at: int, names: set[str], sender_name: str) -> bool:
+    text = lines[at].text[:_SHORT]
+    if _RULE.fullmatch(text) or phrases.pattern("device").match(text):
+        return True
+    if _is_own_name(text, names) and (at > 0 or text == sender_name or _is_letterhead(lines, at)):
+        return True
+    if at and (closing := phrases.pattern("closing").match(text)):
+        rest = text[closing.end() :].strip(" ,.!-")
+        return not rest or _is_own_name(rest, names)
+    return (lines[at].after_gap or not at) and _is_title(text) and _is_letterhead(lines, at)
+
+
+def _is_own_name(text: str, names: set[str]) -> bool:
+    """Matches "Ann", "- Ann x", "Dr. Ann Lee" and "Ann Lee | Sales"."""
+    name = _AFTER_A_NAME.split(text.lstrip("-–—~/* "), maxsplit=1)[0]
+    words = [word.lower() for word in _WORD.findall(name) if len(word) > 2 or word.lower() in names]
+    return bool(words) and names.issuperset(words) and not _LONE_CARD.search(text) and not text.endswith("?")
+
+
+def _is_title(text: str) -> bool:
+    """Whether `text` is written like a name, a job or a street: a few capitalised words, and no sentence."""
+    words = _WORD.findall(text[:_SHORT])
+    capitalised = all(word[0].isupper() or len(word) <= 3 for word in words)
+    return 0 < len(words) <= 6 and words[0][0].isupper() and capitalised and text[-1] not in "!?:,"
+
+
+def _is_contact(text: str) -> bool:
+    text = text[:_SHORT]
+    return bool(_CONTACT_DETAIL.search(text)) or (len(text) < 60 and phrases.occur("company", text))
+
+
+def _is_letterhead(lines: list[Line], at: int) -> bool:
+    """Whether the lines that follow without a gap give a firm, a place or a way to reach someone."""
+    for number, line in enumerate(lines[at + 1 : at + 6]):
+        if line.after_gap:
+            break
+        if _is_contact(line.text) or (number == 0 and _is_contact(lines[at].text)):
+            return True
+        if at and " " in line.text and _is_title(line.text) and not _LONE_CARD.search(line.text):
+            return True
+    return False
+
+
+def _is_number_in_an_address(lines: list[Line], at: int, before: list[Line]) -> bool:
+    """Whether a line of bare digits is part of a block, like a house or an extension, rather than typed below one."""
+    if lines[at].after_gap or not at or _WORD.search(lines[at].text) or before[-1].zone == "text":
+        return False
+    block_above = at > 1 and not before[-1].after_gap and before[-2].zone != "text"
+    below = [line.text for line in lines[at + 1 : at + 2] if not line.after_gap]
+    return block_above or _is_contact(before[-1].text) or any(_is_title(text) or _is_contact(text) for text in below)
+
+
+def _ends_a_sentence_with_a_date(before: str, text: str) -> bool:
+    """Matches "5/7" under "I will be back on", in any language."""
+    return (
+        bool(_DATE_OR_CARDS.fullmatch(text)) and before.count(" ") > 1 and (before[-1].isalpha() or before[-1] == ":")
+    )
