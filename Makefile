@@ -25,7 +25,7 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "This needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 
-EXTRAS_test = [postgres,test]
+EXTRAS_test = [postgres,oauth,test]
 EXTRAS_lint = [postgres,lint]
 EXTRAS_bench = [postgres,test,bench]
 

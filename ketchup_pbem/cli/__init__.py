@@ -2,12 +2,14 @@
 
 import gc
 import sys
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
+from ketchup_pbem.cli import streams
 from ketchup_pbem.errors import HostError
 
 EX_TEMPFAIL = 75
@@ -16,6 +18,7 @@ COMMANDS = {
     "Getting started": {
         "demo": ("demo", "Play against bots, with no set-up."),
         "init": ("init", "Write a config file."),
+        "login": ("login", "Sign in to an Outlook or Microsoft 365 mailbox."),
         "doctor": ("doctor", "Check that everything works."),
     },
     "Games": {
@@ -65,6 +68,7 @@ class _Ketchup(click.Group):
                 formatter.write_dl([(name.ljust(8), line) for name, (_, line) in group.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
+        streams.replace_missing(ctx.params["config"])
         try:
             return super().invoke(ctx)
         except HostError as error:
@@ -106,8 +110,18 @@ def ketchup(ctx: click.Context, config: Path | None) -> None:
     gc.enable()
 
 
+def _leave_word_of_put_off_mail() -> None:
+    """The message may be a move, so the next `tick` must hold the deadlines. Anything at all may be broken by now."""
+    with suppress(Exception):
+        from ketchup_pbem.transports import marks
+
+        options = ketchup.make_context("ketchup", sys.argv[1:], resilient_parsing=True).params
+        marks.for_config_file(options["config"]).set(marks.PUT_OFF)
+
+
 def main() -> None:
     gc.disable()
+    streams.print_what_can_be_shown()
     try:
         ketchup(prog_name="ketchup")
     except BaseException as error:
@@ -116,4 +130,5 @@ def main() -> None:
             raise
         if not isinstance(error, SystemExit):
             click.echo(f"Error: {type(error).__name__}; the message will be tried again", err=True)
+        _leave_word_of_put_off_mail()
         sys.exit(EX_TEMPFAIL)

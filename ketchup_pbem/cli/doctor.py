@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from datetime import timedelta
-from email.utils import format_datetime
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +13,8 @@ import click
 from sqlmodel import col, func, select
 
 from ketchup_pbem import config, tokens
-from ketchup_pbem.cli import wiring
+from ketchup_pbem.cli import probe, wiring
+from ketchup_pbem.cli.probe import Returned
 from ketchup_pbem.cli.screen import json_option, print_json
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.outgoing import proofs
@@ -22,9 +22,10 @@ from ketchup_pbem.store import backups, memos
 from ketchup_pbem.store.database import PASSING_FAULTS, describe
 from ketchup_pbem.store.tables import UNSENT, Arrival, Letter, Player
 from ketchup_pbem.text import one_line
-from ketchup_pbem.transports.accounts import Fault
+from ketchup_pbem.transports import bookmarks
+from ketchup_pbem.transports.faults import Deferred, Fault, Rejected
 from ketchup_pbem.transports.mailbox import Mailbox
-from ketchup_pbem.transports.relays import Deferred, Maildir, Rejected, Smtp, relay_for
+from ketchup_pbem.transports.relays import Maildir, Smtp, relay_for
 from ketchup_pbem.usecases import upkeep
 from ketchup_pbem.usecases.office import Office
 
@@ -107,6 +108,8 @@ def _health(office: Office) -> Iterator[Finding]:
             yield Finding("clocks", "FAIL", "no deadline is judged since `ketchup serve` stopped; start it again")
         else:
             yield Finding("clocks", "ok", f"last ran {config.spell_duration(look.now - ran)} ago")
+        for skipped in bookmarks.all_skipped(look.session) if office.config.imap else ():
+            yield Finding("fetching", "FAIL", skipped.complaint)
         stuck = col(Letter.state).in_(UNSENT) & (col(Letter.attempts) > 0)
         for check, what, query in (
             ("inbox", "parked messages", select(func.count()).where(Arrival.state == "parked")),
@@ -121,7 +124,7 @@ def _mail(office: Office, wait: float) -> Iterator[Finding]:
     """Both logins are tried whatever becomes of the other, so that one run shows all that is wrong."""
     with ExitStack() as stack:
         relay, imap = stack.enter_context(closing(relay_for(office.config))), office.config.imap
-        has_come: Callable[[str], bool] = partial(_stored, office)
+        look_for: Callable[[str], Returned | None] = partial(probe.stored, office)
         working = True
         try:
             relay.open()
@@ -135,39 +138,45 @@ def _mail(office: Office, wait: float) -> Iterator[Finding]:
         check = "mailbox"
         try:
             if imap:
-                has_come = stack.enter_context(Mailbox(office, imap)).take_probe
+                look_for = partial(_fetched, stack.enter_context(Mailbox(office, imap)))
                 yield Finding(check, "ok", f"{imap.host} lets us in")
             check = "probe"
             if working and isinstance(relay, Smtp):
-                yield from _probe(office, relay, has_come, wait)
+                yield from _probe(office, relay, look_for, wait)
         except Rejected as fault:
             yield Finding(check, "FAIL", f"mail to our own address is refused ({fault}); check service.address")
         except Fault as fault:
             yield Finding(check, "FAIL", str(fault))
 
 
-def _probe(office: Office, relay: Smtp, has_come: Callable[[str], bool], wait: float) -> Iterator[Finding]:
-    def comes_back(to: str, token: str, seconds: float) -> bool:
-        _send_probe(office, relay, to, token)
-        until = time.monotonic() + seconds
-        while not (back := has_come(token)) and time.monotonic() < until:
-            time.sleep(0.3)
-        return back
+def _fetched(mailbox: Mailbox, token: str) -> Returned | None:
+    found = mailbox.take_probe(token)
+    return Returned(*found) if found else None
 
-    service, began = office.config.service, time.monotonic()
+
+def _probe(office: Office, relay: Smtp, look_for: Callable[[str], Returned | None], wait: float) -> Iterator[Finding]:
+    comes_back = partial(probe.round_trip, office, relay, look_for)
+    service, imap, began = office.config.service, office.config.imap, time.monotonic()
     click.echo(f"Sending a probe, and waiting up to {wait:g} seconds for it...", err=True)
-    if not comes_back(service.address, tokens.mint(), wait):
+    if not (returned := comes_back(service.address, tokens.mint(), wait)):
         remedy = "start `ketchup serve`, or look in the mail server's log"
-        if office.config.imap:
-            remedy = "look in the spam folder, and check that [imap] is this address's mailbox"
+        if imap:
+            remedy = "check that [imap] is this address's mailbox, and that no filter moves or deletes its mail"
         yield Finding("probe", "FAIL", f"a mail to {service.address} was not back in {wait:g} seconds; {remedy}")
         return
-    yield Finding("probe", "ok", f"a mail to {service.address} came back")
+    if misreading := probe.misreading(returned):
+        remedy = "switch off the rule, list or forwarding that changes our mail"
+        yield Finding("probe", "FAIL", f"a reply that comes this way {misreading}; {remedy}")
+    elif imap and returned.folder != imap.folder:
+        remedy = "replies are taken from there too, but requests for new games are not"
+        yield Finding("probe", "note", f"a mail to {service.address} came back in {returned.folder}; {remedy}")
+    else:
+        yield Finding("probe", "ok", f"a mail to {service.address} came back, and reads as a player's reply")
     if not service.plus_addressing:
         wait = min(wait, time.monotonic() - began + _PLUS_LAG)
     token = tokens.mint()
     try:
-        works = comes_back(service.address.replace("@", f"+{token}@"), token, wait)
+        works = bool(comes_back(service.address.replace("@", f"+{token}@"), token, wait))
     except (Rejected, Deferred):
         works = False
     if service.plus_addressing and not works:
@@ -178,20 +187,3 @@ def _probe(office: Office, relay: Smtp, has_come: Callable[[str], bool], wait: f
         yield Finding("plus", "note", "plus addresses work here; service.plus_addressing = true makes replies surer")
     else:
         yield Finding("plus", "ok", "plus addresses are off, and replies work without them")
-
-
-def _send_probe(office: Office, relay: Smtp, to: str, token: str) -> None:
-    service = office.config.service
-    relay.send(
-        to,
-        f"From: {service.address}\r\nTo: {to}\r\nSubject: Ketch Up probe {token}\r\n"
-        f"Date: {format_datetime(office.clock())}\r\nMessage-ID: <{token}@{service.domain}>\r\n"
-        "Auto-Submitted: auto-generated\r\nX-Ketchup-Mail: probe\r\n\r\nSent by `ketchup doctor`.\r\n".encode(),
-    )
-
-
-def _stored(office: Office, token: str) -> bool:
-    with office.look() as look:
-        latest = select(Arrival.token, Arrival.sender).order_by(col(Arrival.id).desc()).limit(1000)
-        # A bounce of the probe has its token too, but not its sender.
-        return (token, office.config.service.address) in map(tuple, look.session.exec(latest))

@@ -1,45 +1,57 @@
 """`init`: a few questions, and a commented config file."""
 
-import json
 import os
-import re
 import shlex
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 from pydantic import ValidationError
 
-from ketchup_pbem import config
-from ketchup_pbem.cli import providers, schedulers
+from ketchup_pbem import config, languages
+from ketchup_pbem.cli import config_file, providers, schedulers
+from ketchup_pbem.cli.config_file import Settings
 from ketchup_pbem.cli.providers import PROVIDERS, Provider
 from ketchup_pbem.config.schema import Database, Service
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.outgoing.templating import BUILT_IN
 
-EXAMPLE = BUILT_IN.parent / "config.example.toml"
 _OWN_MAILBOX = (
     "A mailbox of its own is best for the game. Your everyday one works and its other mail is left alone,\n"
     "but its Sent folder may show you every player's hand."
 )
+_LANGUAGES = ", ".join(languages.available())
 _KINDS = click.Choice([*PROVIDERS, "other", "server"])
 _KINDS_HELP = '"other" is any IMAP mailbox; "server" is a mail server on this machine.'
-Settings = dict[str, dict[str, Any]]
+_POSTFIX_RECIPE = """\
+recipient_delimiter = +
+transport_maps = inline:{{ {address}=lmtp:inet:127.0.0.1:8025 }}
+local_recipient_maps = proxy:unix:passwd.byname $alias_maps $transport_maps
+# Leave these two out if the domain is in mydestination:
+virtual_mailbox_domains = {domain}
+virtual_mailbox_maps = $transport_maps
+"""
 
 
 @click.command()
 @click.option("--address", help="The address that players write to.")
 @click.option("--provider", type=_KINDS, help=_KINDS_HELP)
 @click.option("--name", help="Your name, for the players.")
+@click.option("--contact", help="How players reach you. Alerts are mailed to an address given here.")
+@click.option("--language", help=f"For players who have not chosen: {_LANGUAGES}.")
 @click.option("--timezone", help="For deadlines, such as Europe/Vienna.")
 @click.option("--imap-host", metavar="HOST[:PORT]", help='For the provider "other".')
 @click.option("--smtp-host", metavar="HOST[:PORT]", help='For the provider "other".')
 @click.option("--username", help="The login, if it is not the address.")
 @click.option("--password-command", help="A command that prints the password or token. Else you are asked.")
+@click.option("--client-id", help="For Outlook.com and Microsoft 365: the id of your own app.")
+@click.option("--database", metavar="FILE|URL", help="Where the games are kept. Else in your data folder.")
 @click.option(
-    "--scheduler", type=click.Choice(schedulers.NAMES), default=schedulers.USUAL, help="What is to run `tick`."
+    "--scheduler",
+    type=click.Choice(schedulers.NAMES),
+    default=schedulers.USUAL,
+    help="What is to run `tick`. Given alone, it prints the lines for an existing config.",
 )
 @click.option("--force", is_flag=True, help="Replace an existing config.")
 @click.pass_obj
@@ -50,7 +62,14 @@ def init(path: Path | None, /, scheduler: str, force: bool, **given: str | None)
     """
     file = (path or config.default_path()).absolute()
     if file.exists() and not force:
-        raise HostError(f"{file} exists already; edit it, or replace it with --force")
+        asked = click.get_current_context().get_parameter_source("scheduler") is not ParameterSource.DEFAULT
+        if not asked or any(given.values()):
+            raise HostError(
+                f"{file} exists already; edit it, replace it with --force, "
+                f"or print its schedule again with `ketchup init --scheduler {scheduler}`"
+            )
+        click.echo(schedulers.instructions(scheduler, file))
+        return
     if given["provider"] != "server":
         click.echo(_OWN_MAILBOX + "\n")
     address = _ask_service(given, "address", "The address that players write to")
@@ -59,29 +78,55 @@ def init(path: Path | None, /, scheduler: str, force: bool, **given: str | None)
     service = {
         "address": address,
         "host_name": _ask(given, "name", "Your name, for the players", ""),
+        "host_contact": _ask(given, "contact", "Your own address, for players' questions and our alerts", ""),
+        "language": _ask_service(given, "language", f"The players' language ({_LANGUAGES})", "en"),
         "timezone": _ask_service(given, "timezone", "Your time zone", _local_zone()),
     }
-    # Spelt out, since cron or a mail server may have another idea of where the data folder is.
-    database = Database()
-    settings: Settings = {"service": service, "games": {}, "database": {"url": database.url}}
+    settings: Settings = {"service": service, "games": {"mail": "turns"}, "database": {"url": _database(given, file)}}
     if kind == "server":
         settings |= {"listen": {"protocol": "lmtp"}, "send": {"via": "smtp", "host": "127.0.0.1", "security": "none"}}
     else:
         _add_mailbox(settings, PROVIDERS.get(kind), given)
-    _write(file, fill(settings))
-    click.echo(f"Wrote {file}, which only you can read.\nThe games are kept in {database.file}.\n")
-    _say_what_next(shlex.join(["ketchup", *(["--config", str(file)] if path else [])]), kind, scheduler, file)
+    written = config_file.write(file, settings)
+    click.echo(f"Wrote {file}, which only you can read.")
+    click.echo(f"The games are kept in {written.database.file or 'PostgreSQL'}.")
+    click.echo("Players are mailed on their own turns; any of them can ask for every move.\n")
+    ketchup = shlex.join(["ketchup", *(["--config", str(file)] if path else [])])
+    _say_what_next(ketchup, written, schedulers.instructions(scheduler, file))
 
 
-def _say_what_next(ketchup: str, kind: str, scheduler: str, file: Path) -> None:
-    timer = f"`tick` must run every few minutes. {schedulers.instructions(scheduler, file)}\n"
-    if kind == "server":
+def _say_what_next(ketchup: str, written: config.Config, schedule: str) -> None:
+    timer = f"`tick` must run every few minutes. {schedule}\n"
+    if written.imap is None:
         click.echo(f"Keep `{ketchup} serve` running, and have your mail server deliver by LMTP to 127.0.0.1:8025.")
+        recipe = _POSTFIX_RECIPE.format(address=written.service.address, domain=written.service.domain)
+        click.echo(f"For Postfix, add to main.cf:\n\n{recipe}")
         click.echo(f"Or have it pipe mail to `{ketchup} receive`; then {timer}")
     else:
         click.echo(f"To fetch the players' moves, {timer}")
+    if written.send.uses_stored_login:
+        missing = "" if written.oauth.client_id else "Set client_id in [oauth]. "
+        click.echo(f"{missing}Sign in with `{ketchup} login`.")
     click.echo(f"Next, check it all with `{ketchup} doctor`.")
     click.echo(f"Then start a game with `{ketchup} new ann@example.org bob@example.org`.")
+
+
+def _database(given: dict[str, str | None], file: Path) -> str:
+    """Its URL, spelt out, since cron or a mail server may have another idea of where the data folder is."""
+    named = given["database"]
+    if named and "://" in named:
+        return named
+    path = Path(named).expanduser().absolute() if named else Database().file
+    assert path
+    if other := config_file.other_user(path, file):
+        click.echo(
+            f"Warning: {path} is also the database of {other}, so both would have the same games and send "
+            "each other's mail; --database names another.",
+            err=True,
+        )
+        if not named and sys.stdin.isatty() and not click.confirm("Share it all the same?"):
+            path = file.with_suffix(".db")
+    return f"sqlite:///{path}"
 
 
 def _add_mailbox(settings: Settings, provider: Provider | None, given: dict[str, str | None]) -> None:
@@ -94,8 +139,11 @@ def _add_mailbox(settings: Settings, provider: Provider | None, given: dict[str,
     else:
         click.echo(f"We know this provider's servers. {provider.advice}")
     login = {"username": given["username"] or address, "auth": provider.auth}
-    if given["password_command"] or provider.auth == "xoauth2":
-        login["password_command"] = _ask(given, "password_command", "The command that prints a token")
+    if given["password_command"]:
+        login["password_command"] = given["password_command"]
+    elif provider.auth == "xoauth2" or given["client_id"]:
+        login["auth"] = "xoauth2"
+        settings["oauth"] = {"client_id": _ask(given, "client_id", "Your app's client id (or set it later)", "")}
     elif sys.stdin.isatty():
         login["password"] = click.prompt("The password (not shown)", hide_input=True)
     else:
@@ -108,8 +156,7 @@ def _add_mailbox(settings: Settings, provider: Provider | None, given: dict[str,
         settings["imap"]["username"] = address.partition("@")[0]
     settings["send"] = _server(provider.smtp, {"465": "tls"}) | login | {"via": "smtp", "daily_cap": provider.daily_cap}
     if provider.daily_cap:
-        settings["games"]["mail"] = "turns"
-        click.echo(f"It caps sending, so we keep to {provider.daily_cap} a day and mail players only on their turns.")
+        click.echo(f"It caps sending, so we keep to {provider.daily_cap} mails a day.")
 
 
 def _server(text: str, security: dict[str, str]) -> dict[str, Any]:
@@ -142,33 +189,3 @@ def _ask_service(given: dict[str, str | None], key: str, question: str, default:
 
 def _local_zone() -> str:
     return os.path.realpath("/etc/localtime").partition("zoneinfo/")[2].removeprefix("Etc/") or "UTC"
-
-
-def fill(settings: Settings) -> str:
-    """The example file, with these keys set."""
-    lines, section = [], ""
-    for line in EXAMPLE.read_text(encoding="utf-8").splitlines():
-        if header := re.fullmatch(r"#?\[(\w+)\]", line):
-            section = header[1]
-            line = f"[{section}]" if section in settings else line
-        elif key := re.match(r"#(\w+) = ", line):
-            value = settings.get(section, {}).get(key[1])
-            if value not in (None, ""):
-                line = f"{key[1]} = {json.dumps(value, ensure_ascii=False)}"  # A JSON value is a TOML value too.
-        lines.append(line)
-    return "\n".join(lines) + "\n"
-
-
-def _write(file: Path, text: str) -> None:
-    """Checked before it takes the name, so that a wrong answer leaves nothing behind."""
-    file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    descriptor, name = tempfile.mkstemp(dir=file.parent)  # Readable by its owner only.
-    try:
-        with open(descriptor, "w", encoding="utf-8") as draft:
-            draft.write(text)
-        config.load(Path(name), environ={})
-        os.replace(name, file)
-    except HostError as error:
-        raise HostError(f"{str(error).removeprefix(name + ': ')}; nothing was written") from None
-    finally:
-        Path(name).unlink(missing_ok=True)

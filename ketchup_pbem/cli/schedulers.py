@@ -1,13 +1,17 @@
 """How to have `tick` run every two minutes, in each system's own words."""
 
 import plistlib
+import re
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+from ketchup_pbem.cli.streams import log_file
+
 NAMES = ("cron", "systemd", "launchd", "windows")
 USUAL = {"darwin": "launchd", "win32": "windows"}.get(sys.platform, "cron")
+_SINGLE_QUOTE = re.compile("['‘’‚‛]")  # PowerShell takes any of these for one.
 
 
 def instructions(scheduler: str, config: Path) -> str:
@@ -24,10 +28,29 @@ def instructions(scheduler: str, config: Path) -> str:
             "[Timer]\nOnCalendar=*:0/2\n\n[Install]\nWantedBy=timers.target\n\n"
             "Then run: systemctl --user enable --now ketchup.timer && loginctl enable-linger"
         )
-    if scheduler == "launchd":
-        file = "~/Library/LaunchAgents/ketchup.tick.plist"
-        job = plistlib.dumps({"Label": "ketchup.tick", "ProgramArguments": command, "StartInterval": 120}).decode()
-        return f"Save as {file}:\n\n{job}\nThen run: launchctl load {file}"
-    command[0] = command[0].replace("python.exe", "pythonw.exe")  # Opens no window.
-    task = subprocess.list2cmdline([subprocess.list2cmdline(command)])  # The whole command is one argument.
-    return f'Run this in a command prompt:\n\nschtasks /Create /SC MINUTE /MO 2 /TN "Ketch Up" /TR {task}'
+    log = log_file(config)
+    lines = _launchd(command, log) if scheduler == "launchd" else _task_scheduler(command)
+    return f"{lines}\n\nIts warnings and errors will be in {log}."
+
+
+def _launchd(command: list[str], log: Path) -> str:
+    file = "~/Library/LaunchAgents/ketchup.tick.plist"
+    job = {"Label": "ketchup.tick", "ProgramArguments": command, "StartInterval": 120, "StandardErrorPath": str(log)}
+    return f"Save as {file}:\n\n{plistlib.dumps(job).decode()}\nThen run: launchctl load {file}"
+
+
+def _task_scheduler(command: list[str]) -> str:
+    """For PowerShell, since `schtasks` has no option that lets a task run on battery."""
+    program = command[0].replace("python.exe", "pythonw.exe")  # Opens no window.
+    arguments = subprocess.list2cmdline(command[1:])
+    return (
+        "Paste these lines into PowerShell:\n\n"
+        f"$do = New-ScheduledTaskAction -Execute {_quoted(program)} -Argument {_quoted(arguments)}\n"
+        "$when = New-ScheduledTaskTrigger -Once -At (Get-Date) -RepetitionInterval (New-TimeSpan -Minutes 2)\n"
+        "$how = New-ScheduledTaskSettingsSet -AllowStartIfOnBatteries -DontStopIfGoingOnBatteries -StartWhenAvailable\n"
+        "Register-ScheduledTask -TaskName 'Ketch Up' -Action $do -Trigger $when -Settings $how -Force"
+    )
+
+
+def _quoted(text: str) -> str:
+    return "'" + _SINGLE_QUOTE.sub(lambda quote: quote[0] * 2, text) + "'"

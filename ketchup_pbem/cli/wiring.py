@@ -1,9 +1,12 @@
 """From the command line to an open service."""
 
 import logging
+import os
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TextIO
 
 import click
 
@@ -26,9 +29,17 @@ class _Lines(logging.Handler):
             sys.stderr.write(one_line(tokens.redact(self.format(record)), 600) + "\n")
 
 
+def _is_a_file(stream: TextIO) -> bool:
+    """Lines in a file are read later, so they need their time."""
+    try:
+        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    except (OSError, ValueError):
+        return False
+
+
 def log_to_stderr(everything: bool = False) -> None:
     handler, logger = _Lines(), logging.getLogger("ketchup_pbem")
-    layout = "%(asctime)s %(levelname)s %(message)s" if everything else "Warning: %(message)s"
+    layout = "%(asctime)s %(levelname)s %(message)s" if everything or _is_a_file(sys.stderr) else "Warning: %(message)s"
     handler.setFormatter(logging.Formatter(layout, "%Y-%m-%d %H:%M:%S"))
     logger.handlers, logger.propagate = [handler], False
     logger.setLevel(logging.INFO if everything else logging.WARNING)

@@ -16,7 +16,7 @@ from ketchup_pbem.errors import HostError
 from ketchup_pbem.text import decode_file
 
 SECTIONS: dict[str, type[schema.Section]] = {
-    name: getattr(schema, name.capitalize()) for name in Config.model_fields if name != "folder"
+    name: getattr(schema, name.capitalize()) for name in Config.model_fields if name != "file"
 }
 
 
@@ -40,7 +40,7 @@ def load(path: Path | None = None, environ: Mapping[str, str] = os.environ) -> C
             settings[section][key] = value
             sources[section, key] = variable
     try:
-        return Config.model_validate({**settings, "folder": file.parent}, context={"folder": file.parent})
+        return Config.model_validate({**settings, "file": file}, context={"folder": file.parent})
     except ValidationError as invalid:
         error = invalid.errors()[0]
         where = tuple(map(str, error["loc"][:2]))

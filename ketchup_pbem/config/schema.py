@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-from ketchup_pbem import tokens
+from ketchup_pbem import languages, tokens
 from ketchup_pbem.config.durations import parse_duration
 from ketchup_pbem.text import one_line
 
@@ -65,6 +65,7 @@ class Service(Section):
     plus_addressing: bool = True
     signup: Literal["off", "known", "open"] = "known"
     timezone: str = "UTC"
+    language: str = "en"
     host_name: Line = ""
     host_contact: Line = ""
     templates: Existing | None = None
@@ -86,6 +87,13 @@ class Service(Section):
         except (KeyError, ValueError, OSError):
             raise ValueError(f"{name!r} is not a time zone such as Europe/Vienna") from None
         return name
+
+    @field_validator("language")
+    @classmethod
+    def _language(cls, code: str) -> str:
+        if code.lower() not in languages.available():
+            raise ValueError(f"{code!r} is not one of our languages: {', '.join(languages.available())}")
+        return code.lower()
 
     @model_validator(mode="after")
     def _room_for_a_token(self) -> Self:
@@ -169,9 +177,14 @@ class Account(Section):
     def _one_secret(self) -> Self:
         if self.password is not None and self.password_command:
             raise ValueError("set password or password_command, not both")
-        if bool(self.username) != (self.password is not None or bool(self.password_command)):
+        if bool(self.username) != (self.password is not None or bool(self.password_command) or self.uses_stored_login):
             raise ValueError("a login needs a username, and a password or password_command")
         return self
+
+    @property
+    def uses_stored_login(self) -> bool:
+        """Whether it signs in with the tokens that `ketchup login` keeps."""
+        return bool(self.username) and self.auth == "xoauth2" and self.password is None and not self.password_command
 
 
 class Imap(Account):
@@ -199,6 +212,19 @@ class Send(Account):
         return self.maildir or _in_data_folder("Maildir")
 
 
+class Oauth(Section):
+    client_id: Line = ""
+    authority: str = "https://login.microsoftonline.com/common"
+    token_file: Place | None = None
+
+    @field_validator("authority")
+    @classmethod
+    def _authority(cls, url: str) -> str:
+        if not url.startswith("https://") or url.rstrip("/").count("/") < 3:
+            raise ValueError("it should be https://HOST/TENANT")
+        return url.rstrip("/")
+
+
 class Config(Section):
     service: Service = Field(default_factory=Service)
     games: Games = Field(default_factory=Games)
@@ -207,4 +233,9 @@ class Config(Section):
     listen: Listen = Field(default_factory=Listen)
     imap: Imap | None = None
     send: Send = Field(default_factory=Send)
-    folder: Path = Field(default=Path(), exclude=True)  # Where the file lies; set by `load`, and not a key.
+    oauth: Oauth = Field(default_factory=Oauth)
+    file: Path = Field(default=Path("config.toml"), exclude=True)  # Set by `load`, and not a key.
+
+    @property
+    def folder(self) -> Path:
+        return self.file.parent

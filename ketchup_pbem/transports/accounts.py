@@ -2,29 +2,36 @@
 
 import ssl
 import subprocess
-from pathlib import Path
 
-from ketchup_pbem.config import Account
+from ketchup_pbem.config import Account, Config
 from ketchup_pbem.text import one_line
+from ketchup_pbem.transports import oauth
+from ketchup_pbem.transports.faults import Fault
 
 TIMEOUT = 30
+# What Microsoft says when the credentials are not the trouble, and what helps. The first match wins.
+_MICROSOFT_ADVICE = {
+    "basic authentication is disabled": "Microsoft takes no passwords any more: run `ketchup init` and `ketchup login`",
+    "smtpclientauthentication": "SMTP is off for this mailbox: have Authenticated SMTP switched on in its settings",
+    "5.7.139": "Microsoft bars this way in: have Authenticated SMTP switched on, and use `ketchup login`",
+    "authenticated but not connected": "switch IMAP on for this mailbox, and check that it is the one that signed in",
+}
 
 
-class Fault(Exception):
-    """A server could not be used. With `needs_host` it will not pass by itself."""
-
-    def __init__(self, reason: str, needs_host: bool = False) -> None:
-        super().__init__(reason)
-        self.needs_host = needs_host
-
-
-def secret(account: Account, section: str, folder: Path) -> str:
+def secret(account: Account, section: str, config: Config) -> str:
     """The password or token. A command is run at each sign-in, since tokens expire."""
     if account.password is not None:
         return account.password.get_secret_value()
+    if account.uses_stored_login:
+        return oauth.access_token(config)
     try:
         done = subprocess.run(
-            account.password_command, shell=True, cwd=folder, capture_output=True, stdin=subprocess.DEVNULL, timeout=60
+            account.password_command,
+            shell=True,
+            cwd=config.folder,
+            capture_output=True,
+            stdin=subprocess.DEVNULL,
+            timeout=60,
         )
     except subprocess.TimeoutExpired:
         raise Fault(f"{section}.password_command took over a minute; run it by hand to see why") from None
@@ -53,12 +60,24 @@ def connection_fault(error: Exception, section: str, host: str, port: int) -> Fa
     if isinstance(error, ssl.SSLError) and getattr(error, "reason", None) == "WRONG_VERSION_NUMBER":
         return Fault(f'{host}:{port} does not begin with TLS; check {section}.port, or set security = "starttls"')
     reason = one_line(getattr(error, "strerror", None) or str(error) or type(error).__name__, 120)
+    if remedy := advice(str(error)):  # Exchange says it after the login, in answer to whatever comes next.
+        return Fault(f"{host} will not serve this account ({reason}); {remedy}", needs_host=True)
     return Fault(f"cannot talk to {host}:{port} ({reason}); check the network, and [{section}] host, port and security")
 
 
-def login_fault(said: str, password: str, section: str, account: Account) -> Fault:
-    said = one_line(said.replace(password, "…") if password else said, 120)
+def login_fault(said: str, password: str, section: str, account: Account, config: Config) -> Fault:
+    """The refusal of a login, with its remedy and without the secret. A stored access token is not used again."""
+    said = said.replace(password, "…") if password else said
     remedy = f"check the username and password in [{section}]: many providers want an app password"
-    if account.auth == "xoauth2":
+    if account.uses_stored_login:
+        oauth.distrust(config, password)
+        remedy = f"run `ketchup login`, and sign in as {account.username}"
+    elif account.auth == "xoauth2":
         remedy = f"check the username, and that {section}.password_command prints a fresh access token"
-    return Fault(f"{account.host} refused the login of {account.username} ({said}); {remedy}", needs_host=True)
+    remedy = advice(said) or remedy
+    return Fault(f"{account.host} refused the login of {account.username} ({one_line(said, 120)}); {remedy}", True)
+
+
+def advice(said: str) -> str | None:
+    """The remedy for an answer that a new password would not mend."""
+    return next((remedy for words, remedy in _MICROSOFT_ADVICE.items() if words in said.lower()), None)

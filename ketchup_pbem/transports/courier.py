@@ -4,8 +4,8 @@ import logging
 from collections.abc import Callable
 
 from ketchup_pbem.outgoing.mime import addressed
-from ketchup_pbem.transports.accounts import Fault
-from ketchup_pbem.transports.relays import Deferred, Rejected, relay_for
+from ketchup_pbem.transports.faults import Deferred, Fault, Rejected
+from ketchup_pbem.transports.relays import relay_for
 from ketchup_pbem.usecases import outbox, upkeep
 from ketchup_pbem.usecases.office import Office
 from ketchup_pbem.usecases.outbox import Parcel

@@ -1,197 +1,130 @@
-"""Fetching from an ordinary mailbox by IMAP. It may be the host's own, so all other mail is left as it is."""
+"""Fetching from an ordinary mailbox. It may be the host's own, so all other mail is left as it is."""
 
-import imaplib
 import logging
-import re
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from datetime import date, datetime, timedelta
-from typing import Any, NamedTuple
-
-from imapclient import SEEN, IMAPClient
-from imapclient.exceptions import LoginError
-from sqlmodel import func, select
+from collections.abc import Callable
+from datetime import datetime, timedelta
 
 from ketchup_pbem.config import Imap
 from ketchup_pbem.handler import door, sorting
 from ketchup_pbem.incoming import MAX_BYTES
-from ketchup_pbem.store import memos
-from ketchup_pbem.store.tables import Game, Memo
-from ketchup_pbem.transports import accounts
-from ketchup_pbem.transports.accounts import Fault
+from ketchup_pbem.transports import bookmarks, suspects
+from ketchup_pbem.transports.bookmarks import Bookmark
+from ketchup_pbem.transports.faults import Fault, Unreadable
+from ketchup_pbem.transports.imap import Connection
 from ketchup_pbem.usecases.office import Office
 
 _GLANCE = 256 * 1024  # How much of a message is enough to tell whether it is ours.
-_MARGIN = timedelta(days=2)  # IMAP searches by day, in the server's own time zone.
-_POLL = 0.25
+_RETRY_EVERY = 300  # Seconds between tries at skipped messages, on one connection.
+_HOLD_FOR_UNKNOWN = timedelta(days=1)
 log = logging.getLogger(__name__)
 
 
-class _Bookmark(NamedTuple):
-    """How far the mailbox has been fetched."""
-
-    uid: int
-    since: date  # Older mail is never looked at, whatever its number.
-    complete_at: datetime  # All that had come by then is in. If the server renumbers, we go back to here.
-
-
 class Mailbox:
-    """One connection. Its methods raise Fault when the server fails them."""
+    """The watched folder and the junk folders, over one connection. Raises Fault when the server fails."""
 
     def __init__(self, office: Office, account: Imap) -> None:
-        logging.getLogger("imapclient").setLevel(logging.ERROR)  # It would log whole messages.
-        self.office, self.account = office, account
-        self.port = account.port or (993 if account.security == "tls" else 143)
-        self._client: Any = None
-        self._identity = ""
+        self.office, self.account, self._server = office, account, Connection(office.config, account)
+        self._next_retry = 0.0
 
     def __enter__(self) -> "Mailbox":
-        try:
-            with self._talking():
-                self._open()
-        except Fault:
-            self.__exit__()
-            raise
+        self._server.open()
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._client:
-            with suppress(OSError, imaplib.IMAP4.error):
-                self._client.logout()
-            with suppress(OSError):
-                self._client.shutdown()
+        self._server.close()
 
-    def fetch(self, stopping: Callable[[], bool] = lambda: False) -> bool:
-        """Handle the game's new mail. Whether it has been read in webmail makes no difference. True if all is in."""
-        began, mark = self.office.clock(), self._bookmark()
-        uids = self._new_uids(mark)
-        for uid in uids:
-            if stopping():
-                return False
-            self._take(uid)
-            # Only now that the message is stored.
-            self._remember(_Bookmark(uid, mark.since, began if uid == uids[-1] else mark.complete_at))
-        return True
+    def fetch(self, stopping: Callable[[], bool] = lambda: False) -> datetime | None:
+        """Handle the game's new mail, read or not. Returns the time up to which we have every reply, if we know it."""
+        began, retrying = self.office.clock(), time.monotonic() >= self._next_retry
+        for folder in (self.account.folder, *self._server.junk_folders()):
+            if not self._fetch_folder(folder, began, retrying, stopping):
+                return None
+        if retrying:
+            self._next_retry = time.monotonic() + _RETRY_EVERY
+        with self.office.look() as look:
+            ages = [began.timestamp() - each.at for each in bookmarks.all_skipped(look.session) if each.unknown]
+        return None if any(abs(age) < _HOLD_FOR_UNKNOWN.total_seconds() for age in ages) else began
 
     def wait(self, seconds: float, stopping: Callable[[], bool]) -> None:
-        """Return when mail comes (RFC 2177), or after `seconds`."""
-        if self._new_uids(self._bookmark()):  # IDLE does not tell of what came during the last fetch.
-            return
-        until = time.monotonic() + seconds
-        with self._talking():
-            idling = self._client.has_capability("IDLE")
-            if idling:
-                self._client.idle()
-            while (now := time.monotonic()) < until and not stopping():
-                if not idling:
-                    time.sleep(_POLL)
-                # On a dead connection IMAPClient returns nothing, at once. Ending IDLE then shows the fault.
-                elif self._client.idle_check(_POLL) or time.monotonic() - now < _POLL / 2:
-                    break
-            if idling:
-                self._client.idle_done()
+        """Return when mail comes to the watched folder, or after `seconds`."""
+        if not self._new_uids(self._turn_to(self.account.folder)):  # IDLE does not tell of what has come already.
+            self._server.idle(seconds, stopping)
 
-    def take_probe(self, token: str) -> bool:
-        """Whether the doctor's probe has come. It is filed away."""
-        with self._talking():
-            self._client.noop()
+    def take_probe(self, token: str) -> tuple[bytes, str] | None:
+        """The doctor's probe and the folder that it came to, or None. It is filed away."""
+        for folder in (self.account.folder, *self._server.junk_folders()):
+            self._server.select(folder)
             # A bounce of the probe may have its subject too, but not its sender.
-            uids = self._client.search(["SUBJECT", token, "HEADER", "From", self.office.config.service.address])
-            for uid in uids:
-                self._file(uid)
-        return bool(uids)
+            for uid in self._server.search("SUBJECT", token, "HEADER", "From", self.office.config.service.address):
+                if raw := self._server.download(uid, _GLANCE):
+                    self._server.file_away(uid)
+                    return raw, folder
+        return None
 
-    def _open(self) -> None:
-        account = self.account
-        context = accounts.tls_context(account) if account.security != "none" else None
-        self._client = client = IMAPClient(
-            account.host, self.port, ssl=account.security == "tls", ssl_context=context, timeout=accounts.TIMEOUT
-        )
-        if account.security == "starttls":
-            client.starttls(context)
-        password = accounts.secret(account, "imap", self.office.config.folder)
+    def _fetch_folder(self, folder: str, began: datetime, retrying: bool, stopping: Callable[[], bool]) -> bool:
+        """False if it was cut short."""
         try:
-            if account.auth == "xoauth2":
-                client.oauth2_login(account.username, password)
-            elif (account.username + password).isascii():
-                client.login(account.username, password)
-            else:
-                client.plain_login(account.username, password)
-        except LoginError as refused:
-            said = re.sub(r"^b(['\"])(.*)\1$", r"\2", str(refused))  # imaplib gives the repr of bytes.
-            fault = accounts.login_fault(said, password, "imap", account)
-            fault.needs_host = not any(word in said for word in ("UNAVAILABLE", "socket error"))  # RFC 5530
-            raise fault from None
-        if not client.folder_exists(account.folder):
-            raise Fault(f"the mailbox has no folder {account.folder!r}; check imap.folder", needs_host=True)
-        validity = client.select_folder(account.folder)[b"UIDVALIDITY"]
-        self._identity = f"{account.username} {account.host} {account.folder} {validity}"
+            mark = self._turn_to(folder)
+        except Fault:
+            if folder == self.account.folder:
+                raise
+            self._server.select(self.account.folder)  # Raises if the fault was not this junk folder's alone.
+            return True
+        new = self._new_uids(mark)
+        for uid in [*(sorted(mark.skipped) if retrying else ()), *new]:
+            if stopping():
+                return False
+            mended = None
+            try:
+                self._take(uid, folder)
+                mended = mark.skipped.pop(uid, None)
+            except Unreadable as fault:
+                if uid in mark.skipped:
+                    continue
+                place = f"message {uid} in {folder}"
+                mark.skipped[uid] = suspects.skip(self.office, place, str(fault), self._headers(uid))
+                log.info("in: skipped %s", mark.skipped[uid].what)
+            mark.uid = max(mark.uid, uid)  # Only now that the message is stored.
+            if uid in new[-1:]:
+                mark.complete_at = began
+            with self.office.database.write() as session:
+                mark.save(session)
+                if mended:
+                    suspects.release(session, mended)
+        return True
 
-    def _bookmark(self) -> _Bookmark:
+    def _turn_to(self, folder: str) -> Bookmark:
+        identity = f"{self.account.username} {self.account.host} {folder} {self._server.select(folder)}"
+        key = bookmarks.key_for(None if folder == self.account.folder else folder)
         with self.office.look() as look:
-            memo = look.session.get(Memo, memos.MAILBOX)
-            if memo and memo.details["identity"] == self._identity:
-                return _Bookmark(memo.details["uid"], date.fromisoformat(memo.details["since"]), memo.at)
-            # The server has renumbered, and fingerprints keep out what we have. Or this is the first fetch,
-            # and no reply is older than our first game.
-            start = memo.at if memo else look.session.exec(select(func.min(Game.created_at))).one() or look.now
-        mark = _Bookmark(0, (start - _MARGIN).date(), start)
-        self._remember(mark)
+            old = bookmarks.load(look.session, key)
+        if old and old.identity == identity:
+            return old
+        with self.office.database.write() as session:
+            mark = old.renumbered(identity) if old else bookmarks.first(session, key, identity, self.office.clock())
+            mark.save(session)
+            for skipped in old.skipped.values() if old else ():
+                suspects.release(session, skipped)
         return mark
 
-    def _remember(self, mark: _Bookmark) -> None:
-        with self.office.database.write() as session:
-            place = {"identity": self._identity, "uid": mark.uid, "since": mark.since.isoformat()}
-            memos.remember(session, memos.MAILBOX, mark.complete_at, **place)
+    def _new_uids(self, mark: Bookmark) -> list[int]:
+        found = self._server.search("UID", f"{mark.uid + 1}:*", "SINCE", mark.since)
+        return [uid for uid in found if uid > mark.uid]  # "n:*" names the last message even if it is below n.
 
-    def _new_uids(self, mark: _Bookmark) -> list[int]:
-        with self._talking():
-            self._client.noop()
-            found = self._client.search(["UID", f"{mark.uid + 1}:*", "SINCE", mark.since])
-        return sorted(uid for uid in found if uid > mark.uid)  # "n:*" names the last message even if it is below n.
-
-    def _take(self, uid: int) -> None:
-        raw = self._download(uid, _GLANCE)
+    def _take(self, uid: int, folder: str) -> None:
+        raw = self._server.download(uid, _GLANCE)
         if raw is None or not sorting.is_for_the_game(self.office, raw):
             return
-        if len(raw) >= _GLANCE and (raw := self._download(uid, MAX_BYTES + 1)) is None:
+        if folder != self.account.folder and not suspects.answers_our_mail(self.office, raw):
+            return
+        if len(raw) >= _GLANCE and (raw := self._server.download(uid, MAX_BYTES + 1)) is None:
             return
         door.receive(self.office, raw, door.Envelope())
-        with self._talking():
-            self._file(uid)
+        self._server.file_away(uid)
 
-    def _download(self, uid: int, size: int) -> bytes | None:
-        """None if the message has gone meanwhile. PEEK leaves it unread."""
-        with self._talking():
-            parts = self._client.fetch([uid], [f"BODY.PEEK[]<0.{size}>"]).get(uid, {})
-        return next((value for key, value in parts.items() if key.startswith(b"BODY[]")), None)
-
-    def _file(self, uid: int) -> None:
-        """Out of the host's sight, since a reply quotes its writer's hand."""
-        client, folder = self._client, self.account.file_into
+    def _headers(self, uid: int) -> bytes | None:
         try:
-            if client.has_capability("NAMESPACE") and (personal := client.namespace().personal):
-                folder = personal[0][0] + folder.removeprefix(personal[0][0])  # Some servers want "INBOX." first.
-            if not client.folder_exists(folder):
-                client.create_folder(folder)
-                client.subscribe_folder(folder)
-            client.add_flags([uid], [SEEN])
-            if client.has_capability("MOVE"):
-                client.move([uid], folder)
-                return
-            client.copy([uid], folder)
-            client.delete_messages([uid])
-            if client.has_capability("UIDPLUS"):  # A plain EXPUNGE would also take what the host has marked.
-                client.uid_expunge([uid])
-        except imaplib.IMAP4.abort:
-            raise
-        except imaplib.IMAP4.error as error:
-            log.warning("a handled reply could not be filed into %r (%s); check imap.file_into", folder, error)
-
-    @contextmanager
-    def _talking(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, UnicodeError, imaplib.IMAP4.error) as error:
-            raise accounts.connection_fault(error, "imap", self.account.host, self.port) from None
+            return self._server.download(uid, _GLANCE, "HEADER", tries=1)
+        except Unreadable:
+            return None

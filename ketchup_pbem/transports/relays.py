@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ketchup_pbem.config import Config
 from ketchup_pbem.transports import accounts
-from ketchup_pbem.transports.accounts import Fault
+from ketchup_pbem.transports.faults import Deferred, Fault, Rejected
 
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
 # Answers to RCPT that are about us and not the recipient. Postfix saves up all its objections until then, and by
@@ -18,14 +18,6 @@ _PORTS = {"starttls": 587, "tls": 465, "none": 25}
 _NO_RELAYING = re.compile(r"relay(ing)? (access )?(denied|not)|(unable|not permitted) to relay", re.I)
 _OUR_FAULT = re.compile(r"^53\d|\b5\.7\.\d|\b5\.4\.5\b|sender|authenticat|helo command|client host", re.I)
 _CHECK_US = "check service.address and the login in [send]"
-
-
-class Deferred(Fault):
-    """This letter was not taken, though others may be."""
-
-
-class Rejected(Fault):
-    """This recipient is refused for good."""
 
 
 class Smtp:
@@ -88,7 +80,7 @@ class Smtp:
             client.starttls(context=accounts.tls_context(account))
         client.ehlo_or_helo_if_needed()
         if account.username:
-            self._log_in(client, accounts.secret(account, "send", self.config.folder))
+            self._log_in(client, accounts.secret(account, "send", self.config))
 
     def _log_in(self, client: smtplib.SMTP, password: str) -> None:
         user = self.account.username
@@ -105,7 +97,7 @@ class Smtp:
                     raise smtplib.SMTPAuthenticationError(code, said)
         except smtplib.SMTPAuthenticationError as refused:
             code, answer = _answer(refused.smtp_code, refused.smtp_error)
-            fault = accounts.login_fault(answer, password, "send", self.account)
+            fault = accounts.login_fault(answer, password, "send", self.account, self.config)
             fault.needs_host = code >= 500
             raise fault from None
         except smtplib.SMTPNotSupportedError:

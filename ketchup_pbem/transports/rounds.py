@@ -6,8 +6,9 @@ from datetime import datetime
 from sqlmodel import col, select
 
 from ketchup_pbem.store.tables import PARKED, Arrival, Game
-from ketchup_pbem.transports.accounts import Fault
+from ketchup_pbem.transports import bookmarks
 from ketchup_pbem.transports.courier import Courier
+from ketchup_pbem.transports.faults import Fault
 from ketchup_pbem.usecases import clocks, outbox, upkeep
 from ketchup_pbem.usecases.office import Office
 
@@ -39,20 +40,19 @@ def send(office: Office, patient: bool) -> None:
 
 
 def fetch(office: Office) -> datetime | None:
-    """When the fetch began, if there was one and it went well."""
+    """The time up to which the mailbox has given us every reply; None if there is none, or we cannot tell."""
     if office.config.imap is None:
         return None
     from ketchup_pbem.transports.mailbox import Mailbox
 
-    began = office.clock()
     try:
         with Mailbox(office, office.config.imap) as mailbox:
-            mailbox.fetch()
+            heard = mailbox.fetch()
     except Fault as fault:
         note_fetch(office, fault)
         return None
     note_fetch(office, None)
-    return began
+    return heard
 
 
 def note_fetch(office: Office, fault: Fault | None) -> None:
@@ -74,9 +74,14 @@ def tidy(office: Office) -> None:
     """Erase old text, and tell the host once a day of whatever holds deadlines up."""
     with office.work() as work:
         upkeep.tidy(work)
-        parked = work.session.exec(select(Arrival.id).where(PARKED)).first()
+        parked = work.session.exec(select(Arrival.id).where(PARKED, col(Arrival.raw).is_not(None))).first()
         if parked and upkeep.note_fault(work, "parked", at_once=True):
             log.warning("message %d is parked, and its sender's deadline waits; see `ketchup inbox`", parked)
+        skipped = bookmarks.all_skipped(work.session) if office.config.imap else []
+        if not skipped:
+            upkeep.clear_fault(work, "skipped")
+        elif upkeep.note_fault(work, "skipped", at_once=True):
+            log.warning("%s", skipped[0].complaint)
         overdue = select(Game.id).where(col(Game.wake_at) <= work.now)
         down = upkeep.listener_is_down(work) and work.session.exec(overdue).first()
         if down and upkeep.note_fault(work, "listener", at_once=True):

@@ -11,8 +11,8 @@ from ketchup_pbem.config import Config, Imap
 from ketchup_pbem.handler import door
 from ketchup_pbem.store.database import PASSING_FAULTS, describe
 from ketchup_pbem.transports import rounds
-from ketchup_pbem.transports.accounts import Fault
 from ketchup_pbem.transports.courier import Courier
+from ketchup_pbem.transports.faults import Fault
 from ketchup_pbem.transports.listener import Listener
 from ketchup_pbem.usecases import upkeep
 from ketchup_pbem.usecases.office import Office
@@ -98,12 +98,11 @@ class Server:
             with Mailbox(self.office, account) as mailbox:
                 working = False
                 while not self._stopping.is_set():
-                    began = self.office.clock()
-                    if mailbox.fetch(self._stopping.is_set):
-                        if not working:  # A login alone does not show that.
-                            rounds.note_fetch(self.office, None)
-                        working, self._mailbox_failures = True, 0
-                        self._keep_clocks(began)
+                    heard = mailbox.fetch(self._stopping.is_set)
+                    if not working:  # A login alone does not show that.
+                        rounds.note_fetch(self.office, None)
+                    working, self._mailbox_failures = True, 0
+                    self._keep_clocks(heard)
                     self._mail_queued.set()
                     mailbox.wait(_IDLE_FOR, self._stopping.is_set)
         except Fault as fault:

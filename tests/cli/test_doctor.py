@@ -130,7 +130,7 @@ def test_a_probe_that_does_not_return_fails(club, dovecot):
         club.configure(send=relay.settings)
         assert says(examine(club, wait=0)["probe"], "FAIL", "start `ketchup serve`")
         club.configure(imap=dovecot.account())
-        assert says(examine(club, wait=0)["probe"], "FAIL", "spam folder")
+        assert says(examine(club, wait=0)["probe"], "FAIL", "check that [imap] is")
 
 
 def test_the_probe_returns_through_serve(club):

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 from ketchup_pbem import config
 from ketchup_pbem.cli import ketchup
-from ketchup_pbem.cli.providers import PROVIDERS
+from ketchup_pbem.cli.providers import PROVIDERS, guess
 from tests.support.serving import KETCHUP
 
 SERVER = ["--address", "ketchup@game.test", "--provider", "server"]
@@ -64,6 +64,8 @@ def test_servers_that_are_named_win_and_their_ports_choose_the_security(file):
         ([], "give --address"),
         (["--address", "hal"], "not a plain address"),
         ([*SERVER, "--timezone", "Vienna"], "not a time zone"),
+        ([*SERVER, "--language", "xx"], "not one of our languages: en, de, fr"),
+        ([*SERVER, "--database", "mysql://x/y"], "database.url"),
         (["--address", "hal@game.test"], "--password-command"),
         (["--address", "hal@game.test", "--imap-host", "in.test:x", "--password-command", "x"], "imap.port"),
     ],
@@ -87,6 +89,9 @@ def test_at_a_terminal_it_asks_and_asks_again_after_a_slip(file):
         ("write to: ", "hal@game.test"),
         ("[other]: ", ""),
         ("players: ", "Hal"),
+        ("alerts: ", "hal@home.test"),
+        ("[en]: ", "xx"),
+        ("[en]: ", "de"),
         ("]: ", "Vienna"),
         ("]: ", "Europe/Vienna"),
         ("[imap.game.test]: ", ""),
@@ -116,6 +121,7 @@ def test_at_a_terminal_it_asks_and_asks_again_after_a_slip(file):
         "out.game.test",
         "hal",
     )
+    assert (written.service.host_contact, written.service.language) == ("hal@home.test", "de")
     assert written.imap.password.get_secret_value() == "hunter2" and "hunter2" not in screen
 
 
@@ -137,4 +143,52 @@ def test_the_other_schedulers_are_given_the_same_command(file):
     assert shlex.split(start) == [word.replace("%", "%%").replace("$", "$$") for word in command]
     job = plistlib.loads(re.search(r"(?s)<\?xml.*</plist>", said("launchd"))[0].encode())
     assert (job["ProgramArguments"], job["StartInterval"]) == (command, 120)
-    assert f'--config \\"{file}\\" tick"' in re.search("schtasks /Create /SC MINUTE /MO 2 .*", said("windows"))[0]
+    assert job["StandardErrorPath"] == str(file.with_name("ketchup.log"))
+    windows, quoted = said("windows"), str(file).replace("'", "''")
+    assert f"""-Argument '-m ketchup_pbem --config "{quoted}" tick'\n""" in windows
+    assert "-AllowStartIfOnBatteries -DontStopIfGoingOnBatteries" in windows and job["StandardErrorPath"] in windows
+
+
+def test_the_schedule_can_be_printed_again_and_the_config_stays(file):
+    first, written = init(file, *SERVER, "--scheduler", "cron").output, file.read_bytes()
+    assert "init --scheduler" in init(file).stderr
+    again = init(file, "--scheduler", "cron")
+    assert again.exit_code == 0 and "*/2" in again.output and again.output in first and file.read_bytes() == written
+
+
+@pytest.mark.parametrize(
+    ("domain", "provider"),
+    [
+        *(("outlook.de", "outlook"), ("hotmail.co.uk", "outlook"), ("yahoo.de", "yahoo"), ("web.de", "web.de")),
+        *(("aol.com", "aol"), ("posteo.net", "posteo"), ("yahoo.co.jp", None), ("live.example.org", None)),
+    ],
+)
+def test_a_provider_is_known_in_each_of_its_countries(domain, provider):
+    assert guess(f"hal@{domain}") == provider
+
+
+def test_outlook_is_set_up_for_login_and_asks_for_no_password(file):
+    said = init(file, "--address", "hal@outlook.de", "--client-id", "my-app").output
+    written = config.load(file)
+    assert written.imap.uses_stored_login and written.send.uses_stored_login and written.oauth.client_id == "my-app"
+    assert " login`." in said
+
+
+def test_a_new_config_mails_turns_only_and_an_old_one_every_move(file):
+    init(file, *SERVER)
+    assert config.load(file).games.mail == "turns"
+    file.write_text("[games]\n")
+    assert config.load(file).games.mail == "all"
+
+
+def test_a_second_config_is_warned_before_it_shares_a_database(file, tmp_path):
+    assert init(file, *SERVER).stderr == init(file, *SERVER, "--force").stderr == ""
+    assert f"is also the database of {file}" in init(tmp_path / "second.toml", *SERVER).stderr
+    assert init(tmp_path / "third.toml", *SERVER, "--database", str(tmp_path / "own.db")).stderr == ""
+    assert config.load(tmp_path / "third.toml").database.file == tmp_path / "own.db"
+
+
+def test_games_from_an_unknown_set_up_are_warned_of_too(file):
+    CliRunner().invoke(ketchup, ["games"])
+    assert "an earlier set-up" in init(file, *SERVER).stderr
+    assert CliRunner().invoke(ketchup, ["init", *SERVER]).stderr.startswith("Warning")

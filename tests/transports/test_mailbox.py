@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from ketchup_pbem.handler import door, sorting
-from ketchup_pbem.transports.accounts import Fault
+from ketchup_pbem.transports.faults import Fault
 from ketchup_pbem.transports.mailbox import Mailbox
 from tests.support.club import SERVICE, compose
 from tests.support.dovecot import Dovecot

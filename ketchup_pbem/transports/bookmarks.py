@@ -1,0 +1,77 @@
+"""How far each folder of the mailbox has been fetched, and which messages had to be skipped on the way."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from sqlmodel import Session, col, func, select
+
+from ketchup_pbem.store import memos
+from ketchup_pbem.store.tables import Game, Memo
+
+_MARGIN = timedelta(days=2)  # IMAP searches by day, in the server's own time zone.
+_OLDEST_JUNK = timedelta(days=5)  # An order that has lain in the junk folder for weeks is no longer meant.
+
+
+class Skipped(NamedTuple):
+    """A message that the server would not give."""
+
+    at: float  # When it was first skipped, as a timestamp.
+    what: str  # For the host: which message it is, and what the server said.
+    unknown: bool = False  # Not even its headers could be read, so it may be anyone's move.
+    stand_in: int | None = None  # The parked arrival that holds its sender's deadlines.
+
+    @property
+    def complaint(self) -> str:
+        held = "deadlines wait for a day" if self.unknown else "its sender's deadlines wait" if self.stand_in else ""
+        outcome = f"the rest is fetched, but {held}" if held else "the rest is fetched"
+        return f"the mailbox will not give {self.what}; {outcome}; read it in webmail, and move or delete it"
+
+
+@dataclass
+class Bookmark:
+    key: str  # Of its memo
+    identity: str  # The account, the folder and its UIDVALIDITY
+    uid: int
+    since: date  # Older mail is never looked at, whatever its number.
+    complete_at: datetime  # All that had come by then is in or skipped. If the server renumbers, we go back to here.
+    skipped: dict[int, Skipped] = field(default_factory=dict)
+
+    def save(self, session: Session) -> None:
+        place = {"identity": self.identity, "uid": self.uid, "since": self.since.isoformat()}
+        skipped = {str(uid): each._asdict() for uid, each in self.skipped.items()}
+        memos.remember(session, self.key, self.complete_at, **place, skipped=skipped)
+
+    def renumbered(self, identity: str) -> "Bookmark":
+        """The place to begin at under new numbers. Fingerprints keep out what we have already."""
+        skips = (datetime.fromtimestamp(each.at, self.complete_at.tzinfo) for each in self.skipped.values())
+        start = min([self.complete_at, *skips])
+        return Bookmark(self.key, identity, 0, (start - _MARGIN).date(), start)
+
+
+def key_for(junk_folder: str | None) -> str:
+    return f"{memos.MAILBOX}: {junk_folder}" if junk_folder else memos.MAILBOX
+
+
+def load(session: Session, key: str) -> Bookmark | None:
+    memo = session.get(Memo, key)
+    return _from_memo(memo) if memo else None
+
+
+def first(session: Session, key: str, identity: str, now: datetime) -> Bookmark:
+    """The place to begin at in a folder that was never fetched. No reply is older than our first game."""
+    start = session.exec(select(func.min(Game.created_at))).one() or now
+    if key != memos.MAILBOX:
+        start = max(start, now - _OLDEST_JUNK)
+    return Bookmark(key, identity, 0, (start - _MARGIN).date(), start)
+
+
+def all_skipped(session: Session) -> list[Skipped]:
+    found = session.exec(select(Memo).where(col(Memo.key).startswith(memos.MAILBOX)))
+    return [each for memo in found for each in _from_memo(memo).skipped.values()]
+
+
+def _from_memo(memo: Memo) -> Bookmark:
+    place = memo.details
+    skipped = {int(uid): Skipped(**each) for uid, each in place.get("skipped", {}).items()}
+    return Bookmark(memo.key, place["identity"], place["uid"], date.fromisoformat(place["since"]), memo.at, skipped)

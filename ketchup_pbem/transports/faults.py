@@ -1,0 +1,21 @@
+"""The ways in which a mail server can fail us."""
+
+
+class Fault(Exception):
+    """A server could not be used. With `needs_host` it will not pass by itself."""
+
+    def __init__(self, reason: str, needs_host: bool = False) -> None:
+        super().__init__(reason)
+        self.needs_host = needs_host
+
+
+class Deferred(Fault):
+    """This letter was not taken, though others may be."""
+
+
+class Rejected(Fault):
+    """This recipient is refused for good."""
+
+
+class Unreadable(Fault):
+    """The mailbox will not give this one message, though it gives others."""
