@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from ketchup_pbem import engine
-from ketchup_pbem.usecases.match import digits_of
+from ketchup_pbem.usecases.core.match import digits_of
 
 GAMES, MOVES, PLAYERS = 100_000, 1_000_000, 50_000
 _PAST, _FUTURE = "'2020-01-01 00:00:00.000000'", "'2999-01-01 00:00:00.000000'"

@@ -15,7 +15,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ketchup_pbem import config
-from ketchup_pbem.usecases import starting
+from ketchup_pbem.usecases.games.dealing import Terms
+from ketchup_pbem.usecases.host import starting
 from ketchup_pbem.usecases.office import Office
 from tests.support.machine import eventually
 from tests.support.ports import free_port
@@ -89,7 +90,7 @@ class Table:
 
     def deal(self):
         with self.service.office.work() as work:
-            starting.start_for_host(work, starting.parse_entrants(self.players), starting.Terms.of(work.config.games))
+            starting.start_for_host(work, starting.parse_entrants(self.players), Terms.of(work.config.games))
 
     def collect(self):
         mails = [self.service.relay.box(player).get(timeout=60) for player in self.players]

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,8 +12,8 @@ from ketchup_pbem.cli import wiring
 from ketchup_pbem.config import Config
 from ketchup_pbem.config.schema import Database
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.store import backups
-from ketchup_pbem.usecases import upkeep
+from ketchup_pbem.store import backups, memos
+from ketchup_pbem.usecases.host import restoring
 from ketchup_pbem.usecases.office import Office
 
 
@@ -53,7 +53,7 @@ def restore(file: Path | None, in_place: bool, yes: bool) -> None:
         wiring.send(wiring.open_office())
     else:
         with wiring.changing() as work:
-            games = upkeep.rewind(work)
+            games = restoring.rewind(work)
     click.echo(f"Restored. Games whose players are sent the position: {games}.")
 
 
@@ -64,8 +64,10 @@ def _restore_file(config: Config, file: Path, database: Path) -> int:
         staged = Path(folder, "staged.db")
         backups.copy(file, staged)
         office = Office(config.model_copy(update={"database": Database(url=f"sqlite:///{staged}")}))
+        if backups.is_sound(database):
+            _keep_token_key(config, office)
         with closing(office.database), office.work() as work:
-            games = upkeep.rewind(work)
+            games = restoring.rewind(work)
         if not database.exists():
             backups.copy(staged, database)
             return games
@@ -76,6 +78,16 @@ def _restore_file(config: Config, file: Path, database: Path) -> int:
     if not same_file:
         click.echo("It had to be replaced whole. If `ketchup serve` is running, stop it and start it again now.")
     return games
+
+
+def _keep_token_key(config: Config, staged: Office) -> None:
+    """A backup from before there was a key gets the present one, so that any mail can still unsubscribe."""
+    with suppress(HostError):  # The present database is from a newer release.
+        present = Office(config)
+        present.database.close()
+        staged.token_key = present.token_key
+        with staged.database.write() as session:
+            memos.remember(session, memos.TOKEN_KEY, staged.clock(), key=present.token_key.hex())
 
 
 @contextmanager

@@ -16,7 +16,8 @@ import click
 
 from ketchup_pbem.config import Config
 from ketchup_pbem.transports.server import serving
-from ketchup_pbem.usecases import starting
+from ketchup_pbem.usecases.games.dealing import Terms
+from ketchup_pbem.usecases.host import starting
 
 _YOU = "you@demo.example"
 _WIDTH = 78
@@ -35,7 +36,7 @@ def demo(auto: bool) -> None:
     with tempfile.TemporaryDirectory() as folder, serving(_config(Path(folder))) as server:
         with server.office.work() as work:
             entrants = starting.parse_entrants([f"Guest <{_YOU}>", "bot", "bot:hard"])
-            starting.start_for_host(work, entrants, starting.Terms.of(work.config.games))
+            starting.start_for_host(work, entrants, Terms.of(work.config.games))
         last = None
         while True:
             for last in _wait_for_mail(Path(folder, "Maildir", "new")):

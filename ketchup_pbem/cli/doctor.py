@@ -20,13 +20,14 @@ from ketchup_pbem.errors import HostError
 from ketchup_pbem.outgoing import proofs
 from ketchup_pbem.store import backups, memos
 from ketchup_pbem.store.database import PASSING_FAULTS, describe
-from ketchup_pbem.store.tables import UNSENT, Arrival, Letter, Player
+from ketchup_pbem.store.states import UNSENT
+from ketchup_pbem.store.tables import Arrival, Letter, Player
 from ketchup_pbem.text import one_line
 from ketchup_pbem.transports import bookmarks
 from ketchup_pbem.transports.faults import Deferred, Fault, Rejected
 from ketchup_pbem.transports.mailbox import Mailbox
 from ketchup_pbem.transports.relays import Maildir, Smtp, relay_for
-from ketchup_pbem.usecases import upkeep
+from ketchup_pbem.usecases.chores import upkeep
 from ketchup_pbem.usecases.office import Office
 
 _CLOCKS_STALE = timedelta(hours=2)

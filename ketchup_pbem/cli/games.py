@@ -14,10 +14,13 @@ from ketchup_pbem.cli import reports, wiring
 from ketchup_pbem.cli.screen import json_option, print_json, print_table, when
 from ketchup_pbem.config import parse_duration
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.store.states import CURRENT
 from ketchup_pbem.store.tables import Game
 from ketchup_pbem.text import decode_file, one_line
-from ketchup_pbem.usecases import hosting, showing, starting
-from ketchup_pbem.usecases.match import CURRENT
+from ketchup_pbem.usecases.games.dealing import Terms
+from ketchup_pbem.usecases.host import games as hosting
+from ketchup_pbem.usecases.host import starting
+from ketchup_pbem.usecases.letters import showing
 
 game_argument = click.argument("game", type=click.INT)
 _ENDED_SHOWN = 10
@@ -50,9 +53,7 @@ def new(
     cards = read_deck(deck) if deck else None if seed is None else engine.shuffled(Random(seed))
     entrants = starting.parse_entrants(players)
     with wiring.changing() as work:
-        match = starting.start_for_host(
-            work, entrants, starting.Terms.of(work.config.games, deck=cards, **terms), invite
-        )
+        match = starting.start_for_host(work, entrants, Terms.of(work.config.games, deck=cards, **terms), invite)
     if as_json:
         print_json(reports.describe(match))
         return
@@ -113,8 +114,8 @@ def log(game: int, as_json: bool) -> None:
     """
     with wiring.open_office().look() as look:
         match = look.peek(game)
-        events = showing.events(look, match)
-        told = list(zip(events, showing.lines(look, match, events, None), strict=True))
+        names, events = match.names(), showing.events(look, match)
+        told = [(event, line) for event in events if (line := showing.line(look, match, names, event, None))]
     if as_json:
         print_json(
             [

@@ -10,7 +10,7 @@ from ketchup_pbem.cli import wiring
 from ketchup_pbem.cli.screen import json_option, print_json, print_table, when
 from ketchup_pbem.handler import door
 from ketchup_pbem.store.tables import PARKED, Arrival, Letter
-from ketchup_pbem.usecases import outbox as letters
+from ketchup_pbem.usecases.letters import outbox as letters
 
 _ids = click.argument("ids", nargs=-1, type=click.IntRange(1, 2**31 - 1), metavar="[ID]...")
 _some_ids = click.argument("ids", nargs=-1, type=click.IntRange(1, 2**31 - 1), required=True, metavar="ID...")

@@ -11,8 +11,10 @@ from ketchup_pbem.cli.roster import read_roster
 from ketchup_pbem.cli.screen import json_option, print_json, print_table, when
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.store.tables import Alias, Player
-from ketchup_pbem.usecases import absence, directory, people, preferences
-from ketchup_pbem.usecases import ratings as rated
+from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.games import presence
+from ketchup_pbem.usecases.games import ratings as rated
+from ketchup_pbem.usecases.host import players as directory
 
 _player = click.argument("player")
 
@@ -113,7 +115,7 @@ def remove_alias(player: str, alias: str) -> None:
     """
     with wiring.changing() as work:
         found = people.lookup(work, player)
-        if not preferences.remove_alias(work, found, alias.lower()):
+        if not people.remove_alias(work, found, alias.lower()):
             raise HostError(f"{found.name} has no second address {alias!r}; `ketchup players` lists them")
     click.echo(f"Mail from {alias} no longer counts as {found.name}'s.")
 
@@ -129,25 +131,25 @@ def away(player: str, until: tuple[str, ...], bot: bool) -> None:
     """
     with wiring.changing() as work:
         found, zone = people.lookup(work, player), work.config.service.zone
-        readings = absence.readings_of(work, " ".join(until))
+        readings = presence.readings_of(work, " ".join(until))
         if len(readings) > 1:
             raise HostError(f"that could be {' or '.join(when(each, zone)[:10] for each in readings)}; write one so")
         if not readings or readings[0] <= work.now:
             raise HostError("give a length of time such as 5d, or a coming date such as 2030-01-10")
-        absence.go_away(work, found, readings[0], bot)
+        presence.go_away(work, found, readings[0], bot)
     click.echo(f"{found.name} is away until {when(readings[0], zone)}.")
 
 
 @players.command()
 @_player
 def back(player: str) -> None:
-    """End a player's absence. They also get back the seats that a bot kept after missed turns.
+    """End a player's presence. They also get back the seats that a bot kept after missed turns.
 
     Example: ketchup players back Ann
     """
     with wiring.changing() as work:
         found = people.lookup(work, player)
-        absence.come_back_for_good(work, found, told=False)
+        presence.come_back_for_good(work, found, knows=False)
     click.echo(f"{found.name} is back.")
 
 

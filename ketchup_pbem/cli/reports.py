@@ -7,8 +7,9 @@ import click
 
 from ketchup_pbem.cli.screen import print_table, when
 from ketchup_pbem.engine import VALUES
+from ketchup_pbem.store.states import CURRENT, RUNNING
 from ketchup_pbem.store.tables import Seat
-from ketchup_pbem.usecases.match import CURRENT, RUNNING, Match
+from ketchup_pbem.usecases.core.match import Match
 
 GAME_COLUMNS = ("Game", "Status", "Players", "Moves", "Awaited", "Since", "Never replied")
 
@@ -32,6 +33,7 @@ def describe(match: Match) -> dict[str, Any]:
                 "score": position.scores[seat.number],
                 "cards_left": len(position.hands[seat.number] + position.piles[seat.number]) if game.dealt else 0,
                 "replied": seat.replied,
+                "not_understood": seat.misread,
                 "resigned": seat.resigned,
                 "mail_problem": player.mail_problem if player else None,
             }
@@ -45,9 +47,9 @@ def game_row(match: Match, zone: tzinfo) -> tuple[object, ...]:
     current = game.status in CURRENT
     awaited = [names[seat.number] for seat, _ in people if seat is match.awaited or seat.accepted is None]
     silent = [
-        names[seat.number] + (" (mail fails)" if player.mail_problem else "")
+        names[seat.number] + (" (mail fails)" if player.mail_problem else " (wrote, not understood)" * seat.misread)
         for seat, player in people
-        if player.mail_problem or not (seat.replied or player.id == game.asker_id)
+        if player.mail_problem or seat.misread or not (seat.replied or player.id == game.asker_id)
     ]
     players = ", ".join(f"{name} {score}" for name, score in zip(names, match.position.scores, strict=True))
     waiting = (", ".join(awaited), when(game.waiting_since, zone), ", ".join(silent)) if current else ("", "", "")
@@ -83,6 +85,7 @@ def _remarks(match: Match, seat: Seat, zone: tzinfo) -> str:
         seat.accepted is None and "invited",
         seat.accepted is False and "not playing",
         seat.resigned and "resigned",
+        running and seat.misread and "wrote, not understood",
         running and not seat.resigned and match.held(seat) and "a bot holds the seat",
         running and player and player.away_until and f"away until {when(player.away_until, zone)}",
         player and player.mail_problem and f"mail {player.mail_problem}",

@@ -11,13 +11,14 @@ from ketchup_pbem.cli import reports, wiring
 from ketchup_pbem.cli.games import game_argument
 from ketchup_pbem.cli.screen import json_option, print_json
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.store.states import Status
 from ketchup_pbem.store.tables import Game
-from ketchup_pbem.usecases import hosting
-from ketchup_pbem.usecases.match import Match
-from ketchup_pbem.usecases.work import Work
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.host import games as hosting
 
-_PAUSABLE = (col(Game.status) == "playing") | col(Game.deserted)
-_RESUMABLE = (col(Game.status) == "paused") & ~col(Game.deserted)
+_PAUSABLE = (col(Game.status) == Status.PLAYING) | col(Game.deserted)
+_RESUMABLE = (col(Game.status) == Status.PAUSED) & ~col(Game.deserted)
 _one_game = click.argument("game", type=click.INT, required=False)
 _all_games = click.option("--all", "everything", is_flag=True, help="Every game that it applies to.")
 

@@ -14,9 +14,9 @@ from ketchup_pbem import config, tokens
 from ketchup_pbem.store.database import PASSING_FAULTS, describe
 from ketchup_pbem.text import one_line
 from ketchup_pbem.transports import rounds
-from ketchup_pbem.usecases import outbox
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.letters import outbox
 from ketchup_pbem.usecases.office import Office
-from ketchup_pbem.usecases.work import Work
 
 log = logging.getLogger(__name__)
 

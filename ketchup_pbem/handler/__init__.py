@@ -1,1 +1,1 @@
-"""The one door for incoming mail: store it, screen it, carry it out."""
+"""All incoming mail passes here: it is stored, its sender is checked, and its commands are carried out."""

@@ -11,13 +11,14 @@ from sqlalchemy.exc import IntegrityError, OperationalError
 from sqlmodel import insert, select
 
 from ketchup_pbem import incoming, tokens
-from ketchup_pbem.errors import HostError
+from ketchup_pbem.errors import HostError, trace
 from ketchup_pbem.handler.screening import Outcome, screen
 from ketchup_pbem.store.database import PASSING_FAULTS, is_deadlock
-from ketchup_pbem.store.tables import PARKED, Arrival
+from ketchup_pbem.store.states import Handling
+from ketchup_pbem.store.tables import PARKED, Arrival, Token
 from ketchup_pbem.text import one_line
+from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.office import Office
-from ketchup_pbem.usecases.work import Work
 
 log = logging.getLogger(__name__)
 _STORE = insert(Arrival)
@@ -57,19 +58,25 @@ def retry_parked(office: Office, ids: Sequence[int]) -> list[int]:
             with office.work() as work:
                 arrival = _parked(work, arrival_id, lock=True)
                 reading = incoming.read(arrival.raw or b"", arrival.envelope["recipients"], arrival.envelope["sender"])
-                arrival.sqlmodel_update(screen(work, reading, arrival.received_at)._asdict() | {"state": "handled"})
+                arrival.sqlmodel_update(
+                    screen(work, reading, arrival.received_at)._asdict() | {"state": Handling.HANDLED}
+                )
         except (HostError, *PASSING_FAULTS):
             raise
         except Exception as error:
             with office.work() as work:
-                _parked(work, arrival_id, lock=True).outcome = _where(error)
+                arrival = _parked(work, arrival_id, lock=True)
+                arrival.outcome = _where(error)
+            _log_crash(arrival_id, arrival.game_id, error)
     return list(ids)
 
 
 def drop_parked(office: Office, ids: Sequence[int]) -> None:
     with office.work() as work:
         for arrival_id in ids:
-            _parked(work, arrival_id, lock=True).sqlmodel_update({"state": "handled", "outcome": "dropped by the host"})
+            _parked(work, arrival_id, lock=True).sqlmodel_update(
+                {"state": Handling.HANDLED, "outcome": "dropped by the host"}
+            )
 
 
 def _handle(office: Office, reading: incoming.Reading, arrival: dict[str, Any], tries: int = 3) -> None:
@@ -77,7 +84,7 @@ def _handle(office: Office, reading: incoming.Reading, arrival: dict[str, Any], 
     try:
         with office.work() as work:
             outcome = screen(work, reading, arrival["received_at"])
-            arrival_id = _store(work, arrival, "handled", outcome)
+            arrival_id = _store(work, arrival, Handling.HANDLED, outcome)
     except OperationalError as error:
         if tries > 1 and is_deadlock(error):
             return _handle(office, reading, arrival, tries - 1)
@@ -91,26 +98,34 @@ def _park(office: Office, arrival: dict[str, Any], error: Exception) -> None:
         arrival["token"] = next(iter(found), None)
     try:
         with office.work() as work:
-            arrival_id = _store(work, arrival, "parked", Outcome(_where(error)))
+            game_id = work.session.exec(select(Token.game_id).where(Token.value == arrival["token"])).first()
+            arrival_id = _store(work, arrival, Handling.PARKED, Outcome(_where(error), game_id=game_id))
     except IntegrityError:
         log.info("in: a repeat of a message that we have")
     else:
-        log.error("in %d: parked after %s; `ketchup inbox retry` tries it again", arrival_id, _where(error))
+        _log_crash(arrival_id, game_id, error)
 
 
-def _store(work: Work, arrival: dict[str, Any], state: str, outcome: Outcome) -> Any:
+def _log_crash(arrival_id: int, game_id: int | None, error: Exception) -> None:
+    about = f"in {arrival_id}, game {game_id}" if game_id else f"in {arrival_id}"
+    log.error("%s: parked after %s; `ketchup inbox retry` tries it again", about, _where(error))
+    for line in trace(error):
+        log.error("%s: %s", about, line)
+
+
+def _store(work: Work, arrival: dict[str, Any], state: Handling, outcome: Outcome) -> Any:
     stored = work.session.connection().execute(_STORE, {**arrival, **outcome._asdict(), "state": state})
     return stored.inserted_primary_key[0] if stored.inserted_primary_key else None
 
 
 def _parked(work: Work, arrival_id: int, lock: bool = False) -> Arrival:
     arrival = work.session.get(Arrival, arrival_id, with_for_update=lock or None)
-    if arrival is None or arrival.state != "parked":
+    if arrival is None or arrival.state != Handling.PARKED:
         raise HostError(f"message {arrival_id} is not parked; `ketchup inbox` lists them")
     return arrival
 
 
 def _where(error: Exception) -> str:
-    """Where it failed, but not the error's own words: they could quote a hand."""
+    """Where it failed. The error's own words are left out, since they could quote a hand."""
     frame = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}"

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from sqlmodel import bindparam, col, select
 
-from ketchup_pbem.handler import dispatch
+from ketchup_pbem.handler import conversation, dispatch, tokenless
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.incoming.commands import New, YesNo
+from ketchup_pbem.incoming.commands import Stop, YesNo
 from ketchup_pbem.store.tables import Alias, Player, Token
-from ketchup_pbem.text import as_name
-from ketchup_pbem.usecases import asking, outbox, people, preferences
-from ketchup_pbem.usecases.reply import Reply
-from ketchup_pbem.usecases.settling import settle
-from ketchup_pbem.usecases.work import Work
+from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core.request import Answer, Request, Where
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.letters import outbox
+from ketchup_pbem.usecases.player import aliases
 
 _HOLDER = (
     select(Token, Player)
@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
 
 
 def screen(work: Work, reading: Reading, received: datetime) -> Outcome:
-    """The checks, in their order."""
+    """Decide who wrote the message, and pass it on if they are heard. The order of the checks matters."""
     if reading.robot == "bounce":
         return _bounce(work, reading)
     if reading.robot and not reading.unsubscribe:
@@ -39,15 +39,38 @@ def screen(work: Work, reading: Reading, received: datetime) -> Outcome:
         return Outcome("ignored: no single sender")
     token, player = _holder(work, reading)
     if token and player and (_is_theirs(work, player, reading.sender) or _vouches(work, token, reading)):
-        if player.blocked:
-            return Outcome("ignored: blocked", player.id)
-        return Outcome(dispatch.carry_out(work, reading, player, token, received), player.id, token.game_id)
+        return Outcome(
+            _from_player(work, reading, _request(work, reading, player, token, received)), player.id, token.game_id
+        )
+    senders = people.writing_from(work, reading.sender)
+    if leaver := tokenless.unsubscriber(work, reading, senders):
+        return Outcome(_unsubscribe(work, reading, Request(leaver, written=received)), leaver.id)
     if reading.robot:
         return Outcome(f"ignored: {reading.robot} mail")
-    if token and player and not preferences.is_anothers(work, player, reading.sender):
+    if token and player and not aliases.is_anothers(work, player, reading.sender):
         return Outcome(_other_address(work, player, reading), player.id)
-    senders = people.writing_from(work, reading.sender)
-    return Outcome(_without_token(work, reading, senders), senders[0].id if senders else None)
+    return Outcome(tokenless.handle(work, reading, senders), senders[0].id if senders else None)
+
+
+def _request(work: Work, reading: Reading, player: Player, token: Token, received: datetime) -> Request:
+    # The sender's clock may be wrong, but they wrote after we did and before the mail came.
+    written = max(token.issued_at, min(reading.date or received, received))
+    is_seated = token.game_id is not None and work.match(token.game_id).seat_of(player) is not None
+    return Request(player, token, written, token.game_id, token.turn) if is_seated else Request(player, token, written)
+
+
+def _from_player(work: Work, reading: Reading, request: Request) -> str:
+    if request.player.blocked:
+        return "ignored: blocked"
+    return _unsubscribe(work, reading, request) if reading.robot else conversation.carry_out(work, reading, request)
+
+
+def _unsubscribe(work: Work, reading: Reading, request: Request) -> str:
+    """Clients mark their own List-Unsubscribe requests as automatic. We obey those too, but do not answer them."""
+    answer = dispatch.apply(work, request, Stop())
+    if not reading.robot:
+        conversation.respond(work, request, [answer], True, reading.gist)
+    return "refused: overtaken" if answer.refusal else "unsubscribed"
 
 
 def _holder(work: Work, reading: Reading) -> tuple[Token, Player] | tuple[None, None]:
@@ -80,33 +103,8 @@ def _bounce(work: Work, reading: Reading) -> Outcome:
 
 
 def _other_address(work: Work, player: Player, reading: Reading) -> str:
-    question = preferences.offer_alias(work, player, reading.sender)
+    question = aliases.offer(work, player, reading.sender)
     if question is None:
         return "ignored: not the token's owner"
-    settle(work, Reply(player, question=question))
+    work.answers.append((player, Answer(question=question, where=Where.ALONE)))
     return "not the token's owner, who is asked about this address"
-
-
-def _without_token(work: Work, reading: Reading, senders: list[Player]) -> str:
-    if any(player.blocked for player in senders):
-        return "ignored: blocked"
-    request = next((command for command in reading.commands if isinstance(command, New)), None)
-    heard = [player for player in senders if player.known or (work.games_of(player) and not request)]
-    if request and not heard and (stranger := _sign_up(work, reading, senders)):
-        heard = [stranger]
-    if not heard:
-        return "ignored: a stranger"
-    if request:
-        return dispatch.confirm(work, heard[0], request)
-    # At a shared address, whoever has a game going is meant.
-    playing = [player for player in heard if work.games_of(player)] or heard[:1]
-    return ", ".join({dispatch.offer_games(work, reading, player) for player in playing})
-
-
-def _sign_up(work: Work, reading: Reading, senders: list[Player]) -> Player | None:
-    address = people.usable_address(reading.sender)
-    if not address or any(player.stopped for player in senders) or not asking.may_confirm_stranger(work, address):
-        return None
-    player = people.find_or_create(work, people.Person(address, as_name(reading.sender_name)))
-    work.session.flush()
-    return player

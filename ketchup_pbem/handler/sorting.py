@@ -8,9 +8,10 @@ from sqlmodel import col, select
 from ketchup_pbem import incoming, tokens
 from ketchup_pbem.incoming.commands import New
 from ketchup_pbem.store.tables import Token
-from ketchup_pbem.usecases import guests, people
+from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core.request import Refused
 from ketchup_pbem.usecases.office import Office
-from ketchup_pbem.usecases.reply import Refused
+from ketchup_pbem.usecases.player import guests
 
 # As one word it must be the whole subject: "Do we need ketchup?" and "yes" is not for us.
 _NAMES_THE_GAME = re.compile(r"(?i)\bketch[ -]up\b|^(re: *)?ketchup( game)?\W*$")

@@ -1,4 +1,4 @@
-"""Connections and transactions, on SQLite and on PostgreSQL."""
+"""Transactions and locks, on SQLite and on PostgreSQL."""
 
 import os
 import sqlite3
@@ -8,18 +8,18 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Engine, QueuePool, event, inspect
-from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
+from sqlalchemy import Connection, QueuePool, inspect
+from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
-from sqlmodel import Session, create_engine
+from sqlmodel import Session
 
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.store.connections import connect, open_sqlite
 from ketchup_pbem.text import one_line
 
-SCHEMA = "0001"  # The newest migration. Kept here so that an ordinary start need not import Alembic.
+SCHEMA = "0002"  # The newest migration. Kept here so that an ordinary start need not import Alembic.
 # Faults that are not the message's: a full disk, a lost connection, a deadlock.
 PASSING_FAULTS = (OperationalError, InterfaceError, PoolTimeout, sqlite3.OperationalError, OSError)
-_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 _SENDER, _PEOPLE = 0x4B550001, 0x4B550002  # PostgreSQL advisory locks
 
 
@@ -64,7 +64,7 @@ class Database:
     def empty_log(self) -> None:
         """SQLite's write-ahead log keeps old copies of rows, erased ones too."""
         if self.file:
-            with closing(_open_sqlite(self.file, foreign_keys=True)) as connection:
+            with closing(open_sqlite(self.file, foreign_keys=True)) as connection:
                 connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
@@ -96,43 +96,6 @@ class Database:
                 return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
         finally:
             engine.dispose()
-
-
-def connect(url: str, file: Path | None, foreign_keys: bool = True, begin: str = "BEGIN IMMEDIATE") -> Engine:
-    # hide_parameters: an error's text must not carry hands or tokens into a log.
-    if not file:
-        return _connect_postgres(url)
-    engine = create_engine(
-        "sqlite://",
-        creator=lambda: _open_sqlite(file, foreign_keys),
-        poolclass=QueuePool,
-        hide_parameters=True,
-    )
-
-    @event.listens_for(engine, "begin")
-    def on_begin(connection: Connection) -> None:
-        # The driver's default loses updates silently; IMMEDIATE makes writers queue.
-        connection.connection.cursor().execute(begin)
-
-    return engine
-
-
-def _open_sqlite(file: Path, foreign_keys: bool) -> sqlite3.Connection:
-    connection = sqlite3.connect(file, timeout=30, isolation_level=None, check_same_thread=False)
-    for pragma in _PRAGMAS:
-        connection.execute(f"PRAGMA {pragma}")
-    if not foreign_keys:
-        connection.execute("PRAGMA foreign_keys=OFF")
-    return connection
-
-
-def _connect_postgres(url: str) -> Engine:
-    try:
-        return create_engine(url, pool_pre_ping=True, hide_parameters=True, connect_args={"connect_timeout": 10})
-    except ImportError:
-        raise HostError('PostgreSQL needs a driver; in the project\'s folder run: pip install ".[postgres]"') from None
-    except (ArgumentError, ValueError):
-        raise HostError("database.url is malformed; write postgresql://USER:PASSWORD@HOST:PORT/NAME") from None
 
 
 def _hold_file(holder: Any, wait: float) -> bool:

@@ -12,9 +12,10 @@ CLOCKS_RAN = "clocks ran"
 SERVE_SEEN = "serve seen"
 SERVE_RETURNED = "serve returned"
 MAILBOX = "mailbox"
+TOKEN_KEY = "token key"
 
 
-def remember(session: Session, key: str, at: datetime, **details: Any) -> None:
+def remember(session: Session, key: str, at: datetime, /, **details: Any) -> None:
     memo = session.get(Memo, key)
     if memo is None:
         lock_people(session)  # Two processes may both be first.

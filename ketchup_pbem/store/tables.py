@@ -1,12 +1,14 @@
 """The tables. A change here needs a migration in `migrations/versions`."""
 
 from datetime import datetime
+from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, Index, TextClause, text
+from sqlalchemy import JSON, Column, Dialect, Index, String, TextClause, TypeDecorator, text
 from sqlmodel import Field, SQLModel
 
-UNSENT = ("waiting", "failed")  # The states of a letter that is still owed.
+from ketchup_pbem.store.states import Asked, Delivery, Handling, Status
+
 # SQLite uses a partial index only for a query that spells its condition the same way.
 PARKED = text("state = 'parked'")
 ERASABLE_ARRIVAL = text("raw IS NOT NULL AND state = 'handled'")
@@ -16,6 +18,23 @@ ERASABLE_LETTER = text("raw IS NOT NULL AND state <> 'waiting' AND state <> 'fai
 def _index_where(name: str, column: str, condition: TextClause) -> Index:
     """An index over the few rows that still need work, so that old rows cost nothing."""
     return Index(name, column, sqlite_where=condition, postgresql_where=condition)
+
+
+class _ByValue(TypeDecorator[StrEnum]):
+    """A StrEnum in a plain text column. SQLAlchemy's own Enum would store the member's name."""
+
+    impl, cache_ok = String, True
+
+    def __init__(self, values: type[StrEnum]) -> None:
+        super().__init__()
+        self.values = values
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> StrEnum | None:
+        return None if value is None else self.values(value)
+
+
+def _one_of(values: type[StrEnum], **options: Any) -> Any:
+    return Field(sa_column=Column(_ByValue(values), nullable=False, **options), **options)
 
 
 class Player(SQLModel, table=True):
@@ -32,7 +51,10 @@ class Player(SQLModel, table=True):
     away_since: datetime | None = None
     away_until: datetime | None = Field(default=None, index=True)
     away_bot: bool = False
-    idle_answers: int = 0
+    language: str | None = None  # None follows the config.
+    idle_answers: int = 0  # Answers in a row to mails that we did not understand
+    idle_gists: list[str] = Field(default_factory=list, sa_type=JSON)  # A digest of each of those mails
+    knows_say: bool = False  # Has used `say`, or been told of it.
     mail_problem: str | None = None
     mu: float = 25.0
     sigma: float = 25.0 / 3
@@ -54,10 +76,13 @@ class Alias(SQLModel, table=True):
 class Game(SQLModel, table=True):
     """A game's truth is its deck and its moves. The position is replayed from them."""
 
-    __table_args__ = (_index_where("ix_game_wake_at", "wake_at", text("wake_at IS NOT NULL")),)
+    __table_args__ = tuple(
+        _index_where(f"ix_game_{column}", column, text(f"{column} IS NOT NULL"))
+        for column in ("wake_at", "lapses_at", "abandon_at")
+    )
 
     id: int = Field(default=None, primary_key=True)
-    status: str  # inviting, playing, paused, finished or cancelled
+    status: Status = _one_of(Status)
     deck: str = Field(repr=False)  # One digit a card, first dealt first.
     dealt: bool = False
     moves: str = ""  # "35 4 446"
@@ -71,14 +96,20 @@ class Game(SQLModel, table=True):
     keep_order: bool = False  # Seats are not drawn at the deal.
     rematch_id: int | None = None
     deserted: bool = False  # Paused because no person is playing, not by the host.
+    tournament_id: int | None = None
     events: int = 0
     created_at: datetime
-    waiting_since: datetime
-    # The clock: the tokens of the letters that it counts from, and the earliest time that anything can fall due.
+    waiting_since: datetime  # When this turn, or the invitation, began
+    ended_at: datetime | None = None
+    lapses_at: datetime | None = None  # The earliest that the invitation can lapse
+    abandon_at: datetime | None = None  # When a deserted game is cancelled
+    # This turn's clock counts from the letters with these tokens.
     turn_letter: str | None = Field(default=None, repr=False)
     reminder_letter: str | None = Field(default=None, repr=False)
+    doubt_letter: str | None = Field(default=None, repr=False)
     warned: bool = False
-    wake_at: datetime | None = None
+    time_left: int | None = None  # Seconds, if the clock was stopped in this turn
+    wake_at: datetime | None = None  # The earliest that a reminder or the deadline can fall due
 
 
 class Seat(SQLModel, table=True):
@@ -91,6 +122,7 @@ class Seat(SQLModel, table=True):
     resigned: bool = False
     misses: int = 0
     replied: bool = False
+    misread: bool = False  # We did not understand their last mail.
     unreachable: bool = False
     order: str | None = None  # "take" or "safe"
     queued: str | None = Field(default=None, repr=False)
@@ -133,7 +165,7 @@ class Question(SQLModel, table=True):
 
     id: int = Field(default=None, primary_key=True)
     player_id: int = Field(foreign_key="player.id", index=True)
-    kind: str  # "alias" or "start"
+    kind: Asked = _one_of(Asked)
     about: dict[str, Any] = Field(sa_type=JSON)
     expires_at: datetime
     answer: bool | None = None
@@ -150,7 +182,7 @@ class Arrival(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     fingerprint: str = Field(unique=True)
     received_at: datetime
-    state: str  # handled or parked
+    state: Handling = _one_of(Handling)
     outcome: str = ""
     sender: str = ""
     token: str | None = Field(default=None, repr=False)
@@ -177,12 +209,21 @@ class Letter(SQLModel, table=True):
     urgent: bool = False  # A game waits for its reader.
     routine: bool = False  # A status that the next mail about the game makes needless.
     created_at: datetime
-    state: str = "waiting"  # waiting, sent, refused, bounced, failed or dropped
+    state: Delivery = _one_of(Delivery, default=Delivery.WAITING)
     attempts: int = 0
     retry_at: datetime | None = None
     done_at: datetime | None = None
     error: str | None = None
     raw: bytes | None = Field(default=None, repr=False)  # All but the To header, which follows `address`.
+
+
+class Alert(SQLModel, table=True):
+    """Something that the host should hear of, once. It never holds a card."""
+
+    id: int = Field(default=None, primary_key=True)
+    at: datetime
+    text: str
+    told_at: datetime | None = None
 
 
 class Tally(SQLModel, table=True):

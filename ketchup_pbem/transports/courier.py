@@ -6,9 +6,10 @@ from collections.abc import Callable
 from ketchup_pbem.outgoing.mime import addressed
 from ketchup_pbem.transports.faults import Deferred, Fault, Rejected
 from ketchup_pbem.transports.relays import relay_for
-from ketchup_pbem.usecases import outbox, upkeep
+from ketchup_pbem.usecases.chores import upkeep
+from ketchup_pbem.usecases.letters import outbox
+from ketchup_pbem.usecases.letters.outbox import Parcel
 from ketchup_pbem.usecases.office import Office
-from ketchup_pbem.usecases.outbox import Parcel
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,8 @@ from ketchup_pbem.store.tables import PARKED, Arrival, Game
 from ketchup_pbem.transports import bookmarks
 from ketchup_pbem.transports.courier import Courier
 from ketchup_pbem.transports.faults import Fault
-from ketchup_pbem.usecases import clocks, outbox, upkeep
+from ketchup_pbem.usecases.chores import clocks, upkeep
+from ketchup_pbem.usecases.letters import outbox
 from ketchup_pbem.usecases.office import Office
 
 log = logging.getLogger(__name__)

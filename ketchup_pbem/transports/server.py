@@ -14,7 +14,7 @@ from ketchup_pbem.transports import rounds
 from ketchup_pbem.transports.courier import Courier
 from ketchup_pbem.transports.faults import Fault
 from ketchup_pbem.transports.listener import Listener
-from ketchup_pbem.usecases import upkeep
+from ketchup_pbem.usecases.chores import upkeep
 from ketchup_pbem.usecases.office import Office
 
 _BEAT = timedelta(minutes=1)

@@ -6,6 +6,7 @@ import re
 from sqlmodel import Session, col, select, update
 
 from ketchup_pbem import incoming, tokens
+from ketchup_pbem.store.states import Handling
 from ketchup_pbem.store.tables import PARKED, Alias, Arrival, Player, Token
 from ketchup_pbem.text import one_line
 from ketchup_pbem.transports.bookmarks import Skipped
@@ -39,7 +40,7 @@ def skip(office: Office, place: str, reason: str, headers: bytes | None) -> Skip
         fingerprint = hashlib.sha256(b"unreadable\n" + headers).hexdigest()
         arrival = session.exec(select(Arrival).where(Arrival.fingerprint == fingerprint)).first()
         arrival = arrival or Arrival(fingerprint=fingerprint, received_at=now, state="", sender=sender, token=token)
-        arrival.state, arrival.outcome = "parked", f"the mailbox will not give it ({reason})"
+        arrival.state, arrival.outcome = Handling.PARKED, f"the mailbox will not give it ({reason})"
         session.add(arrival)
         session.flush()
         return skipped._replace(stand_in=arrival.id)
@@ -48,7 +49,7 @@ def skip(office: Office, place: str, reason: str, headers: bytes | None) -> Skip
 def release(session: Session, skipped: Skipped) -> None:
     """The message has been fetched or is gone, so it holds no deadline any more."""
     stand_in = update(Arrival).where(PARKED, col(Arrival.id) == skipped.stand_in)
-    session.exec(stand_in.values(state="handled", outcome="could not be fetched for a while"))
+    session.exec(stand_in.values(state=Handling.HANDLED, outcome="could not be fetched for a while"))
 
 
 def _read(raw: bytes) -> incoming.Reading:

@@ -1,1 +1,1 @@
-"""What the service can do. A use case loads, asks the engine, and notes who is owed a letter. It never commits."""
+"""What the service does, in floors. A use case changes rows and notes who is owed mail; it never commits."""

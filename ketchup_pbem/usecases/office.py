@@ -1,14 +1,19 @@
-"""The service as a whole: its config, its database and its clock."""
+"""The open service: its config, database, templates and clock. Every transaction starts here."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
+from sqlmodel import Session
+
 from ketchup_pbem.config import Config
 from ketchup_pbem.outgoing import Press
+from ketchup_pbem.store import memos
 from ketchup_pbem.store.database import Database
-from ketchup_pbem.usecases.settling import settle
-from ketchup_pbem.usecases.work import Work
+from ketchup_pbem.store.tables import Memo
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import turns
+from ketchup_pbem.usecases.letters import writing
 
 
 class Office:
@@ -16,17 +21,32 @@ class Office:
         self.config, self.clock = config, clock
         self.database = Database(config.database.url, config.database.file)
         self.press = Press(config.service)
+        with self.database.read() as session:
+            self.token_key = bytes.fromhex(session.get_one(Memo, memos.TOKEN_KEY).details["key"])
 
     @contextmanager
     def work(self) -> Iterator[Work]:
-        """One transaction. At its end bots move and the letters are written, and all of it commits together."""
+        """One transaction. At its end every locked game is advanced, every letter is written, and all is committed."""
         with self.database.write() as session:
-            work = Work(session, self.config, self.press, self.clock())
+            work = self._work(session)
             yield work
-            settle(work)
+            for match in list(work.matches.values()):
+                turns.advance(work, match)
+            writing.write_all(work)
+            work.store()
+
+    @contextmanager
+    def rehearse(self) -> Iterator[Work]:
+        """A transaction that is rolled back."""
+        with self.database.write() as session:
+            yield self._work(session)
+            session.rollback()
 
     @contextmanager
     def look(self) -> Iterator[Work]:
-        """For reading only."""
+        """For reading only. It takes no lock."""
         with self.database.read() as session:
-            yield Work(session, self.config, self.press, self.clock())
+            yield self._work(session)
+
+    def _work(self, session: Session) -> Work:
+        return Work(session, self.config, self.press, self.token_key, self.clock())

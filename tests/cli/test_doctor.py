@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from ketchup_pbem.cli import ketchup
 from ketchup_pbem.handler import door
 from ketchup_pbem.outgoing.templating import BUILT_IN
-from ketchup_pbem.usecases import upkeep
+from ketchup_pbem.usecases.chores import upkeep
 from tests.support.club import SERVICE, Club
 from tests.support.dovecot import PASSWORD, Dovecot
 from tests.support.machine import eventually

@@ -9,7 +9,7 @@ import pytest
 from ketchup_pbem.handler import door
 from ketchup_pbem.transports import rounds
 from ketchup_pbem.transports.server import Server
-from ketchup_pbem.usecases import upkeep
+from ketchup_pbem.usecases.chores import upkeep
 from tests.support.machine import eventually
 
 HANDS = ["3 3 3", "4 6 7"]

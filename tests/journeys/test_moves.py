@@ -52,7 +52,7 @@ def test_a_refusal_says_why_and_can_itself_be_answered(club, typed, words):
 def test_a_near_miss_is_offered_as_the_first_button(club):
     ann, _ = club.start("ann", "bob", hands=HANDS)
     refusal = ann.reply("paly 3 5")
-    assert "Did you mean 3 5?" in refusal.text
+    assert "Play 3 5?" in refusal.text
     assert (refusal.moves[0], club.moves) == ("3 5", 0)
 
 

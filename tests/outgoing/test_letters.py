@@ -141,7 +141,7 @@ def test_the_longest_mails_are_cut_to_size(small_club):
 
 
 def test_every_note_that_the_code_uses_has_words():
-    words = (BUILT_IN / "words/notes.j2").read_text()
+    words = "".join(file.read_text() for file in BUILT_IN.glob("words/**/*.j2"))
     package = BUILT_IN.parent / "ketchup_pbem"
     source = "".join(file.read_text() for file in package.rglob("*.py"))
     used = set(re.findall(r'(?:Refused|Note|\.tell)\(\s*"(\w+)"', source))

@@ -16,6 +16,7 @@ from ketchup_pbem.errors import HostError
 from ketchup_pbem.store.database import SCHEMA, Database
 from ketchup_pbem.store.migrations import alembic_config
 from ketchup_pbem.store.tables import Seat
+from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.office import Office
 from tests.support.club import Club, Mail
 
@@ -53,7 +54,7 @@ def test_writers_of_one_game_lose_no_update(club):
         with closing(office.database):
             for _ in range(20):
                 with office.work() as work:
-                    work.record(work.match(1), "talk", text="hi")
+                    work.record(work.match(1), Happened.TALK, text="hi")
 
     with ThreadPoolExecutor() as pool:
         list(pool.map(write, range(4)))
@@ -105,7 +106,7 @@ def test_a_file_that_is_not_ours_to_open_is_left_untouched(tmp_path, script, cau
     assert file.read_bytes() == before and list(tmp_path.iterdir()) == [file]
 
 
-@pytest.mark.parametrize("version", [script.revision for script in SCRIPTS.walk_revisions()])
+@pytest.mark.parametrize("version", [file.name[:4] for file in RELEASED.glob("*.db.gz")])
 def test_a_game_stored_by_each_schema_is_finished_by_answering_its_old_mail(tmp_path, version):
     (tmp_path / "ketchup.db").write_bytes(gzip.decompress((RELEASED / f"{version}.db.gz").read_bytes()))
     old = Mail((RELEASED / f"{version}.eml").read_bytes())

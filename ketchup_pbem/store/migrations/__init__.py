@@ -9,7 +9,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import create_engine, inspect
 
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.store.database import connect
+from ketchup_pbem.store.connections import connect
 
 _MIGRATING = 0x4B550003  # A PostgreSQL advisory lock
 

@@ -1,1 +1,1 @@
-"""Tournaments, open tables, spectators and statistics."""
+"""What spans games: tournaments, open tables and statistics."""

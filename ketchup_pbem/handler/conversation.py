@@ -1,0 +1,132 @@
+"""A mail with a good token from the right person: act on what is certain, ask about what is not, and answer once."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ketchup_pbem.handler.dispatch import apply, placed
+from ketchup_pbem.incoming import Reading
+from ketchup_pbem.incoming.commands import Command, Next, Play, Say, Stop, YesNo
+from ketchup_pbem.store.states import Asked
+from ketchup_pbem.store.tables import Question
+from ketchup_pbem.usecases.core.request import Answer, Move, Request, refusal, tell
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import presence
+from ketchup_pbem.usecases.player import doubts, patience, places, questions, talk
+
+_NOT_UNDERSTOOD = ("doubt", "unreadable", "no_question", "over_limit")
+
+
+def carry_out(work: Work, reading: Reading, request: Request) -> str:
+    """Apply the mail's commands. Returns the outcome, as `inbox` shows it."""
+    question = questions.pending(work, request)
+    commands, answers = _without_conflicts(reading)
+    commands = _with_doubt_resolved(commands, question)
+    doubt = reading.doubt or (Play(reading.near_miss) if reading.near_miss and not reading.plays else None)
+    if reading.commands:
+        answers += _note_presence(work, request, commands)
+    if isinstance(doubt, Play) or (reading.plays and not any(isinstance(each, Play) for each in commands)):
+        request = replace(request, move=Move.FAILED)
+    answers += _apply_all(work, request, commands)
+    if doubt:
+        answers += _ask_about(work, request, replace(doubt, typed=doubt.typed or reading.first_line), bool(commands))
+    elif not reading.commands and not answers:
+        answers.append(refusal("unreadable", typed=reading.first_line))
+    played = any(answer.played for answer in answers)
+    if reading.chat and played and not any(isinstance(each, Say) for each in commands):
+        answers.append(replace(talk.explain_once(work, request), played=True))
+    answers = [placed(answer, request) for answer in answers]
+    understood = any(answer.refusal not in _NOT_UNDERSTOOD for answer in answers)
+    if (found := places.find(work, request)) and found[1].misread is understood:
+        found[1].misread = not understood
+    if question and _is_asked_again(question, request, answers, understood):
+        answers.append(placed(Answer(question=question), request))
+    return respond(work, request, answers, understood, reading.gist)
+
+
+def respond(
+    work: Work, request: Request, answers: Sequence[Answer], understood: bool, gist: str, done: str = ""
+) -> str:
+    """Have the answers sent, unless the player has had too many. Returns the outcome."""
+    player, played = request.player, any(answer.played for answer in answers)
+    last = patience.for_a_command(work, player, played) if understood else patience.for_a_riddle(work, player, gist)
+    if last is not None:
+        work.answers += [(player, answer) for answer in answers]
+        work.answers += [(player, replace(last, where=answers[-1].where))] if last.notes else []
+    # The host reads the outcome and may be playing: no cards, and no word of standing orders.
+    refused = next((answer.refusal for answer in answers if answer.refusal), None)
+    if played or not refused:
+        outcome = "a move was played" if played else done or "carried out"
+    elif refused == "doubt":
+        outcome = "asked what was meant"
+    else:
+        outcome = "refused" if refused.startswith("queue") else f"refused: {refused.replace('_', ' ')}"
+    return outcome if last is not None else f"{outcome}; not answered (capped)"
+
+
+def _without_conflicts(reading: Reading) -> tuple[list[Command], list[Answer]]:
+    """The commands in the order in which they are carried out, and a refusal for those that contradict each other."""
+    commands = list(reading.commands)
+    refusals = [refusal("over_limit", limit=reading.over_limit)] if reading.over_limit else []
+    counts = Counter((type(each), each.game) for each in commands if isinstance(each, Play | Next | YesNo))
+    for (kind, game), count in counts.items():
+        if count > 1 or (kind is Play and reading.doubtful):
+            clash = [each for each in commands if type(each) is kind and each.game == game]
+            typed = [each.typed for each in clash[:4]]
+            refusals.append(refusal("yes_and_no") if kind is YesNo else refusal("ambiguous", typed=typed))
+            commands = [each for each in commands if each not in clash]
+    return commands, refusals
+
+
+def _with_doubt_resolved(commands: list[Command], question: Question | None) -> list[Command]:
+    """A yes to "Play 4 4?" stands for that command. Beside a move, a yes or a no is mostly a figure of speech."""
+    others = [each for each in commands if not isinstance(each, YesNo)]
+    has_move = any(isinstance(each, Play) for each in others)
+    if question and question.kind is Asked.DOUBT:
+        meant = doubts.command_of(question)
+        if has_move and isinstance(meant, Play):
+            return others
+        if YesNo(True) in commands:
+            question.answer = True
+            return others if meant in others else [*others, meant]
+    return others if has_move and not question else commands
+
+
+def _apply_all(work: Work, request: Request, commands: Sequence[Command]) -> list[Answer]:
+    """Moves come first, since `next` and `auto` depend on them. `stop` comes last, as it ends the rest."""
+    answers, moves = [], {request.game_id: request.move}
+    for command in sorted(commands, key=lambda each: isinstance(each, Stop) - isinstance(each, Play)):
+        game_id = command.game or request.game_id
+        answers.append(apply(work, replace(request, move=moves.get(game_id, Move.NONE)), command))
+        if isinstance(command, Play):
+            moves[game_id] = Move.PLAYED if answers[-1].played else Move.FAILED
+    return answers
+
+
+def _ask_about(work: Work, request: Request, doubt: Command, has_commands: bool) -> list[Answer]:
+    answer = apply(work, request, doubt, doubts.ask_if_possible)
+    return [] if has_commands and answer.refusal == "unreadable" else [answer]
+
+
+def _is_asked_again(question: Question, request: Request, answers: Sequence[Answer], understood: bool) -> bool:
+    """An open question goes along with the next letter in its thread, so that a yes to that one still counts."""
+    if question.answer is not None or request.player.stopped or any(answer.question for answer in answers):
+        return False
+    here = placed(Answer(), request).where
+    return any(answer.where == here for answer in answers) and not (understood and question.kind is Asked.DOUBT)
+
+
+def _note_presence(work: Work, request: Request, commands: Sequence[Command]) -> list[Answer]:
+    """A command shows that our mail reaches a person, and that they want it. A move shows that they are back."""
+    player, found = request.player, places.find(work, request)
+    if player.mail_problem:
+        player.mail_problem = None
+    if found and (found[1].unreachable or not found[1].replied):
+        found[1].replied, found[1].unreachable = True, False
+    leaving = any(isinstance(each, Stop) for each in commands) or all(each == YesNo(False) for each in commands)
+    if player.stopped and not leaving and not places.is_late(request, player, "stop"):
+        places.claim(request, player, "stop", commands[0])
+        player.stopped = False
+        presence.rejoin(work, player)
+    moving = any(isinstance(each, Play) and each.game in (None, request.game_id) for each in commands)
+    return [tell("back")] if found and moving and presence.take_seat_back(work, *found) else []

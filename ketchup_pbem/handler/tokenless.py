@@ -1,0 +1,70 @@
+"""Mail without a token that still works. Anyone can forge a sender, so we only write to the player's own address."""
+
+from sqlmodel import select
+
+from ketchup_pbem import signing
+from ketchup_pbem.handler.conversation import respond
+from ketchup_pbem.handler.dispatch import HARMLESS, apply, placed
+from ketchup_pbem.incoming import Reading
+from ketchup_pbem.incoming.commands import New, Stop
+from ketchup_pbem.store.tables import Letter, Player
+from ketchup_pbem.text import as_name
+from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core.request import Answer, Request, refusal
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.player import doubts, new_games
+
+
+def unsubscriber(work: Work, reading: Reading, senders: list[Player]) -> Player | None:
+    """The sender, if they ask for no more mail with a token that we once sent them. It need not be valid any more."""
+    if not senders or not (reading.unsubscribe or Stop() in reading.commands):
+        return None
+    for token in reading.tokens:
+        reader = work.session.exec(select(Letter.player_id).where(Letter.token == token)).first()
+        for player in senders:
+            if player.id == reader or (reader is None and signing.was_sent_to(work.token_key, player.address, token)):
+                return player
+    return None
+
+
+def handle(work: Work, reading: Reading, senders: list[Player]) -> str:
+    """Returns the outcome, as `inbox` shows it."""
+    if any(player.blocked for player in senders):
+        return "ignored: blocked"
+    wish = next((command for command in reading.commands if isinstance(command, New)), None)
+    heard = [player for player in senders if player.known or (work.games_of(player) and not wish)]
+    if wish and not heard and (stranger := _sign_up(work, reading, senders)):
+        heard = [stranger]
+    if not heard:
+        return "ignored: a stranger"
+    if wish:
+        request = Request(heard[0])
+        answer = apply(work, request, wish, new_games.confirm_first)
+        return "no token; " + respond(work, request, [answer], True, reading.gist, "asked to confirm")
+    # At a shared address, whoever has a game going is meant.
+    playing = [player for player in heard if work.games_of(player)] or heard[:1]
+    return "no token; " + ", ".join({_offer_games(work, reading, player) for player in playing})
+
+
+def _offer_games(work: Work, reading: Reading, player: Player) -> str:
+    """Change nothing, and send the player mail that they can answer."""
+    games = work.games_of(player)
+    request = Request(player, game_id=games[0] if len(games) == 1 else None)
+    harmless = [command for command in reading.commands if isinstance(command, HARMLESS)]
+    answers = [apply(work, request, command) for command in harmless]
+    if Stop() in reading.commands and not player.stopped:
+        answers.append(apply(work, request, Stop(typed="stop"), doubts.ask))
+    elif len(harmless) < len(reading.commands):
+        answers.append(placed(refusal("no_token", one_game=len(games) == 1), request))
+    if not harmless:
+        answers.append(placed(Answer(topics=frozenset({"status" if request.game_id else "games"})), request))
+    return respond(work, request, answers, bool(reading.commands), reading.gist, "sent their games")
+
+
+def _sign_up(work: Work, reading: Reading, senders: list[Player]) -> Player | None:
+    address = people.usable_address(reading.sender)
+    if not address or any(player.stopped for player in senders) or not new_games.may_confirm_stranger(work, address):
+        return None
+    player = people.find_or_create(work, people.Person(address, as_name(reading.sender_name)))
+    work.session.flush()
+    return player

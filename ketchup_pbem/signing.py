@@ -1,0 +1,22 @@
+"""Tokens that show whom they were sent to, even when a restore has removed every record of them."""
+
+import base64
+import hmac
+
+from ketchup_pbem import tokens
+
+_SIGNATURE = 5  # Characters at the token's end. Without the key they are as hard to guess as the rest.
+
+
+def mint(key: bytes, address: str) -> str:
+    return _signed(key, address, tokens.mint())
+
+
+def was_sent_to(key: bytes, address: str, token: str) -> bool:
+    return hmac.compare_digest(token, _signed(key, address, token))
+
+
+def _signed(key: bytes, address: str, token: str) -> str:
+    stem = token[:-_SIGNATURE]
+    digest = hmac.digest(key, f"{stem} {address}".encode(), "sha256")
+    return stem + base64.b32encode(digest[:5]).decode().lower()[:_SIGNATURE]

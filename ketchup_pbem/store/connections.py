@@ -1,0 +1,49 @@
+"""Connecting to SQLite or PostgreSQL with the settings that keep data safe."""
+
+import sqlite3
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine, QueuePool, event
+from sqlalchemy.exc import ArgumentError
+from sqlmodel import create_engine
+
+from ketchup_pbem.errors import HostError
+
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+
+
+def connect(url: str, file: Path | None, foreign_keys: bool = True, begin: str = "BEGIN IMMEDIATE") -> Engine:
+    # hide_parameters: an error's text must not carry hands or tokens into a log.
+    if not file:
+        return _connect_postgres(url)
+    engine = create_engine(
+        "sqlite://",
+        creator=lambda: open_sqlite(file, foreign_keys),
+        poolclass=QueuePool,
+        hide_parameters=True,
+    )
+
+    @event.listens_for(engine, "begin")
+    def on_begin(connection: Connection) -> None:
+        # The driver's default loses updates silently; IMMEDIATE makes writers queue.
+        connection.connection.cursor().execute(begin)
+
+    return engine
+
+
+def open_sqlite(file: Path, foreign_keys: bool) -> sqlite3.Connection:
+    connection = sqlite3.connect(file, timeout=30, isolation_level=None, check_same_thread=False)
+    for pragma in _PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")
+    if not foreign_keys:
+        connection.execute("PRAGMA foreign_keys=OFF")
+    return connection
+
+
+def _connect_postgres(url: str) -> Engine:
+    try:
+        return create_engine(url, pool_pre_ping=True, hide_parameters=True, connect_args={"connect_timeout": 10})
+    except ImportError:
+        raise HostError('PostgreSQL needs a driver; in the project\'s folder run: pip install ".[postgres]"') from None
+    except (ArgumentError, ValueError):
+        raise HostError("database.url is malformed; write postgresql://USER:PASSWORD@HOST:PORT/NAME") from None

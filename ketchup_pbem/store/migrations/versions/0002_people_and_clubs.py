@@ -1,0 +1,56 @@
+"""What the second release adds."""
+
+import secrets
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+_MOMENT = sa.DateTime(timezone=True)
+
+
+def _add(table: str, name: str, kind: Any, default: Any = None) -> None:
+    """With a default, which the rows that exist get, the column is required."""
+    op.add_column(table, sa.Column(name, kind, nullable=default is None, server_default=default))
+
+
+def upgrade() -> None:
+    _clocks()
+    _conversation()
+    _add("player", "language", sa.String())
+    _add("game", "tournament_id", sa.Integer())
+    op.create_table(
+        "alert",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("at", _MOMENT, nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("told_at", _MOMENT),
+    )
+    memo = sa.table("memo", sa.column("key"), sa.column("at", _MOMENT), sa.column("details", sa.JSON()))
+    op.execute(memo.insert().values(key="token key", at=datetime.now(UTC), details={"key": secrets.token_hex(16)}))
+
+
+def _clocks() -> None:
+    """`wake_at` stood for three different moments."""
+    for column, games in (("lapses_at", "status = 'inviting'"), ("abandon_at", "deserted")):
+        _add("game", column, _MOMENT)
+        op.execute(f"UPDATE game SET {column} = wake_at, wake_at = NULL WHERE {games}")
+        is_set = sa.text(f"{column} IS NOT NULL")
+        op.create_index(f"ix_game_{column}", "game", [column], sqlite_where=is_set, postgresql_where=is_set)
+    _add("game", "time_left", sa.Integer())
+    _add("game", "ended_at", _MOMENT)
+    op.execute(
+        "UPDATE game SET ended_at = coalesce((SELECT max(at) FROM event WHERE game_id = game.id), waiting_since) "
+        "WHERE status IN ('finished', 'cancelled')"
+    )
+
+
+def _conversation() -> None:
+    _add("game", "doubt_letter", sa.String())
+    _add("seat", "misread", sa.Boolean(), sa.false())
+    _add("player", "idle_gists", sa.JSON(), "[]")
+    _add("player", "knows_say", sa.Boolean(), sa.false())

@@ -1,0 +1,73 @@
+"""The fixed sets of values in the tables. The values are stored, and appear in JSON and headers: never change one."""
+
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    """Of a game. Only `usecases/games/status.py` changes it."""
+
+    INVITING = "inviting"
+    PLAYING = "playing"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+RUNNING = (Status.PLAYING, Status.PAUSED)
+CURRENT = (Status.INVITING, *RUNNING)
+
+
+class By(StrEnum):
+    """Who or what chose the cards of a move."""
+
+    PLAYER = "player"
+    HOST = "host"
+    DEADLINE = "deadline"
+    BOT = "bot"
+    STAND_IN = "stand_in"  # A bot, for a person who is away or gone
+    QUEUE = "queue"
+    TAKE = "take"
+    SAFE = "safe"
+
+
+class Kind(StrEnum):
+    """Of a letter. The answer to a request such as `help` has that topic as its kind."""
+
+    TURN = "turn"
+    STATUS = "status"
+    RESULT = "result"
+    REFUSAL = "refusal"
+    REMINDER = "reminder"
+    INVITATION = "invitation"
+    CONFIRMATION = "confirmation"
+    NOTICE = "notice"
+    RECEIPT = "receipt"
+
+
+class Delivery(StrEnum):
+    """How far a letter has come."""
+
+    WAITING = "waiting"
+    SENT = "sent"
+    REFUSED = "refused"  # By the relay
+    BOUNCED = "bounced"  # After the relay took it
+    FAILED = "failed"  # We have stopped trying, and the host decides.
+    DROPPED = "dropped"
+
+
+UNSENT = (Delivery.WAITING, Delivery.FAILED)  # Still owed
+
+
+class Handling(StrEnum):
+    """What became of a message that came in."""
+
+    HANDLED = "handled"
+    PARKED = "parked"  # It crashed the handler, and is kept to be tried again.
+
+
+class Asked(StrEnum):
+    """What a question is about."""
+
+    ALIAS = "alias"  # Is this address yours too?
+    START = "start"  # Did you ask for this game?
+    DOUBT = "doubt"  # Did you mean this command?

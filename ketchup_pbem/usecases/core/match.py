@@ -1,0 +1,157 @@
+"""One game in memory: its rows, its position, and who is owed a letter about it."""
+
+from copy import copy
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from sqlmodel import Session, bindparam, col, select
+
+from ketchup_pbem import engine
+from ketchup_pbem.outgoing import Note
+from ketchup_pbem.store.states import RUNNING, Status
+from ketchup_pbem.store.tables import Game, Player, Seat
+
+MISSES_ALLOWED = 3
+
+
+@dataclass(repr=False)
+class Owed:
+    """Who is to get a letter about a game when the work ends. Seats are given by number."""
+
+    moved: bool = False  # Everyone who wants to hear of each move
+    ended: bool = False  # Everyone
+    turn_mail: bool = False  # Whoever is then awaited. That letter starts their clock.
+    notified: set[int] = field(default_factory=set)  # These seats, about an event that is no move
+    notes: dict[int, list[Note]] = field(default_factory=dict)  # These seats, with the position and these notes
+
+
+@dataclass(repr=False)
+class Match:
+    game: Game
+    seats: list[Seat]
+    players: dict[int, Player]
+    owed: Owed = field(default_factory=Owed)
+    position: engine.Position = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.replay()
+
+    def replay(self) -> None:
+        self.position = _position(self.game.deck, len(self.seats), self.game.first_to, self.game.moves)
+        for seat in self.seats:
+            if seat.resigned:
+                self.position = engine.resign(self.position, seat.number)
+
+    def position_after(self, moves: int) -> engine.Position:
+        """The position as it was after that many moves, but for resignations."""
+        game = self.game
+        return _position(game.deck, len(self.seats), game.first_to, " ".join(game.moves.split()[:moves]))
+
+    @property
+    def turn(self) -> int:
+        """The number of moves made."""
+        return len(self.position.turns)
+
+    @property
+    def awaited(self) -> Seat | None:
+        number = self.position.to_move
+        return self.seats[number] if number is not None and self.game.status in RUNNING else None
+
+    def is_to_move(self, seat: Seat) -> bool:
+        """Whether this seat can play now: it is awaited, and the game is not paused."""
+        return self.game.status is Status.PLAYING and self.awaited is seat
+
+    def player(self, seat: Seat) -> Player | None:
+        return self.players[seat.player_id] if seat.player_id else None
+
+    def people(self) -> list[tuple[Seat, Player]]:
+        return [(seat, self.players[seat.player_id]) for seat in self.seats if seat.player_id]
+
+    def seat_of(self, player: Player) -> Seat | None:
+        return next((seat for seat in self.seats if seat.player_id == player.id), None)
+
+    def names(self) -> tuple[str, ...]:
+        """By seat. Namesakes are numbered."""
+        plain = [player.name if (player := self.player(seat)) else _BOT_NAMES[seat.bot] for seat in self.seats]
+        return tuple(
+            f"{name} {plain[: number + 1].count(name)}" if plain.count(name) > 1 else name
+            for number, name in enumerate(plain)
+        )
+
+    def present(self, seat: Seat) -> bool:
+        """Whether a person has this seat and can be asked for a move, now or after an absence."""
+        player = self.player(seat)
+        return player is not None and player.gets_mail and not seat.resigned and seat.misses < MISSES_ALLOWED
+
+    def held(self, seat: Seat) -> bool:
+        """Whether a bot plays this seat for its person."""
+        player = self.player(seat)
+        if player is None or not self.present(seat):
+            return player is not None
+        # With nobody else at the table, a stand-in would play out the whole game at once.
+        return player.away_bot and any(self.present(other) and not one.away_bot for other, one in self.people())
+
+    def view(self, seat: Seat) -> engine.View:
+        return engine.view(self.position, seat.number)
+
+    def owe(self, seat: Seat, *notes: Note) -> None:
+        """Have this seat sent the position, whatever its preference, with these notes on top."""
+        self.owed.notes.setdefault(seat.number, []).extend(notes)
+
+    def notify_all(self, but: Seat | None = None) -> None:
+        self.owed.notified.update(seat.number for seat in self.seats if seat is not but)
+
+    def ask_for_move(self) -> None:
+        """Have a turn mail sent to whoever is awaited when the work ends."""
+        self.owed.turn_mail = True
+
+    def copy(self) -> "Match":
+        """A Match that later changes to this one leave alone. The two share their rows."""
+        notes = {number: list(notes) for number, notes in self.owed.notes.items()}
+        other = copy(self)
+        other.seats, other.players = list(self.seats), dict(self.players)
+        other.owed = replace(self.owed, notified=set(self.owed.notified), notes=notes)
+        return other
+
+
+_BOT_NAMES = {"easy": "Easy Bot", "normal": "Bot", "hard": "Hard Bot", None: "Bot"}
+
+
+def cards_of(digits: str) -> engine.Cards:
+    return tuple(map(int, digits))
+
+
+def digits_of(cards: engine.Cards) -> str:
+    return "".join(map(str, cards))
+
+
+@lru_cache(maxsize=256)
+def _position(deck: str, players: int, first_to: int | None, moves: str) -> engine.Position:
+    """The position after `moves`. The cache lets a replay start from where this process last saw the game."""
+    if not moves:
+        return engine.deal(cards_of(deck), players, first_to)
+    earlier, _, last = moves.rpartition(" ")
+    before = _position(deck, players, first_to, earlier)
+    return engine.play(before, len(before.turns) % players, cards_of(last))
+
+
+# Statements that every move needs are built once: building one takes longer than running it.
+_GAME = select(Game).where(Game.id == bindparam("game"))
+_SEATS = (
+    select(Seat, Player)
+    .outerjoin(Player, col(Seat.player_id) == Player.id)
+    .where(Seat.game_id == bindparam("game"))
+    .order_by(col(Seat.number))
+)
+# Without populate_existing, a row that the session already holds would stay as stale as it is.
+_LOCKED_GAME = _GAME.with_for_update(key_share=True).execution_options(populate_existing=True)
+_FRESH_SEATS = _SEATS.execution_options(populate_existing=True)
+
+
+def load(session: Session, game_id: int, lock: bool) -> Match | None:
+    """Load a game, or None. With `lock`, nobody else can change it until the commit."""
+    game = session.exec(_LOCKED_GAME if lock else _GAME, params={"game": game_id}).first()
+    if game is None:
+        return None
+    rows = session.exec(_FRESH_SEATS if lock else _SEATS, params={"game": game_id}).all()
+    return Match(game, [seat for seat, _ in rows], {player.id: player for _, player in rows if player})

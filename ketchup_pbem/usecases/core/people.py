@@ -1,0 +1,149 @@
+"""Finding and adding players."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy.orm import aliased
+from sqlmodel import col, delete, select
+from sqlmodel.sql.expression import SelectOfScalar
+
+from ketchup_pbem.bots import LEVELS
+from ketchup_pbem.errors import HostError
+from ketchup_pbem.store.database import lock_people
+from ketchup_pbem.store.tables import Alias, Game, Player, Seat
+from ketchup_pbem.text import NAME_LENGTH, as_name, guess_name, one_line
+from ketchup_pbem.usecases.core.work import Work
+
+
+@dataclass(frozen=True)
+class Person:
+    """Someone as the host wrote them."""
+
+    address: str
+    name: str | None = None
+
+
+def bot_level(word: str) -> str | None:
+    kind, _, level = word.lower().partition(":")
+    return (level or "normal") if kind == "bot" and (not level or level in LEVELS) else None
+
+
+def checked_address(text: str) -> str:
+    """The address as we store it: lower case, in ASCII. Raises ValueError with the reason."""
+    from email_validator import validate_email
+
+    # `globally_deliverable` would refuse the dotless and .test domains of home networks.
+    found = validate_email(
+        text,
+        check_deliverability=False,
+        allow_smtputf8=False,
+        globally_deliverable=False,
+        test_environment=True,
+        strict=True,
+    )
+    return str(found.ascii_email).lower()
+
+
+def usable_address(text: str) -> str | None:
+    """As `checked_address`, for callers that have no use for the reason."""
+    try:
+        return checked_address(text)
+    except ValueError:
+        return None
+
+
+def checked_person(address: str, name: str | None = None) -> Person:
+    if name and not as_name(name):
+        raise HostError(f"{one_line(name, 60)!r} cannot be a name; use up to {NAME_LENGTH} letters, digits and spaces")
+    try:
+        return Person(checked_address(address.strip()), as_name(name) if name else None)
+    except ValueError as error:
+        raise HostError(f"{one_line(address, 80)!r} is not an address: {one_line(str(error))}") from None
+
+
+def parse_person(text: str) -> Person:
+    """`ann@x` or `Ann <ann@x>`."""
+    if text.lower().startswith("bot:") and "@" not in text:
+        raise HostError(f"there is no {one_line(text, 40)}; choose bot:easy, bot:normal or bot:hard")
+    named = re.fullmatch(r"([^<>]*)<([^<>]*)>", text.strip())
+    return checked_person(named[2], named[1].strip().strip('"')) if named else checked_person(text)
+
+
+def at_address(work: Work, address: str) -> list[Player]:
+    """The players who share this address, first comer first."""
+    query = select(Player).where(Player.address == address).order_by(col(Player.id))
+    return list(work.session.exec(query)) if address else []
+
+
+def writing_from(work: Work, address: str) -> list[Player]:
+    """The players whose mail may come from this address."""
+    return at_address(work, address) or list(
+        work.session.exec(select(Player).join(Alias).where(Alias.address == address))
+    )
+
+
+def remove_alias(work: Work, player: Player, address: str) -> bool:
+    """False if the player has no such second address."""
+    alias = work.session.get(Alias, (address, player.id))
+    if alias:
+        work.session.delete(alias)
+    return alias is not None
+
+
+def is_called(player: Player, name: str) -> bool:
+    return name.casefold() in (player.name.casefold(), (player.given_name or "").casefold())
+
+
+def create(work: Work, person: Person) -> Player:
+    player = Player(address=person.address, name=person.name or guess_name(person.address), given_name=person.name)
+    work.session.add(player)
+    work.session.exec(delete(Alias).where(col(Alias.address) == person.address))  # It now has an owner of its own.
+    return player
+
+
+def find_or_create(work: Work, person: Person) -> Player:
+    lock_people(work.session)
+    return next(iter(at_address(work, person.address)), None) or create(work, person)
+
+
+def enrol(work: Work, person: Person, name_the_nameless: bool = True) -> Player:
+    """Find or add a player for the host. A new name at an address that has a named player adds a second one there."""
+    lock_people(work.session)
+    others, name = at_address(work, person.address), person.name
+    if not others and (owners := writing_from(work, person.address)):
+        raise HostError(f"{person.address} is a second address of {owners[0].name}; use {owners[0].address}")
+    player = next((one for one in others if not name or is_called(one, name)), None)
+    if name and not player and others and not others[0].given_name:
+        unnamed = others[0]
+        if name_the_nameless or is_called(unnamed, name.split()[0]):
+            player, unnamed.name = unnamed, name
+    player = player or create(work, person)
+    player.known, player.given_name = True, player.given_name or name
+    return player
+
+
+def lookup(work: Work, text: str) -> Player:
+    """The one player that the host means by an address, a name, or `Name <address>`."""
+    if "@" in text:
+        person = parse_person(text)
+        found = [one for one in at_address(work, person.address) if not person.name or is_called(one, person.name)]
+    else:
+        everyone = work.session.exec(select(Player).where(Player.address != ""))
+        found = [one for one in everyone if is_called(one, text)]
+    if not found:
+        raise HostError(f"there is no player {one_line(text, 80)!r}; `ketchup players` lists them")
+    if len(found) > 1:
+        raise HostError(f'several players fit {one_line(text, 80)!r}; write "{found[0].name} <{found[0].address}>"')
+    return found[0]
+
+
+def played_with(player: Player) -> SelectOfScalar[Any]:
+    """A query for the ids of everyone who has sat at a table with this player."""
+    mine = aliased(Seat)
+    return (
+        select(Seat.player_id)
+        .join(mine, col(mine.game_id) == Seat.game_id)
+        .join(Game, col(Game.id) == Seat.game_id)
+        .where(mine.player_id == player.id, Seat.player_id != player.id, col(Game.dealt).is_(True))
+    )

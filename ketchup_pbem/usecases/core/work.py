@@ -1,0 +1,119 @@
+"""One transaction: what it has loaded, and what it will write when it ends."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from sqlmodel import Session, col, insert, select, update
+
+from ketchup_pbem.config import Config
+from ketchup_pbem.errors import HostError
+from ketchup_pbem.outgoing import Press
+from ketchup_pbem.store.states import CURRENT, UNSENT, Delivery, Status
+from ketchup_pbem.store.tables import Alert, Event, Game, Letter, Player, Question, Seat, Token
+from ketchup_pbem.usecases.core.events import Happened
+from ketchup_pbem.usecases.core.match import Match, load
+from ketchup_pbem.usecases.core.request import Answer, Refused
+
+_INSERT = {table: insert(table) for table in (Event, Token, Letter)}
+
+
+@dataclass(repr=False)
+class Work:
+    session: Session
+    config: Config
+    press: Press
+    token_key: bytes
+    now: datetime
+    matches: dict[int, Match] = field(default_factory=dict)  # The games locked so far
+    answers: list[tuple[Player, Answer]] = field(default_factory=list)  # To be written when the work ends
+    # New rows that nothing changes again are kept as plain values, which costs far less than model objects.
+    events: list[dict[str, Any]] = field(default_factory=list)
+    tokens: list[dict[str, Any]] = field(default_factory=list)
+    letters: list[dict[str, Any]] = field(default_factory=list)
+
+    def match(self, game_id: int) -> Match:
+        """The game, locked so that it can be changed. Raises HostError if there is none."""
+        if game_id not in self.matches:
+            self.matches[game_id] = self._load(game_id, lock=True)
+        return self.matches[game_id]
+
+    def peek(self, game_id: int) -> Match:
+        """The game, only to be looked at."""
+        return self.matches.get(game_id) or self._load(game_id, lock=False)
+
+    def games_of(self, player: Player, statuses: tuple[Status, ...] = CURRENT) -> list[int]:
+        """The games that the player has neither declined nor resigned, oldest first."""
+        return list(
+            self.session.exec(
+                select(Game.id)
+                .join(Seat, col(Seat.game_id) == Game.id)
+                .where(Seat.player_id == player.id, col(Game.status).in_(statuses))
+                .where(col(Seat.accepted).is_not(False), col(Seat.resigned).is_(False))
+                .order_by(col(Game.id))
+            )
+        )
+
+    def seats_of(self, player: Player, statuses: tuple[Status, ...] = CURRENT) -> list[tuple[Match, Seat]]:
+        """The player's place in each such game, locked."""
+        matches = [self.match(game_id) for game_id in self.games_of(player, statuses)]
+        return [(m, seat) for m in matches if m.game.status in statuses and (seat := m.seat_of(player))]
+
+    def open_question(self, token: Token | None) -> Question | None:
+        """What the token's mail asked, unless that is answered or has expired."""
+        question = self.session.get(Question, token.question_id) if token and token.question_id else None
+        return question if question and question.answer is None and self.now < question.expires_at else None
+
+    def record(self, match: Match, kind: Happened, seat: Seat | None = None, **details: Any) -> None:
+        """Add an event to the game's history. The players read it in their next mail."""
+        match.game.events += 1
+        event = {"game_id": match.game.id, "number": match.game.events, "at": self.now, "kind": kind.value}
+        self.events.append(
+            event | {"details": details, "seat": seat and seat.number, "player_id": seat and seat.player_id}
+        )
+
+    def announce(self, match: Match, kind: Happened, seat: Seat | None = None, **details: Any) -> None:
+        """Record an event, and have everyone at the table told of it now."""
+        self.record(match, kind, seat, **details)
+        match.notify_all()
+
+    def tell_host(self, text: str) -> None:
+        """The host often plays too, so `text` must hold no card."""
+        self.session.add(Alert(at=self.now, text=text))
+
+    def drop_unsent(self, player: Player, game_id: int | None = None) -> None:
+        """Never send the player's waiting letters: all of them, or those about one game."""
+        query = update(Letter).where(col(Letter.state).in_(UNSENT), col(Letter.player_id) == player.id)
+        if game_id:
+            query = query.where(col(Letter.game_id) == game_id)
+        self.session.exec(query.values(state=Delivery.DROPPED, done_at=self.now, raw=None))
+
+    def store(self) -> None:
+        """Insert the new rows, with one statement for each table."""
+        for table, rows in ((Event, self.events), (Token, self.tokens), (Letter, self.letters)):
+            if rows:
+                self.session.connection().execute(_INSERT[table], rows)
+                rows.clear()
+
+    @contextmanager
+    def undone_if_refused(self) -> Iterator[None]:
+        """If the block raises Refused, take back all that it changed, in the database and in memory."""
+        self.store()
+        copies, answers = {key: match.copy() for key, match in self.matches.items()}, list(self.answers)
+        savepoint = (
+            self.session.begin_nested()
+        )  # Left open if all goes well, so that rows are written once, at the end.
+        try:
+            yield
+        except Refused:
+            savepoint.rollback()
+            self.matches, self.answers, self.events, self.tokens, self.letters = copies, answers, [], [], []
+            raise
+
+    def _load(self, game_id: int, lock: bool) -> Match:
+        match = load(self.session, game_id, lock) if 0 < game_id < 2**31 else None
+        if match is None:
+            raise HostError(f"there is no game {game_id}; `ketchup games` lists them")
+        return match

@@ -1,0 +1,85 @@
+"""Making a game, and dealing it."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from random import SystemRandom
+from typing import Literal, Self
+
+from ketchup_pbem import engine
+from ketchup_pbem.config.schema import Games
+from ketchup_pbem.store.states import Status
+from ketchup_pbem.store.tables import Game, Player, Seat
+from ketchup_pbem.usecases.core.match import Match, digits_of
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import status
+
+Entrant = Player | str  # A string is a bot's level.
+
+
+@dataclass(frozen=True)
+class Terms:
+    remind: int  # Seconds, as is the deadline.
+    deadline: int | None
+    first_to: int | None = None
+    deck: engine.Cards | None = None  # Set by the host.
+
+    @classmethod
+    def of(
+        cls,
+        usual: Games,
+        remind: timedelta | None = None,
+        deadline: timedelta | Literal["none"] | None = None,
+        first_to: int | None = None,
+        deck: engine.Cards | None = None,
+    ) -> Self:
+        """The terms that were asked for, with the config's in place of those that were not."""
+        limit = deadline or usual.deadline
+        seconds = int(limit.total_seconds()) if isinstance(limit, timedelta) else None
+        return cls(int((remind or usual.remind).total_seconds()), seconds, first_to, deck)
+
+
+def create(work: Work, entrants: Sequence[Entrant], terms: Terms, asker: Player | None = None) -> Match:
+    """Store a new game. The caller then deals it, or sends its invitations."""
+    work.session.flush()  # New players get their ids.
+    game = Game(
+        status=Status.INVITING,
+        deck=digits_of(terms.deck or engine.shuffled(SystemRandom())),
+        thread=f"game.{secrets.token_hex(6)}",
+        remind=terms.remind,
+        deadline=terms.deadline,
+        first_to=terms.first_to,
+        host_deck=terms.deck is not None,
+        asker_id=asker.id if asker else None,
+        created_at=work.now,
+        waiting_since=work.now,
+    )
+    work.session.add(game)
+    work.session.flush()
+    seats = [
+        Seat(game_id=game.id, number=number, bot=entrant, accepted=True)
+        if isinstance(entrant, str)
+        else Seat(game_id=game.id, number=number, player_id=entrant.id, accepted=True)
+        for number, entrant in enumerate(entrants)
+    ]
+    work.session.add_all(seats)
+    match = Match(game, seats, {entrant.id: entrant for entrant in entrants if isinstance(entrant, Player)})
+    work.matches[game.id] = match
+    return match
+
+
+def deal(work: Work, match: Match, draw_seats: bool) -> None:
+    """Start the game with those who have accepted."""
+    notes = {id(seat): match.owed.notes.get(seat.number, []) for seat in match.seats}
+    for seat in match.seats:
+        if not seat.accepted:
+            work.session.delete(seat)
+    match.seats = [seat for seat in match.seats if seat.accepted]
+    if draw_seats:
+        SystemRandom().shuffle(match.seats)
+    match.owed.notes.clear()
+    for number, seat in enumerate(match.seats):
+        seat.number, seat.subject, match.owed.notes[number] = number, None, notes[id(seat)]
+    match.replay()
+    status.begin(work, match)

@@ -1,0 +1,91 @@
+"""From the invitations to the deal, or to a game that is called off."""
+
+from datetime import datetime, timedelta
+
+from sqlmodel import col, select
+
+from ketchup_pbem.outgoing import Note
+from ketchup_pbem.store.states import Delivery, Kind
+from ketchup_pbem.store.tables import Letter, Seat
+from ketchup_pbem.usecases.core.events import Happened
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import dealing, status
+
+OPEN_FOR = timedelta(days=3)
+_FOR_THE_HOST = {
+    Happened.DECLINED: "declined the invitation",
+    Happened.SILENT: "did not answer the invitation",
+    Happened.UNDELIVERED: "could not be sent the invitation",
+}
+
+
+def send(work: Work, match: Match) -> None:
+    """Invite everyone but the player who asked for the game."""
+    match.game.lapses_at = work.now + OPEN_FOR
+    for seat, player in match.people():
+        if player.id != match.game.asker_id:
+            seat.accepted = None
+            match.owe(seat)
+
+
+def accept(work: Work, match: Match, seat: Seat) -> None:
+    if seat.accepted is False:
+        work.record(match, Happened.RELENTED, seat)
+    seat.accepted = True
+    if player := match.player(seat):
+        player.known = True
+    _deal_or_call_off(work, match)
+
+
+def decline(work: Work, match: Match, seat: Seat) -> None:
+    """If it was this player who asked for the game, nobody plays."""
+    if seat.player_id == match.game.asker_id:
+        seat.accepted = False
+        status.cancel(work, match, by_host=False)
+    elif seat.accepted is not False:
+        _go_on_without(work, match, [seat], Happened.DECLINED)
+
+
+def give_up_on(work: Work, match: Match, seat: Seat) -> None:
+    """The invitation cannot be delivered."""
+    if seat.accepted is None:
+        _go_on_without(work, match, [seat], Happened.UNDELIVERED)
+
+
+def lapse(work: Work, match: Match) -> None:
+    _go_on_without(work, match, [seat for seat in match.seats if seat.accepted is None], Happened.SILENT)
+
+
+def expiry(work: Work, match: Match) -> datetime:
+    """Everyone has the whole time from when their first invitation left. One that still waits counts as leaving now."""
+    letters = work.session.exec(
+        select(Letter.player_id, Letter.done_at)
+        .where(Letter.game_id == match.game.id, Letter.kind == Kind.INVITATION)
+        .where(col(Letter.state).in_((Delivery.WAITING, Delivery.SENT)))
+        .order_by(col(Letter.id).desc())
+    )
+    first = dict(letters.all())  # A player's later copies, which they can ask for, are overwritten.
+    return max(((left or work.now) + OPEN_FOR for left in first.values()), default=work.now)
+
+
+def _go_on_without(work: Work, match: Match, seats: list[Seat], why: Happened) -> None:
+    """Whoever asked for the game is told: a player, or else the host."""
+    names = [match.names()[seat.number] for seat in seats]
+    asker = next((seat for seat, player in match.people() if player.id == match.game.asker_id), None)
+    for seat, name in zip(seats, names, strict=True):
+        seat.accepted = False
+        work.record(match, why, seat)
+        if asker:
+            match.owe(asker, Note(why.value, {"name": name}))
+    _deal_or_call_off(work, match)
+    if names and match.game.asker_id is None:
+        work.tell_host(f"game {match.game.id}: {', '.join(names)} {_FOR_THE_HOST[why]}; it is {match.game.status}")
+
+
+def _deal_or_call_off(work: Work, match: Match) -> None:
+    remaining = [seat for seat in match.seats if seat.accepted is not False]
+    if len(remaining) < 2 or not any(seat.player_id for seat in remaining):
+        status.cancel(work, match, by_host=False)
+    elif all(seat.accepted for seat in remaining):
+        dealing.deal(work, match, draw_seats=not match.game.keep_order)

@@ -1,0 +1,82 @@
+"""Going away, leaving and coming back. Each touches all of a player's games."""
+
+from datetime import UTC, datetime
+
+from ketchup_pbem.incoming.dates import parse_when
+from ketchup_pbem.store.states import RUNNING
+from ketchup_pbem.store.tables import Player, Seat
+from ketchup_pbem.usecases.core import clock
+from ketchup_pbem.usecases.core.events import Happened
+from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import invitations
+
+
+def readings_of(work: Work, when: str) -> list[datetime]:
+    """Each moment that `5d` or `until 4/5` could mean."""
+    return [until.astimezone(UTC) for until in parse_when(when, work.now.astimezone(work.config.service.zone))]
+
+
+def go_away(work: Work, player: Player, until: datetime, bot: bool, knows: bool = False) -> None:
+    """Stop the player's clocks and tell their tables. With `knows`, only the others get a letter."""
+    places = work.seats_of(player, RUNNING)
+    player.away_since, player.away_until, player.away_bot = player.away_since or work.now, until, bot
+    for match, seat in places:
+        seat.misses = 0  # They have been heard from.
+        if match.is_to_move(seat):
+            clock.stop(work, match.game)
+        work.record(match, Happened.AWAY, seat, until=until.isoformat(), bot=bot)
+        match.notify_all(but=seat if knows else None)
+
+
+def come_back(work: Work, player: Player, knows: bool = False) -> None:
+    """End the absence. Each clock goes on from where it was stopped."""
+    if not player.away_until:
+        return
+    places, absence = work.seats_of(player, RUNNING), work.now - (player.away_since or work.now)
+    player.away_since, player.away_until, player.away_bot = None, None, False
+    for match, seat in places:
+        game = match.game
+        work.record(match, Happened.BACK, seat)
+        if not knows:
+            match.owed.notified.add(seat.number)
+        if match.is_to_move(seat):
+            match.ask_for_move()
+            if not knows and game.time_left and game.deadline:  # They may not be reading their mail just now.
+                game.time_left = max(game.time_left, min(game.deadline // 10, int(absence.total_seconds())))
+
+
+def come_back_for_good(work: Work, player: Player, knows: bool) -> None:
+    """End the absence, and take back the seats that were lost to missed turns too."""
+    come_back(work, player, knows)
+    for match, seat in work.seats_of(player, RUNNING):
+        take_seat_back(work, match, seat)
+
+
+def take_seat_back(work: Work, match: Match, seat: Seat) -> bool:
+    """Forgive the missed turns. True if a bot had been keeping the seat."""
+    was_kept = seat.misses >= MISSES_ALLOWED and match.game.status in RUNNING
+    if was_kept:
+        work.record(match, Happened.BACK, seat)
+    if seat.misses:
+        seat.misses = 0
+    return was_kept
+
+
+def withdraw(work: Work, player: Player) -> None:
+    """Call before a player ceases to get mail. Their invitations end, and a bot holds their seats."""
+    if player.gets_mail:
+        for match, seat in work.seats_of(player):
+            if match.game.dealt:
+                work.record(match, Happened.LEFT, seat)
+                match.notify_all(but=seat)
+            else:
+                invitations.decline(work, match, seat)
+    work.drop_unsent(player)
+
+
+def rejoin(work: Work, player: Player) -> None:
+    """Call once a player gets mail again."""
+    for match, seat in work.seats_of(player, RUNNING):
+        work.record(match, Happened.BACK, seat)
+        seat.misses = 0

@@ -1,0 +1,65 @@
+"""The only functions that change a game's status."""
+
+from datetime import timedelta
+from typing import Literal
+
+from ketchup_pbem.store.states import Status
+from ketchup_pbem.usecases.core import clock
+from ketchup_pbem.usecases.core.events import Happened
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import ratings
+
+DESERTED_FOR = timedelta(days=30)
+
+
+def begin(work: Work, match: Match) -> None:
+    """The cards have been dealt."""
+    game = match.game
+    game.status, game.dealt, game.lapses_at, game.waiting_since = Status.PLAYING, True, None, work.now
+    match.owed.moved = True
+    match.ask_for_move()
+
+
+def pause(work: Work, match: Match) -> None:
+    """For the host. Only the host can resume the game."""
+    game = match.game
+    clock.reset(game)
+    game.status, game.deserted, game.abandon_at = Status.PAUSED, False, None
+    work.announce(match, Happened.PAUSED)
+
+
+def desert(work: Work, match: Match) -> None:
+    """Pause because nobody is playing, until someone comes back."""
+    game = match.game
+    clock.stop(work, game)
+    game.status, game.deserted, game.abandon_at = Status.PAUSED, True, work.now + DESERTED_FOR
+    work.announce(match, Happened.DESERTED)
+
+
+def resume(work: Work, match: Match) -> None:
+    game = match.game
+    game.status, game.deserted, game.abandon_at = Status.PLAYING, False, None
+    work.announce(match, Happened.RESUMED)
+    match.ask_for_move()
+
+
+def finish_if_over(work: Work, match: Match) -> None:
+    if match.position.over:
+        _end(work, match, Status.FINISHED)
+        ratings.rate(work, match)
+
+
+def cancel(work: Work, match: Match, by_host: bool) -> None:
+    for seat in match.seats:
+        if seat.accepted is None:  # They have an invitation that no longer holds.
+            match.owe(seat)
+    _end(work, match, Status.CANCELLED)
+    work.announce(match, Happened.CANCELLED, by_host=by_host)
+
+
+def _end(work: Work, match: Match, status: Literal[Status.FINISHED, Status.CANCELLED]) -> None:
+    game = match.game
+    clock.reset(game)
+    game.status, game.ended_at, game.deserted, game.lapses_at, game.abandon_at = status, work.now, False, None, None
+    match.owed.ended = True

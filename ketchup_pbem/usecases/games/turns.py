@@ -1,0 +1,85 @@
+"""Making moves. This is the one place where a card is played."""
+
+from random import SystemRandom
+
+from ketchup_pbem import bots, engine
+from ketchup_pbem.bots.orders import by_order, still_best
+from ketchup_pbem.store.states import By, Status
+from ketchup_pbem.store.tables import Seat
+from ketchup_pbem.usecases.core import clock
+from ketchup_pbem.usecases.core.events import Happened
+from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match, cards_of, digits_of
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import status
+
+_AFTER_A_TURN_MAIL = (By.PLAYER, By.HOST, By.DEADLINE)
+
+
+def make_move(work: Work, match: Match, seat: Seat, cards: engine.Cards, by: By) -> None:
+    """Play `cards` for `seat`. Raises the engine's Refusal if the rules forbid it."""
+    match.position = engine.play(match.position, seat.number, cards)
+    turn, game = match.position.turns[-1], match.game
+    game.moves = f"{game.moves} {digits_of(turn.cards)}".lstrip()
+    game.waiting_since = work.now
+    work.record(match, Happened.MOVE, seat, cards=turn.cards, points=sum(turn.sets), by=by.value)
+    if seat.queued and (seat.queued_for or 0) < match.turn:
+        seat.queued = seat.queued_for = None
+    if by in _AFTER_A_TURN_MAIL:
+        seat.news_from = seat.told + 1
+    match.owed.moved = True
+    restart(match)
+    status.finish_if_over(work, match)
+
+
+def restart(match: Match) -> None:
+    """Have whoever is awaited sent a new turn mail, and give them the whole time."""
+    clock.reset(match.game)
+    match.ask_for_move()
+
+
+def miss_turn(work: Work, match: Match, seat: Seat) -> None:
+    """Let a bot make this one move, since the deadline has passed."""
+    make_move(work, match, seat, _bot_move(match, seat, "normal"), By.DEADLINE)
+    seat.misses += 1
+    match.owe(seat)
+    if seat.misses == MISSES_ALLOWED and match.game.status is Status.PLAYING:
+        work.record(match, Happened.MISSED, seat)
+
+
+def advance(work: Work, match: Match) -> None:
+    """Let bots and standing orders move until a person must be asked."""
+    _pause_while_deserted(work, match)
+    while match.game.status is Status.PLAYING and (seat := match.awaited):
+        if seat.bot:
+            make_move(work, match, seat, _bot_move(match, seat, seat.bot), By.BOT)
+        elif standing := _standing_move(match, seat):  # What the player chose comes before any stand-in.
+            make_move(work, match, seat, *standing)
+        elif match.held(seat):
+            make_move(work, match, seat, _bot_move(match, seat, "normal"), By.STAND_IN)
+        else:
+            return
+
+
+def _bot_move(match: Match, seat: Seat, level: str) -> engine.Cards:
+    return bots.choose(level, engine.view(match.position, seat.number), SystemRandom())
+
+
+def _standing_move(match: Match, seat: Seat) -> tuple[engine.Cards, By] | None:
+    view = engine.view(match.position, seat.number)
+    if seat.queued and seat.queued_for == match.turn:
+        # If it is no longer the best, the player is asked: not even an order moves in its place.
+        queued = cards_of(seat.queued)
+        return (queued, By.QUEUE) if still_best(view, queued) else None
+    if seat.order and (cards := by_order(seat.order, view)):
+        return cards, By(seat.order)
+    return None
+
+
+def _pause_while_deserted(work: Work, match: Match) -> None:
+    """Pause while every person who could come back is gone. If none could, the bots just play on."""
+    could_return = [seat for seat, _ in match.people() if not seat.resigned]
+    deserted = bool(could_return) and not any(map(match.present, could_return))
+    if deserted and match.game.status is Status.PLAYING:
+        status.desert(work, match)
+    elif match.game.deserted and not deserted:
+        status.resume(work, match)

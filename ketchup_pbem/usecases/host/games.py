@@ -1,0 +1,126 @@
+"""What a host can do to a game."""
+
+from sqlmodel import col, delete
+
+from ketchup_pbem import engine
+from ketchup_pbem.errors import HostError
+from ketchup_pbem.outgoing import Note
+from ketchup_pbem.store.states import CURRENT, RUNNING, By, Status
+from ketchup_pbem.store.tables import Seat, Token
+from ketchup_pbem.text import one_line
+from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core.events import Happened
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import status, turns
+from ketchup_pbem.usecases.host import starting
+from ketchup_pbem.usecases.letters.posting import post_notice
+
+
+def find_seat(match: Match, text: str) -> Seat:
+    """The seat that the host means by its number, a name, an address or `Name <address>`."""
+    found = [
+        seat
+        for seat, name in zip(match.seats, match.names(), strict=True)
+        if text.casefold() in (str(seat.number + 1), name.casefold())
+    ]
+    if not found and "@" in text:
+        person = people.parse_person(text)
+        found = [
+            seat
+            for seat, player in match.people()
+            if player.address == person.address and (not person.name or people.is_called(player, person.name))
+        ]
+    if len(found) != 1:
+        seats = ", ".join(f"{number} ({name})" for number, name in enumerate(match.names(), 1))
+        raise HostError(f"{one_line(text, 80)!r} is not one seat of game {match.game.id}; give one of {seats}")
+    return found[0]
+
+
+def play(work: Work, match: Match, cards: engine.Cards, only_as: str | None) -> None:
+    _require(match, Status.PLAYING)
+    seat = match.seats[match.position.to_move or 0]
+    name = match.names()[seat.number]
+    if only_as and find_seat(match, only_as) is not seat:
+        raise HostError(f"it is {name}'s turn in game {match.game.id}; nothing was played")
+    match.game.host_moved = True
+    try:
+        turns.make_move(work, match, seat, cards, By.HOST)
+    except engine.NotInHand:
+        raise HostError(f"{name} cannot play that; nothing was played") from None
+    except engine.Refusal:
+        raise HostError("a move is one, two or three cards; nothing was played") from None
+    match.owe(seat)
+
+
+def pause(work: Work, match: Match) -> None:
+    if not match.game.deserted:  # A deserted game is paused already, but any player could resume it.
+        _require(match, Status.PLAYING)
+    status.pause(work, match)
+
+
+def resume(work: Work, match: Match) -> None:
+    _require(match, Status.PAUSED)
+    if match.game.deserted:
+        raise HostError(f"nobody is left playing game {match.game.id}; a player can reply `back`, or use `replace`")
+    match.game.waiting_since = work.now
+    status.resume(work, match)
+
+
+def cancel(work: Work, match: Match) -> None:
+    _require(match, *CURRENT)
+    status.cancel(work, match, by_host=True)
+
+
+def resend(work: Work, match: Match, only_to: str | None) -> None:
+    """Send the position again. The awaited player's clock starts anew, since their mail may have been lost."""
+    seats = [find_seat(match, only_to)] if only_to else [seat for seat, _ in match.people()]
+    for seat in seats:
+        player = match.player(seat)
+        if only_to and player is None:
+            raise HostError(f"seat {seat.number + 1} is a bot, and gets no mail")
+        if only_to and seat.resigned and match.game.status in RUNNING:
+            raise HostError(f"seat {seat.number + 1} has resigned, and gets only the result")
+        if only_to and player:
+            starting.available(player)
+        if seat.accepted is not False:
+            match.owe(seat, Note("resent"))
+        if match.is_to_move(seat):
+            turns.restart(match)
+
+
+def replace(work: Work, match: Match, old: str, new: str) -> None:
+    """Give a seat and its hand to a bot, or to a person who has seen no other hand of this game."""
+    _require(match, *RUNNING)
+    seat, level = find_seat(match, old), people.bot_level(new)
+    if seat.resigned:
+        raise HostError(f"seat {seat.number + 1} has resigned, and a bot plays it out")
+    player = None if level else starting.available(people.enrol(work, people.parse_person(new)))
+    work.session.flush()
+    if player and player.id == seat.player_id:
+        raise HostError(f"{player.name} has that seat already; `ketchup resend` sends the position again")
+    others = [other for other in match.seats if other is not seat]
+    if player and any(player.id in (other.player_id, *other.former_players) for other in others):
+        raise HostError(f"{player.name} has held another seat in game {match.game.id}, and has seen its cards")
+    if leaver := match.player(seat):
+        work.session.exec(delete(Token).where(col(Token.game_id) == match.game.id, col(Token.player_id) == leaver.id))
+        work.drop_unsent(leaver, match.game.id)
+        post_notice(work, leaver, Note("unseated", {"game": match.game.id}))
+        seat.former_players = [*seat.former_players, leaver.id]
+    if player:
+        match.players[player.id] = player
+    seat.player_id, seat.bot = player.id if player else None, level
+    seat.order = seat.queued = seat.queued_for = seat.subject = None
+    seat.misses, seat.stamps, seat.replied, seat.unreachable, seat.welcomed = 0, {}, False, False, False
+    seat.misread, seat.told = False, match.game.events
+    seat.news_from = seat.told + 1
+    match.owe(seat)
+    if match.is_to_move(seat):
+        turns.restart(match)
+        match.game.waiting_since = work.now
+    work.announce(match, Happened.REPLACED, seat, number=seat.number + 1)
+
+
+def _require(match: Match, *statuses: Status) -> None:
+    if match.game.status not in statuses:
+        raise HostError(f"game {match.game.id} is {match.game.status}, so nothing was done")

@@ -1,0 +1,36 @@
+"""Making a restored backup safe to go on from."""
+
+from sqlmodel import col, delete, select, update
+
+from ketchup_pbem.outgoing import Note
+from ketchup_pbem.store import memos
+from ketchup_pbem.store.states import CURRENT, UNSENT, Delivery, Kind, Status
+from ketchup_pbem.store.tables import Game, Letter, Memo, Player, Question, Token
+from ketchup_pbem.usecases.core.events import Happened
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import invitations, status, turns
+
+
+def rewind(work: Work) -> int:
+    """Let no mail or order from before the restore play a card. Returns how many games are sent their position."""
+    session = work.session
+    session.exec(delete(Token))
+    session.exec(delete(Question))
+    session.exec(delete(Memo).where(col(Memo.key).in_((memos.SERVE_SEEN, memos.SERVE_RETURNED))))
+    stale = update(Letter).where(col(Letter.state).in_(UNSENT), col(Letter.kind) != Kind.RESULT)
+    session.exec(stale.values(state=Delivery.DROPPED, done_at=work.now, error="written before a restore"))
+    session.exec(update(Player).where(col(Player.away_bot).is_(True)).values(away_bot=False))
+    current = session.exec(select(Game.id).where(col(Game.status).in_(CURRENT))).all()
+    for match in map(work.match, current):
+        turns.restart(match)
+        if match.game.status is Status.INVITING:
+            match.game.lapses_at = work.now + invitations.OPEN_FOR
+        elif match.game.deserted:
+            match.game.abandon_at = work.now + status.DESERTED_FOR
+        work.record(match, Happened.RESTORED)
+        for seat, _ in match.people():
+            # Each of these may have been taken back in the mail that the backup lacks.
+            seat.order, seat.queued, seat.queued_for, seat.misses = None, None, None, 0
+            if seat.accepted is not False:
+                match.owe(seat, Note("restored"))
+    return len(current)

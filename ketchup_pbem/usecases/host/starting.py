@@ -1,0 +1,44 @@
+"""Starting a game for the host."""
+
+from collections.abc import Sequence
+
+from ketchup_pbem.engine.position import PLAYERS
+from ketchup_pbem.errors import HostError
+from ketchup_pbem.store.tables import Player
+from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import invitations
+from ketchup_pbem.usecases.games.dealing import Entrant, Terms, create, deal
+
+
+def parse_entrants(written: Sequence[str]) -> list[people.Person | str]:
+    if len(written) not in PLAYERS:
+        raise HostError(
+            f"a game needs 2 to 5 players, not {len(written)}" + "; `bot` fills a seat" * (len(written) < 2)
+        )
+    return [people.bot_level(word) or people.parse_person(word) for word in written]
+
+
+def start_for_host(work: Work, named: Sequence[people.Person | str], terms: Terms, invite: bool = False) -> Match:
+    entrants: list[Entrant] = []
+    for one in named:
+        entrant = one if isinstance(one, str) else available(people.enrol(work, one))
+        if isinstance(entrant, Player) and any(entrant is other for other in entrants):
+            raise HostError(f"{entrant.address} is named twice; give two people at one address different names")
+        entrants.append(entrant)
+    match = create(work, entrants, terms)
+    if invite and match.people():
+        invitations.send(work, match)
+    else:
+        deal(work, match, draw_seats=False)
+    return match
+
+
+def available(player: Player) -> Player:
+    """The player, if we may write to them. Raises HostError if not."""
+    if player.blocked:
+        raise HostError(f"{player.address} is blocked; `ketchup players unblock` undoes that")
+    if player.stopped:
+        raise HostError(f"{player.address} has asked for no more mail; they can reply `back` to any mail of ours")
+    return player

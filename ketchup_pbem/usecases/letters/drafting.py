@@ -1,0 +1,79 @@
+"""Filling the parts of a letter that are not its board: answers, questions and lists."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from ketchup_pbem.outgoing import Draft, Note, Summary
+from ketchup_pbem.store.states import Asked
+from ketchup_pbem.store.tables import Player, Question, Seat
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.request import Answer
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import ratings
+from ketchup_pbem.usecases.letters import showing
+from ketchup_pbem.usecases.letters.posting import issue_token
+
+_GAMES_LISTED = 30
+
+
+def invitation(match: Match, seat: Seat) -> Note:
+    game = match.game
+    asker = match.players.get(game.asker_id or 0)
+    others = [name for other, name in zip(match.seats, match.names(), strict=True) if other is not seat]
+    return Note(
+        "invitation",
+        {
+            "asker": asker.name if asker else None,
+            "others": others,
+            "rematch": game.keep_order,
+            "deadline": timedelta(seconds=game.deadline) if game.deadline else None,
+            "first_to": game.first_to,
+            "expires": game.lapses_at,
+        },
+    )
+
+
+def summary(work: Work, match: Match, player: Player, with_buttons: bool) -> Summary:
+    seat, names = match.seat_of(player), match.names()
+    others = tuple(name for other, name in zip(match.seats, names, strict=True) if other is not seat)
+    awaited = names[match.awaited.number] if match.awaited and match.awaited is not seat else None
+    if with_buttons and seat and match.is_to_move(seat):
+        board, token = showing.board(work, match, seat, player), issue_token(work, player, match)
+        return Summary(match.game.id, match.game.status.value, others, awaited, board, token)
+    return Summary(match.game.id, match.game.status.value, others, awaited)
+
+
+def add_games(work: Work, draft: Draft, player: Player, matches: Sequence[Match]) -> None:
+    """List these games, with those that wait for the player first. If they are too many, say so."""
+    ordered = sorted(matches, key=lambda match: not ((seat := match.seat_of(player)) and match.is_to_move(seat)))
+    draft.topics.add("games")
+    draft.games = [summary(work, match, player, not draft.board) for match in ordered[:_GAMES_LISTED]]
+    draft.games_left_out = len(ordered[_GAMES_LISTED:])
+    if not ordered:
+        draft.notes.append(Note("no_games"))
+
+
+def add_answer(work: Work, draft: Draft, player: Player, answer: Answer) -> None:
+    """Put into `draft` what the player is to be told, and what they asked to see."""
+    draft.is_answer, draft.choices = True, list(answer.choices)
+    draft.notes = [*answer.notes, *draft.notes]
+    draft.topics |= answer.topics - {"status"}
+    if answer.question:
+        _add_question(draft, answer.question)
+    if "games" in answer.topics:
+        add_games(work, draft, player, [work.peek(game_id) for game_id in work.games_of(player)])
+    if "ratings" in answer.topics:
+        draft.ratings = ratings.table(work, player)
+
+
+def _add_question(draft: Draft, question: Question) -> None:
+    about = question.about
+    if question.kind is Asked.ALIAS:
+        draft.question = Note("alias_question", {"about": about})
+    elif question.kind is Asked.START:
+        draft.question = Note("start_question", {"about": about})
+    elif about["command"] == "Play":
+        draft.suggestion = tuple(about["fields"]["cards"])
+        draft.question = Note("play_question", {"cards": draft.suggestion})
+    else:
+        draft.question = Note("command_question", {"command": about["command"].lower(), "fields": about["fields"]})

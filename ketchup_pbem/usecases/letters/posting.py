@@ -1,0 +1,74 @@
+"""Putting a letter in the outbox, with the token that answers it."""
+
+from sqlmodel import col, update
+
+from ketchup_pbem import signing
+from ketchup_pbem.outgoing import Draft, Note
+from ketchup_pbem.store.states import Delivery, Kind
+from ketchup_pbem.store.tables import Letter, Player, Question
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.work import Work
+
+
+def issue_token(work: Work, player: Player, match: Match | None = None, question: Question | None = None) -> str:
+    """A new token that lets a reply act in this turn of `match`, and answer `question`."""
+    value = signing.mint(work.token_key, player.address)
+    work.tokens.append(
+        {
+            "value": value,
+            "player_id": player.id,
+            "game_id": match.game.id if match else None,
+            "turn": match.turn if match and match.game.dealt else None,
+            "question_id": question.id if question else None,
+            "issued_at": work.now,
+        }
+    )
+    return value
+
+
+def post(work: Work, player: Player, draft: Draft, match: Match | None = None, routine: bool = False) -> None:
+    """Queue the draft, about `match` if given. Only an answer reaches someone who has said `stop`."""
+    if not player.address or player.blocked or (player.stopped and not draft.is_answer):
+        return
+    draft.token = draft.token or issue_token(work, player, match)
+    _place_in_thread(work, player, draft, match)
+    if match and draft.board and work.config.send.daily_cap:
+        _drop_overtaken(work, player, match)
+    work.letters.append(
+        {
+            "token": draft.token,
+            "player_id": player.id,
+            "game_id": draft.game,
+            "address": player.address,
+            "kind": draft.kind,
+            "urgent": draft.kind == Kind.REMINDER or bool(draft.board and draft.board.my_turn),
+            "routine": routine,
+            "created_at": work.now,
+            "raw": work.press.letter(draft, work.now),
+        }
+    )
+
+
+def post_notice(work: Work, player: Player, note: Note) -> None:
+    """Queue a letter of one note, outside any game's thread."""
+    post(work, player, Draft(Kind.NOTICE.value, player.name, [note]))
+
+
+def _place_in_thread(work: Work, player: Player, draft: Draft, match: Match | None) -> None:
+    seat = match.seat_of(player) if match else None
+    if match is None or seat is None:
+        draft.thread, draft.subject = f"player.{player.id}", work.press.subject(player.name, [], None)
+        return
+    if seat.subject is None:
+        others = [name for number, name in enumerate(match.names()) if number != seat.number]
+        seat.subject = work.press.subject(player.name, others, match.game.id)
+    draft.game, draft.thread, draft.subject = match.game.id, f"{match.game.thread}.{player.id}", seat.subject
+
+
+def _drop_overtaken(work: Work, player: Player, match: Match) -> None:
+    work.session.exec(
+        update(Letter)
+        .where(col(Letter.state) == Delivery.WAITING, col(Letter.routine).is_(True))
+        .where(col(Letter.player_id) == player.id, col(Letter.game_id) == match.game.id)
+        .values(state=Delivery.DROPPED, done_at=work.now, error="overtaken by a newer letter")
+    )

@@ -1,0 +1,116 @@
+"""The one gate for all that a player is shown of a game."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from sqlalchemy import bindparam, select
+from sqlmodel import col
+
+from ketchup_pbem import engine
+from ketchup_pbem.outgoing import Board, Line
+from ketchup_pbem.store.states import RUNNING, By
+from ketchup_pbem.store.tables import Event, Player, Seat
+from ketchup_pbem.usecases.core import clock
+from ketchup_pbem.usecases.core.events import SECRET_CHOOSERS, Happened, seen_by_others
+from ketchup_pbem.usecases.core.match import Match, cards_of
+from ketchup_pbem.usecases.core.work import Work
+
+_REPEATED = 12  # How many lines that were in an earlier mail are shown again.
+
+
+class Happening(NamedTuple):
+    """An Event as plain values, which are far quicker to load and to read."""
+
+    number: int
+    at: datetime
+    kind: str
+    seat: int | None
+    player_id: int | None
+    details: dict[str, Any]
+
+
+_EVENTS = (
+    select(*(getattr(Event, name) for name in Happening._fields))
+    .where(col(Event.game_id) == bindparam("game"), col(Event.number) >= bindparam("first"))
+    .order_by(col(Event.number))
+)
+
+
+def wants_all_mail(work: Work, player: Player) -> bool:
+    return (player.mail or work.config.games.mail) == "all"
+
+
+def board(work: Work, match: Match, seat: Seat, player: Player, due: datetime | None = None) -> Board:
+    """The game as this player sees it. `due` is the deadline, if the caller knows it already."""
+    game, my_turn = match.game, match.is_to_move(seat)
+    if my_turn and game.turn_letter and game.deadline and not due:
+        due = clock.schedule(work, game).deadline
+    return Board(
+        game=game.id,
+        status=game.status.value,
+        view=engine.view(match.position, seat.number),
+        names=match.names(),
+        away=tuple(one.away_until if (one := match.player(each)) else None for each in match.seats),
+        my_turn=my_turn,
+        due=due,
+        deadline=timedelta(seconds=game.deadline) if game.deadline else None,
+        host_deck=game.host_deck,
+        deserted=game.deserted,
+        held=game.status in RUNNING and not seat.resigned and match.held(seat),
+        order=seat.order,
+        queued=cards_of(seat.queued or ""),
+        all_mail=wants_all_mail(work, player),
+        ratings=tuple(
+            None if each.rating_before is None or each.rating_after is None else (each.rating_before, each.rating_after)
+            for each in match.seats
+        ),
+    )
+
+
+def events(work: Work, match: Match, first: int = 1) -> Sequence[Happening]:
+    """The game's events from number `first`, secrets and all. Show them only through `line`."""
+    rows = work.session.connection().execute(_EVENTS, {"game": match.game.id, "first": first})
+    unstored = [
+        Happening(*(event[name] for name in Happening._fields))
+        for event in work.events
+        if event["game_id"] == match.game.id and event["number"] >= first
+    ]
+    return [*map(Happening._make, rows), *unstored]
+
+
+def line(work: Work, match: Match, names: tuple[str, ...], event: Happening, reader_id: int | None) -> Line | None:
+    """An event as this player may see it, or None if they may not. The host and spectators read as nobody."""
+    mine = reader_id is not None and event.player_id == reader_id
+    details = event.details if mine else seen_by_others(event.kind, event.details)
+    if details is None:
+        return None
+    if "cards" in details:
+        details = {**details, "cards": tuple(details["cards"])}
+    vital = event.kind != Happened.MOVE or (mine and details["by"] in (*SECRET_CHOOSERS, By.DEADLINE))
+    return Line(event.kind, _who(work, match, names, event), mine, details, vital)
+
+
+def lines(work: Work, match: Match, happened: Sequence[Happening], reader: Player | None) -> list[Line]:
+    names, reader_id = match.names(), reader.id if reader else None
+    return [shown for event in happened if (shown := line(work, match, names, event, reader_id))]
+
+
+def news(work: Work, match: Match, happened: Sequence[Happening], seat: Seat, player: Player) -> list[Line]:
+    """What has happened since this player's last turn. Of the moves that they have been told of, only the latest."""
+    names, first, fresh = match.names(), seat.news_from, min(seat.told + 1, match.game.events + 1 - _REPEATED)
+    return [
+        shown
+        for event in happened
+        if event.number >= first
+        and (shown := line(work, match, names, event, player.id))
+        and (event.number >= fresh or shown.vital)
+    ]
+
+
+def _who(work: Work, match: Match, names: tuple[str, ...], event: Happening) -> str:
+    if event.seat is None:
+        return ""
+    if event.seat < len(names) and match.seats[event.seat].player_id == event.player_id:
+        return names[event.seat]
+    return work.session.get_one(Player, event.player_id).name if event.player_id else "Bot"

@@ -1,0 +1,117 @@
+"""The last step of all work: each person who is owed a letter gets one, and only one for each game."""
+
+from collections.abc import Sequence
+
+from sqlalchemy.orm.attributes import flag_modified
+
+from ketchup_pbem.outgoing import Draft, Note
+from ketchup_pbem.store.states import Kind, Status
+from ketchup_pbem.store.tables import Player, Seat
+from ketchup_pbem.usecases.core import caps, clock
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.request import Answer
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.letters import drafting, kinds, showing
+from ketchup_pbem.usecases.letters.posting import issue_token, post
+from ketchup_pbem.usecases.letters.routing import Routes, route
+
+_ASKS_WHAT_WAS_MEANT = ("doubt", "unreadable")
+
+
+def write_all(work: Work) -> None:
+    """Call once, after every game has been advanced."""
+    routes = route(work)
+    for match in list(work.matches.values()):
+        (_write_to_table if match.game.dealt else _write_to_invited)(work, match, routes)
+    for player in {player.id: player for player, _ in work.answers}.values():
+        if answer := routes.get((player.id, None)):
+            _answer_alone(work, player, answer)
+
+
+def _write_to_table(work: Work, match: Match, routes: Routes) -> None:
+    answers = [(seat, player, routes.get((player.id, match.game.id))) for seat, player in match.people()]
+    readers = [each for each in answers if _gets_a_letter(work, match, *each)]
+    if readers:
+        whole = any(answer and "history" in answer.topics for _, _, answer in readers)
+        happened = showing.events(work, match, 1 if whole else min(seat.news_from for seat, _, _ in readers))
+        for seat, player, answer in readers:
+            _write_to_seat(work, match, seat, player, answer, happened)
+
+
+def _is_asked_to_move(match: Match, seat: Seat, player: Player) -> bool:
+    return match.owed.turn_mail and match.is_to_move(seat) and not player.away_until
+
+
+def _gets_a_letter(work: Work, match: Match, seat: Seat, player: Player, answer: Answer | None) -> bool:
+    owed = match.owed
+    # A bare move needs no answer of its own. It gets the status that follows, unless the player has turned those off.
+    if answer and (not answer.played or answer.notes or answer.topics):
+        return True
+    if not player.gets_mail or (seat.resigned and not match.game.ended_at):
+        return False
+    if owed.ended or seat.number in owed.notes or seat.number in owed.notified:
+        return True
+    if owed.moved:
+        return match.is_to_move(seat) or showing.wants_all_mail(work, player)
+    return _is_asked_to_move(match, seat, player)
+
+
+def _write_to_seat(
+    work: Work, match: Match, seat: Seat, player: Player, answer: Answer | None, happened: Sequence[showing.Happening]
+) -> None:
+    game, owed, my_turn = match.game, match.owed, match.is_to_move(seat)
+    asked = _is_asked_to_move(match, seat, player)
+    kind = kinds.of_game(game.status, my_turn, owed.moved or owed.ended, asked or seat.number in owed.notes, answer)
+    draft = Draft(str(kind), player.name, list(owed.notes.get(seat.number, ())))
+    draft.token = issue_token(work, player, match, answer.question if answer else None)
+    due = None
+    if asked:
+        due = clock.start(work, game, draft.token).deadline
+        caps.answer_again(work, player)
+    elif my_turn and game.turn_letter and answer and answer.refusal in _ASKS_WHAT_WAS_MEANT:
+        clock.allow_for_doubt(work, game, draft.token)
+    draft.board = showing.board(work, match, seat, player, due)
+    if not seat.welcomed:
+        seat.welcomed = draft.welcome = True
+        draft.topics.add("rules")
+    if answer and "history" in answer.topics:
+        draft.news = showing.lines(work, match, happened, player)
+    else:
+        draft.news = showing.news(work, match, happened, seat, player)
+    seat.told = game.events
+    flag_modified(seat, "news_from")  # With the same columns for every seat, one statement updates them all.
+    if answer:
+        drafting.add_answer(work, draft, player, answer)
+    routine = kind is Kind.STATUS and not draft.notes and not draft.topics and (not answer or answer.played)
+    post(work, player, draft, match, routine)
+
+
+def _write_to_invited(work: Work, match: Match, routes: Routes) -> None:
+    called_off = match.game.status is Status.CANCELLED
+    pending = [name for seat, name in zip(match.seats, match.names(), strict=True) if seat.accepted is None]
+    for seat, player in match.people():
+        answer, owed = routes.get((player.id, match.game.id)), seat.number in match.owed.notes
+        if not (answer or owed or (match.owed.ended and seat.accepted)):
+            continue
+        is_open = seat.accepted is None and not called_off
+        kind = kinds.of_invitation(is_open, owed, answer)
+        draft = Draft(str(kind), player.name, list(match.owed.notes.get(seat.number, ())))
+        if is_open:
+            draft.question, draft.topics = drafting.invitation(match, seat), {"rules"}
+        elif called_off:
+            draft.notes.append(Note("dropped"))
+        else:
+            draft.notes.append(Note("waiting_for", {"names": pending}) if seat.accepted else Note("you_declined"))
+        if answer:
+            drafting.add_answer(work, draft, player, answer)
+            draft.token = issue_token(work, player, match, answer.question)
+        post(work, player, draft, match)
+
+
+def _answer_alone(work: Work, player: Player, answer: Answer) -> None:
+    draft = Draft(str(kinds.of_answer(answer)), player.name)
+    drafting.add_answer(work, draft, player, answer)
+    if player.stopped:
+        draft.notes.append(Note("stopped"))
+    draft.token = issue_token(work, player, question=answer.question)
+    post(work, player, draft)

@@ -1,0 +1,139 @@
+"""Games that players ask for by mail: `new` and `rematch`."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from ketchup_pbem.engine import DECK
+from ketchup_pbem.engine.position import PLAYERS
+from ketchup_pbem.incoming.commands import New, Rematch
+from ketchup_pbem.store.database import lock_people
+from ketchup_pbem.store.states import RUNNING, Asked, Status
+from ketchup_pbem.store.tables import Player, Question
+from ketchup_pbem.usecases.core import caps, people
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, tell
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import dealing, invitations
+from ketchup_pbem.usecases.games.dealing import Entrant, Terms
+from ketchup_pbem.usecases.player import guests
+
+_CLOCKS = (timedelta(hours=1), timedelta(days=365))  # Shorter ones would let a player flood the others.
+_CONFIRMATIONS_A_DAY = 3  # To one unknown address
+
+
+def new(work: Work, request: Request, command: New) -> Answer:
+    """Start a game with the people named. It takes the place of one that we were asking the player to confirm."""
+    _check_may_start(work, request.player)
+    if (question := work.open_question(request.token)) and question.kind is Asked.START:
+        question.answer = False
+    return _start(work, request.player, _wish(work, command))
+
+
+def confirm_first(work: Work, request: Request, command: New) -> Answer:
+    """Ask whether the player really sent this. Without a token, anyone could have."""
+    player = request.player
+    _check_signup(work, player)
+    # To a stranger whose address was forged we repeat no free text.
+    shown = [word for word in command.players if player.known or guests.is_plain(word)][:12]
+    about, expires = _wish(work, command) | {"shown": shown}, work.now + invitations.OPEN_FOR
+    question = Question(player_id=player.id, kind=Asked.START, about=about, expires_at=expires)
+    work.session.add(question)
+    work.session.flush()
+    return Answer(question=question, where=Where.ALONE)
+
+
+def confirmed(work: Work, request: Request, question: Question) -> Answer:
+    _check_may_start(work, request.player)
+    return _start(work, request.player, question.about)
+
+
+def may_confirm_stranger(work: Work, address: str) -> bool:
+    lock_people(work.session)
+    return (
+        work.config.service.signup == "open"
+        and caps.used(work, caps.key("confirmations")) < work.config.limits.confirmations
+        and caps.allow(work, caps.key("confirmations to", address), _CONFIRMATIONS_A_DAY, caps.DAY)
+        and caps.allow(work, caps.key("confirmations"), work.config.limits.confirmations, caps.DAY)
+    )
+
+
+def rematch(work: Work, request: Request, command: Rematch) -> Answer:
+    """Invite the same people on the same terms, each a seat further on. If someone else has asked, accept."""
+    _check_may_start(work, request.player)
+    old = work.match(request.game_id) if request.game_id else None
+    if old is None or not old.game.dealt or old.game.status in RUNNING:
+        raise Refused("not_finished", typed=command.typed)
+    # The old game is locked, so of two people who ask at once the second finds the first one's rematch.
+    asked = work.match(old.game.rematch_id) if old.game.rematch_id else None
+    if asked and asked.game.status in RUNNING:
+        return tell("rematch_running", game=asked.game.id)
+    if asked and asked.game.status is Status.INVITING and (seat := asked.seat_of(request.player)):
+        invitations.accept(work, asked, seat)
+        return Answer(where=asked.game.id)
+    game, rotated = old.game, [*old.seats[1:], old.seats[0]]
+    entrants = [old.player(seat) or str(seat.bot) for seat in rotated]
+    reachable = [entrant for entrant in entrants if isinstance(entrant, str) or entrant.gets_mail]
+    if len(reachable) < 2:
+        raise Refused("cannot_invite", word=next(one.name for _, one in old.people() if not one.gets_mail))
+    terms = Terms(game.remind, game.deadline, game.first_to)
+    game.rematch_id = _invite(work, request.player, reachable, terms, keep_order=True).game.id
+    return Answer(where=game.rematch_id)
+
+
+def _check_may_start(work: Work, player: Player) -> None:
+    _check_signup(work, player)
+    if player.stopped:
+        raise Refused("not_while_stopped")
+
+
+def _check_signup(work: Work, player: Player) -> None:
+    signup = work.config.service.signup
+    if signup == "off" or (signup == "known" and not player.known):
+        raise Refused("signup_closed")
+
+
+def _wish(work: Work, command: New) -> dict[str, Any]:
+    """The command as plain data, so that it can wait for its confirmation."""
+    clocks = [clock for clock in (command.remind, command.deadline) if isinstance(clock, timedelta)]
+    bad_target = command.first_to is not None and not 1 <= command.first_to <= len(DECK)
+    if bad_target or not all(_CLOCKS[0] <= clock <= _CLOCKS[1] for clock in clocks):
+        raise Refused("bad_terms")
+    terms = Terms.of(work.config.games, command.remind, command.deadline, command.first_to)
+    return {"players": command.players, "remind": terms.remind, "deadline": terms.deadline, "first_to": terms.first_to}
+
+
+def _start(work: Work, asker: Player, wish: dict[str, Any]) -> Answer:
+    named = guests.resolve(work, asker, wish["players"])
+    if len(named) + 1 not in PLAYERS:
+        raise Refused("player_count", count=len(named) + 1)
+    asker.known = True
+    terms = Terms(wish["remind"], wish["deadline"], wish["first_to"])
+    return Answer(where=_invite(work, asker, [asker, *named], terms).game.id)
+
+
+def _invite(work: Work, asker: Player, named: Sequence[guests.Guest], terms: Terms, keep_order: bool = False) -> Match:
+    """Make the game and invite its people. Raises Refused if that would pass a cap."""
+    lock_people(work.session)
+    limits = work.config.limits
+    invited = [one for one in named if one is not asker and not isinstance(one, str)]
+    sent, cost = caps.key("invitations from", asker.address), max(1, len(invited))
+    if caps.used(work, sent) + cost > limits.invitations_sent:
+        raise Refused("invited_enough")
+    for guest in invited:
+        unwilling = isinstance(guest, Player) and not guest.gets_mail
+        if unwilling or caps.used(work, caps.key("invitations to", guest.address)) >= limits.invitations_received:
+            raise Refused("cannot_invite", word=guest.name or guest.address)
+    caps.spend(work, sent, caps.DAY, cost)
+    for guest in invited:
+        caps.spend(work, caps.key("invitations to", guest.address), caps.DAY)
+    entrants: list[Entrant] = [
+        people.find_or_create(work, one) if isinstance(one, people.Person) else one for one in named
+    ]
+    match = dealing.create(work, entrants, terms, asker)
+    match.game.keep_order = keep_order
+    if invited:
+        invitations.send(work, match)
+    else:
+        dealing.deal(work, match, draw_seats=not keep_order)
+    return match

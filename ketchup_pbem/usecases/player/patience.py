@@ -1,0 +1,35 @@
+"""How long we go on answering. A confused person gets many answers; a program must not be able to loop."""
+
+from ketchup_pbem.store.tables import Player
+from ketchup_pbem.usecases.core import caps, people
+from ketchup_pbem.usecases.core.request import Answer, tell
+from ketchup_pbem.usecases.core.work import Work
+
+ANSWERS_AN_HOUR = 20
+DIFFERENT_MAILS = 10  # Answered in a row, though we understood none of them
+SAME_MAILS = 3  # A program repeats itself.
+
+
+def for_a_command(work: Work, player: Player, played: bool) -> Answer | None:
+    """What to add to the answer to a mail that we understood. None if it gets no answer; a move always does."""
+    caps.answer_again(work, player)
+    # The whole address, tag and all: people who share a mailbox by tags each get their answers.
+    hourly = caps.key(f"answers {player.address}")
+    return Answer() if played or caps.allow(work, hourly, ANSWERS_AN_HOUR, caps.HOUR) else None
+
+
+def for_a_riddle(work: Work, player: Player, gist: str) -> Answer | None:
+    """What to add to the answer to a mail that we did not understand. None if it gets no answer."""
+    count, gists = player.idle_answers + 1, [*player.idle_gists, gist]
+    if player.stopped or count > DIFFERENT_MAILS or gists.count(gist) > SAME_MAILS:
+        return None
+    for each in people.at_address(work, player.address):  # One responder answers for the whole mailbox.
+        each.idle_answers, each.idle_gists = count, gists
+    if count < DIFFERENT_MAILS and gists.count(gist) < SAME_MAILS:
+        return Answer()
+    if caps.allow(work, caps.key("riddles", player.address), 1, caps.DAY):
+        work.tell_host(
+            f"{player.name} <{player.address}> wrote {count} mails in a row that were not understood, and is no longer "
+            "answered until they send a command or their turn comes; they may need your help"
+        )
+    return tell("going_silent")

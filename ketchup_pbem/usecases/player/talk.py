@@ -1,0 +1,47 @@
+"""Table talk."""
+
+from datetime import timedelta
+
+from ketchup_pbem import leaks
+from ketchup_pbem.incoming.commands import Say
+from ketchup_pbem.usecases.core import caps
+from ketchup_pbem.usecases.core.events import Happened
+from ketchup_pbem.usecases.core.request import Answer, Move, Refused, Request, tell
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.player import places
+
+LINES_AN_HOUR = 30
+LINES_A_DAY_AFTERWARDS = 10  # After the end, each line costs everyone a mail.
+OPEN_AFTERWARDS = timedelta(weeks=1)
+
+
+def say(work: Work, request: Request, command: Say) -> Answer:
+    """Pass one line to the table: with the next mail while the game runs, and at once in the week after it."""
+    match, seat = places.place(work, request, command)
+    ended = match.game.ended_at
+    if not match.game.dealt:
+        raise Refused("game_over" if ended else "not_started", typed=command.typed)
+    if ended and work.now > ended + OPEN_AFTERWARDS:
+        raise Refused("talk_closed")
+    hands = [position.hands[seat.number] for position in (match.position, match.position_after(request.turn or 0))]
+    text = leaks.without_our_mail(command.text, hands)
+    if not text:
+        raise Refused("nothing_said")
+    afterwards = ended and not match.owed.ended
+    limit, window = (LINES_A_DAY_AFTERWARDS, caps.DAY) if afterwards else (LINES_AN_HOUR, caps.HOUR)
+    if not caps.allow(work, caps.key(f"talk {seat.id} {limit}"), limit, window):
+        raise Refused("said_enough")
+    work.record(match, Happened.TALK, seat, text=text)
+    request.player.knows_say = True
+    if afterwards:
+        match.notify_all(but=seat)
+    return Answer() if request.move is Move.PLAYED or match.owed.ended else tell("passed_on" if afterwards else "said")
+
+
+def explain_once(work: Work, request: Request) -> Answer:
+    """For a greeting beside a move. The first time that other people could have read it, say how."""
+    match = work.match(request.game_id) if request.game_id else None
+    if request.player.knows_say or not match or len(match.people()) < 2:
+        return Answer()
+    request.player.knows_say = True
+    return tell("say_would_send")
