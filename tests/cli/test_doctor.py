@@ -166,3 +166,27 @@ def test_a_provider_with_no_plus_addresses(club, dovecot):
         assert says(examine(club)["probe"], "FAIL", "check service.address")
         club.start("gone", "bot")
         assert says(examine(club)["players"], "note", "ketchup players")
+
+
+@pytest.mark.parametrize(
+    ("header", "verdict", "words"),
+    [("X-Spam-Status: No", "ok", "reads as"), ("Precedence: bulk", "FAIL", "precedence header")],
+)
+def test_the_probe_is_read_with_the_headers_that_the_provider_adds(club, dovecot, header, verdict, words):
+    with Postfix(dovecot, header_checks=f"regexp:{{ {{ /^Subject:/ PREPEND {header} }} }}") as postfix:
+        club.configure(send=postfix.account(), imap=dovecot.account())
+        assert says(examine(club)["probe"], verdict, words)
+
+
+def test_a_probe_that_lands_in_the_junk_folder_is_found_and_noted(club):
+    junk = "namespace {\ninbox = yes\nmailbox Junk {\nauto = create\n}\n}"
+    with Dovecot(f"{junk}\nlmtp_save_to_detail_mailbox = yes") as dovecot:
+        into_junk = f"inline:{{ {SERVICE}={SERVICE.replace('@', '+Junk@')} }}"
+        with Postfix(
+            dovecot,
+            recipient_canonical_maps=into_junk,
+            propagate_unmatched_extensions="",
+            recipient_canonical_classes="envelope_recipient",
+        ) as postfix:
+            club.configure(send=postfix.account(), imap=dovecot.account())
+            assert says(examine(club)["probe"], "note", "came back in Junk")

@@ -1,6 +1,7 @@
 """A private Postfix on loopback, in front of a Dovecot. It asks no DNS and relays nowhere."""
 
 import os
+import re
 import shutil
 import smtplib
 import subprocess
@@ -55,7 +56,7 @@ class Postfix:
             f"127.0.0.1:{self.tls_port} inet n - n - - smtpd {closed} -o smtpd_tls_wrappermode=yes"
             f"{_DAEMONS}{self.services}\n",
         }
-        for name, text in files.items():
+        for name, text in self._adapt(files).items():
             (folder / "etc" / name).write_text(text)
             os.utime(folder / "etc" / name, (0, 0))  # Postfix waits for a file that has only just changed.
         for queue in ("incoming", "active", "deferred", "bounce", "defer", "trace", "hold", "private", "public", "pid"):
@@ -93,6 +94,9 @@ class Postfix:
         with smtplib.SMTP("127.0.0.1", self.port, "players.test", timeout=30) as client:
             client.sendmail(message["From"] if sender is None else sender, [message["To"]], message.as_bytes())
 
+    def _adapt(self, files):
+        return files
+
     def _usual(self):
         return {
             "compatibility_level": "3.6",
@@ -117,4 +121,26 @@ class Postfix:
             "smtpd_sasl_type": "dovecot",
             "smtpd_sasl_path": f"inet:127.0.0.1:{self.dovecot.auth_port}",
             "in_flow_delay": "0",
+        }
+
+
+class StockPostfix(Postfix):
+    """Debian's own configuration, kept to its folder and to loopback, with a host's `lines` added to main.cf."""
+
+    _CONFINING = (
+        *("queue_directory", "data_directory", "maillog_file", "maillog_file_prefixes", "myhostname", "alias_maps"),
+        *("inet_interfaces", "inet_protocols", "smtpd_peername_lookup", "default_transport", "in_flow_delay"),
+    )
+
+    def __init__(self, dovecot, lines, services=""):
+        super().__init__(dovecot, services)
+        self.lines = lines
+
+    def _adapt(self, files):
+        stock, usual = Path("/usr/share/postfix"), self._usual()
+        confined = "".join(f"{key} = {usual[key]}\n" for key in self._CONFINING)
+        master = re.sub(r"(?m)^smtp(?= +inet)", f"127.0.0.1:{self.port}", (stock / "master.cf.dist").read_text())
+        return {
+            "main.cf": (stock / "main.cf.debian").read_text() + confined + self.lines,
+            "master.cf": master + self.services,
         }

@@ -90,10 +90,10 @@ def play_to_the_end(mails, send):
 class Relay:
     """Keeps what it is sent. While `stalled`, it leaves the sender waiting for its answer."""
 
-    def __init__(self):
+    def __init__(self, **options):
         self.mails, self.stalled, self.port = [], False, free_port()
         self.settings = {"host": "127.0.0.1", "port": self.port, "security": "none"}
-        self._controller = Controller(self, "127.0.0.1", self.port, server_hostname="relay.test")
+        self._controller = Controller(self, "127.0.0.1", self.port, server_hostname="relay.test", **options)
 
     def __enter__(self):
         self._controller.start()

@@ -4,11 +4,13 @@ import shlex
 import uuid
 
 import pytest
+from aiosmtpd.smtp import AuthResult
 
 from tests.support import certificates
 from tests.support.dovecot import ACCENTED_PASSWORD, ACCENTED_USER, PASSWORD, Dovecot
 from tests.support.machine import eventually
 from tests.support.postfix import Postfix
+from tests.support.serving import Relay
 
 PRINT_IT = {"password": None, "password_command": f"echo {shlex.quote(PASSWORD)}; echo notes"}
 
@@ -100,3 +102,21 @@ def test_a_refused_login_is_told_with_its_remedy_and_without_the_secret(login, a
 def test_a_failing_command_is_told_without_its_words(login):
     worked, said = login(password=None, password_command="echo hunter2; echo hunter2 >&2; exit 3")
     assert not worked and "password_command" in said and "exit 3" in said and "hunter2" not in said
+
+
+@pytest.mark.parametrize(
+    ("reason", "remedy"),
+    [
+        ("SmtpClientAuthentication is disabled for the Mailbox.", "Authenticated SMTP"),
+        ("basic authentication is disabled.", "`ketchup login`"),
+        ("the request did not meet the criteria to be authenticated successfully.", "Authenticated SMTP"),
+    ],
+)
+def test_microsofts_5_7_139_does_not_ask_for_a_new_password(live_club, reason, remedy):
+    def refuse(*_):
+        return AuthResult(success=False, handled=False, message=f"535 5.7.139 Authentication unsuccessful, {reason}")
+
+    with Relay(authenticator=refuse, auth_require_tls=False) as relay:
+        live_club.configure(send=relay.settings | {"username": "hal", "password": "hunter2"})
+        said = live_club.invoke("new", "ann@players.test", "bot").stderr
+    assert "5.7.139" in said and remedy in said and "app password" not in said

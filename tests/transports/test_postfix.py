@@ -1,17 +1,21 @@
 """Behind a real Postfix, by LMTP and by pipe; and what its refusals are taken to mean."""
 
+import re
+import smtplib
 import subprocess
 import tempfile
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from ketchup_pbem.cli import ketchup
 from tests.support import nobody
-from tests.support.club import Club
+from tests.support.club import Club, compose
 from tests.support.machine import eventually
 from tests.support.ports import free_port
-from tests.support.postfix import Postfix
+from tests.support.postfix import Postfix, StockPostfix
 from tests.support.serving import Serve, in_real_time, play_to_the_end
 
 ANN = "ann@players.test"
@@ -65,6 +69,40 @@ def test_a_whole_game_by_pipe_though_the_config_is_broken_at_first(open_folder, 
         postfix.post(first.answer("status"), sender="")
         eventually(lambda: any(each["outcome"] == "ignored: automatic mail" for each in club.json("inbox")))
         assert club.show()["status"] == "finished" and "status=bounced" not in postfix.log
+
+
+def recipes():
+    """The manual's lines for LMTP; and for a pipe, its lines of main.cf and of master.cf."""
+    manual = (Path(__file__).parents[2] / "docs/hosting.md").read_text(encoding="utf-8")
+    lmtp, pipe = re.findall(r"(?s)```text\n(.*?)```", manual.replace("games.example", "game.test"))[:2]
+    return lmtp, *pipe.split("# master.cf\n")
+
+
+@pytest.mark.parametrize("domain", ["new", "in mydestination"])
+def test_the_lmtp_recipe_works_as_printed_on_a_stock_postfix(live_club, dovecot, domain):
+    club, port, lines = live_club, free_port(), recipes()[0]
+    ann, _ = club.start("ann", "bob")
+    options = ["init", "--address", "ketchup@game.test", "--provider", "server"]
+    assert lines in CliRunner().invoke(ketchup, options).stdout
+    if domain != "new":
+        lines = "mydestination = game.test\n" + lines.partition("# Leave")[0]
+    club.configure(listen={"protocol": "lmtp"})
+    with StockPostfix(dovecot, lines.replace("8025", str(port))) as postfix, Serve(club, port):
+        postfix.post(ann.last.answer(ann.last.moves[0]))
+        eventually(lambda: club.moves == 1)
+        with pytest.raises(smtplib.SMTPRecipientsRefused, match="User unknown"):
+            postfix.post(compose(ANN, "other@game.test", "Hello", "Anyone?"))
+
+
+def test_the_pipe_recipe_works_as_printed_on_a_stock_postfix(open_folder, dovecot):
+    common, main, master = recipes()
+    master = master.replace("/PATH", str(open_folder)).replace("user=ketchup", "user=nobody")
+    with StockPostfix(dovecot, common + main, master) as postfix, closing(in_real_time(Club(open_folder))) as club:
+        nobody.install(open_folder)
+        ann, _ = club.start("ann", "bob")
+        subprocess.run(["chown", "-R", "nobody", open_folder], check=True)
+        postfix.post(ann.last.answer(ann.last.moves[0]))
+        eventually(lambda: club.moves == 1)
 
 
 @pytest.mark.parametrize("name", ["gone", "sender"])
