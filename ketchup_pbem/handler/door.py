@@ -12,7 +12,7 @@ from sqlmodel import insert, select
 
 from ketchup_pbem import incoming, tokens
 from ketchup_pbem.errors import HostError, trace
-from ketchup_pbem.handler.screening import Outcome, screen
+from ketchup_pbem.handler.screening import Outcome, may_be_a_players, screen
 from ketchup_pbem.store.database import PASSING_FAULTS, is_deadlock
 from ketchup_pbem.store.states import Handling
 from ketchup_pbem.store.tables import PARKED, Arrival, Token
@@ -40,7 +40,7 @@ def receive(office: Office, raw: bytes, envelope: Envelope) -> None:
         "sender": "",
     }
     try:
-        reading = incoming.read(raw, envelope.recipients, envelope.sender)
+        reading = _read(office, raw, envelope)
         arrival |= {"sender": one_line(reading.sender, 254), "token": next(iter(reading.tokens), None)}
         _handle(office, reading, arrival)
     except PASSING_FAULTS:
@@ -58,9 +58,8 @@ def retry_parked(office: Office, ids: Sequence[int]) -> list[int]:
             with office.work() as work:
                 arrival = _parked(work, arrival_id, lock=True)
                 reading = incoming.read(arrival.raw or b"", arrival.envelope["recipients"], arrival.envelope["sender"])
-                arrival.sqlmodel_update(
-                    screen(work, reading, arrival.received_at)._asdict() | {"state": Handling.HANDLED}
-                )
+                outcome = screen(work, reading, arrival.received_at, arrival.envelope["recipients"])
+                arrival.sqlmodel_update(outcome._asdict() | {"state": Handling.HANDLED})
         except (HostError, *PASSING_FAULTS):
             raise
         except Exception as error:
@@ -79,11 +78,21 @@ def drop_parked(office: Office, ids: Sequence[int]) -> None:
             )
 
 
+def _read(office: Office, raw: bytes, envelope: Envelope) -> incoming.Reading:
+    """Of a stranger's long mail only the start is read. No lock is held while a player's is read to its end."""
+    reading = incoming.skim(raw, envelope.recipients, envelope.sender)
+    if not reading.read_on:
+        return reading
+    with office.look() as look:
+        worth_reading = may_be_a_players(look, reading)
+    return reading.whole() if worth_reading else reading
+
+
 def _handle(office: Office, reading: incoming.Reading, arrival: dict[str, Any], tries: int = 3) -> None:
     """The message, its outcome, the move and the letters commit together. A repeat's fingerprint undoes them all."""
     try:
         with office.work() as work:
-            outcome = screen(work, reading, arrival["received_at"])
+            outcome = screen(work, reading, arrival["received_at"], arrival["envelope"]["recipients"])
             arrival_id = _store(work, arrival, Handling.HANDLED, outcome)
     except OperationalError as error:
         if tries > 1 and is_deadlock(error):

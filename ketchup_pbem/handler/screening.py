@@ -1,14 +1,18 @@
 """Who wrote a message, and whether they are heard."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from sqlmodel import bindparam, col, select
 
+from ketchup_pbem import tokens
+from ketchup_pbem.config import Config
 from ketchup_pbem.handler import conversation, dispatch, tokenless
 from ketchup_pbem.incoming import Reading
 from ketchup_pbem.incoming.commands import Stop, YesNo
 from ketchup_pbem.store.tables import Alias, Player, Token
+from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.request import Answer, Request, Where
 from ketchup_pbem.usecases.core.work import Work
@@ -29,8 +33,10 @@ class Outcome(NamedTuple):
     game_id: int | None = None
 
 
-def screen(work: Work, reading: Reading, received: datetime) -> Outcome:
+def screen(work: Work, reading: Reading, received: datetime, recipients: Sequence[str]) -> Outcome:
     """Decide who wrote the message, and pass it on if they are heard. The order of the checks matters."""
+    if recipients and all(is_postmaster(work.config, each) for each in recipients):
+        return Outcome(one_line(tokens.redact(f"for the postmaster: {reading.subject}: {reading.first_line}")))
     if reading.robot == "bounce":
         return _bounce(work, reading)
     if reading.robot and not reading.unsubscribe:
@@ -50,6 +56,18 @@ def screen(work: Work, reading: Reading, received: datetime) -> Outcome:
     if token and player and not aliases.is_anothers(work, player, reading.sender):
         return Outcome(_other_address(work, player, reading), player.id)
     return Outcome(tokenless.handle(work, reading, senders), senders[0].id if senders else None)
+
+
+def may_be_a_players(work: Work, reading: Reading) -> bool:
+    """Whether the message has a token of ours or a sender whom we know. Only then is a long body worth reading."""
+    issued = select(Token.value).where(col(Token.value).in_(reading.tokens))
+    return bool(work.session.exec(issued).first() or people.writing_from(work, reading.sender))
+
+
+def is_postmaster(config: Config, address: str) -> bool:
+    """Whether `address` is the one that every mail server must accept (RFC 5321, 4.5.1), and not the game's own."""
+    service = config.service
+    return address.lower() in ("postmaster", f"postmaster@{service.domain}") and not service.owns(address)
 
 
 def _request(work: Work, reading: Reading, player: Player, token: Token, received: datetime) -> Request:

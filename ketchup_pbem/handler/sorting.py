@@ -19,7 +19,7 @@ _NAMES_THE_GAME = re.compile(r"(?i)\bketch[ -]up\b|^(re: *)?ketchup( game)?\W*$"
 
 def is_for_the_game(office: Office, raw: bytes) -> bool:
     try:
-        reading = incoming.read(raw)
+        reading = incoming.skim(raw)
     except Exception:  # Then a token must do. The door parks the message.
         return _has_our_token(office, raw, tokens.find(raw.decode("latin-1"))[:100])
     if reading.robot == "own":  # Our letters to a host who plays from this address

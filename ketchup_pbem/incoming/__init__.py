@@ -5,7 +5,7 @@ A possessive group is written `(?>…)*+`, never `(?:…)*+`, which early releas
 
 from ketchup_pbem.incoming.message.identity import fingerprint
 from ketchup_pbem.incoming.message.limits import MAX_BYTES
-from ketchup_pbem.incoming.reader import read
+from ketchup_pbem.incoming.reader import read, skim
 from ketchup_pbem.incoming.reading import Reading
 
-__all__ = ["MAX_BYTES", "Reading", "fingerprint", "read"]
+__all__ = ["MAX_BYTES", "Reading", "fingerprint", "read", "skim"]

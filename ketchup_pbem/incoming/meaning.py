@@ -11,7 +11,6 @@ from ketchup_pbem.incoming.commands import Command, Play, YesNo
 from ketchup_pbem.incoming.grammar import is_ours, parse_line
 from ketchup_pbem.incoming.message.limits import MAX_COMMANDS, OverLimit
 from ketchup_pbem.incoming.message.lines import Line, fold
-from ketchup_pbem.incoming.message.quotes import BANNER
 
 _SHORT = 120  # A longer line is prose, whatever numbers it holds.
 _SIGNATURE = re.compile(r"--|—|- --")  # RFC 3676's "-- ", and what phones and PGP make of it.
@@ -99,7 +98,6 @@ def _weigh(meaning: Meaning) -> None:
 
 def _zoned(lines: Iterable[Line], sender_name: str) -> Iterator[tuple[Line, _Zone]]:
     zone: _Zone = "text"
-    in_banner = False
     for line in lines:
         if line.after_quote:
             zone = "text"
@@ -108,9 +106,7 @@ def _zoned(lines: Iterable[Line], sender_name: str) -> Iterator[tuple[Line, _Zon
         elif _FOOTER.match(line.text[:_SHORT]):
             zone = "footer" if zone == "text" else zone
         else:
-            in_banner = bool(BANNER.match(line.text[:_SHORT])) or (in_banner and line.runs_on)
-            if not in_banner or parse_line(line.text):
-                yield line, zone
+            yield line, line.zone if zone == "text" else zone
             if zone == "text" and line.text == sender_name and " " in sender_name:
                 zone = "footer"
 

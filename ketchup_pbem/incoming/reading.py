@@ -1,12 +1,12 @@
 """All that we make of one message."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
 
 from ketchup_pbem.incoming.commands import Command, Play
-
-Robot = Literal["own", "bounce", "delay", "vacation", "receipt", "abuse", "list", "reaction", "automatic"]
+from ketchup_pbem.incoming.message.limits import Limit
+from ketchup_pbem.incoming.message.reports import Robot
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Reading:
     diagnosis: str = ""  # Why a bounce says that delivery failed.
     status: str = ""  # A bounce's enhanced status code (RFC 3463), such as "5.1.1"; empty if it gives none.
     unsubscribe: bool = False  # The subject is the one that our List-Unsubscribe link asks for.
-    over_limit: Literal["size", "depth", "parts", "commands"] | None = None
+    over_limit: Limit | None = None
     commands: tuple[Command, ...] = ()  # In the order typed, each once. None from a robot or past a limit.
     first_line: str = ""  # The first line that the sender typed, to quote when it was no command.
     near_miss: tuple[int, ...] | None = None  # Cards that a line seems to mean, though it is no command.
@@ -29,6 +29,11 @@ class Reading:
     chat: str = ""  # Words for other people beside a move, which were not sent to the table.
     gist: str = ""  # A digest of the typed text with its numbers left out. A robot's stays the same.
     why: tuple[str, ...] = ()  # The steps taken, for `explain`. Never a token or a quoted line.
+    read_on: Callable[[], "Reading"] | None = field(default=None, compare=False)  # Set if `skim` left some unread.
+
+    def whole(self) -> "Reading":
+        """The reading of the whole message. For all but long mail, that is this one."""
+        return self.read_on() if self.read_on else self
 
     @property
     def plays(self) -> list[Play]:

@@ -1,4 +1,4 @@
-"""The SMTP or LMTP listener. It takes mail for the service's own address and relays nothing."""
+"""The SMTP or LMTP listener. It takes mail for the service's own address and its postmaster, and relays nothing."""
 
 import asyncio
 import logging
@@ -15,22 +15,60 @@ from aiosmtpd.lmtp import LMTP
 from ketchup_pbem.config import Config
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.handler.door import Envelope
+from ketchup_pbem.handler.screening import is_postmaster
 from ketchup_pbem.incoming import MAX_BYTES
 from ketchup_pbem.store.database import PASSING_FAULTS, describe
 
 MAX_RECIPIENTS = 100
 _LATER = "451 4.3.0 Please try again later"
+_FINAL_DOT = b"\r\n.\r\n"
 log = logging.getLogger(__name__)
 Receiver = Callable[[bytes, Envelope], None]
 
 
 class _Smtp(smtp.SMTP):
-    line_length_limit = MAX_BYTES  # The default refuses a whole message for one line of 1000 octets.
+    line_length_limit = 64 * 1024  # For commands, and the size of the read buffer. A message's lines have no limit.
     connections: set["_Smtp"]
 
     def __dir__(self) -> list[str]:
         # For each connection aiosmtpd looks through every attribute for its verbs, at a twentieth of a move's cost.
         return [name for name in dir(type(self)) if name.startswith("smtp_")]
+
+    @smtp.syntax("DATA")
+    async def smtp_DATA(self, arg: str) -> None:
+        """Take the message in blocks. aiosmtpd keeps an object for each line, 90 times the size of a blank one."""
+        assert self.envelope
+        if arg or not self.envelope.rcpt_tos:
+            await super().smtp_DATA(arg)  # It says what is wrong.
+            return
+        await self.push("354 End data with <CR><LF>.<CR><LF>")
+        self.envelope.original_content = await self._read_message()
+        too_large = self.envelope.original_content is None
+        status = "552 5.3.4 The message is too large" if too_large else await self._call_handler_hook("DATA")
+        self._set_post_data_state()  # type: ignore[no-untyped-call]
+        await self.push(status)
+
+    async def _read_message(self) -> bytes | None:
+        """All up to the final dot, with doubled dots undone (RFC 5321, 4.5.2); None if it is too large."""
+        data, too_large = bytearray(b"\r\n"), False  # So that the first line is like any other.
+        searched = 0
+        while (end := data.find(_FINAL_DOT, searched)) < 0:
+            if len(data) > MAX_BYTES + len(_FINAL_DOT):
+                too_large = True
+                del data[: -len(_FINAL_DOT)]
+            searched = max(len(data) - len(_FINAL_DOT), 0)
+            block = await self._reader.read(MAX_BYTES)
+            if not block:
+                raise asyncio.CancelledError  # As aiosmtpd does when the client hangs up.
+            data += block
+        if next_commands := data[end + len(_FINAL_DOT) :]:
+            self._reader.feed_data(next_commands)  # The last read emptied its buffer, so the order is kept.
+        del data[end + 2 :]
+        if too_large or end > MAX_BYTES:
+            return None
+        data = data.replace(b"\r\n.", b"\r\n")
+        del data[:2]
+        return bytes(data)
 
     def connection_lost(self, error: Exception | None) -> None:
         self.connections.discard(self)
@@ -104,7 +142,7 @@ class Listener:
         self._loop.close()
 
     async def handle_RCPT(self, server: Any, session: Any, envelope: smtp.Envelope, address: str, options: Any) -> str:
-        if not self.config.service.owns(address):
+        if not self.config.service.owns(address) and not is_postmaster(self.config, address):
             return "550 5.1.1 No such address here, and no relaying"
         if len(envelope.rcpt_tos) >= MAX_RECIPIENTS:
             return "452 4.5.3 Too many recipients"

@@ -70,21 +70,18 @@ def test_tokens_come_most_trusted_first(raw_mail):
 
 
 def test_past_a_limit_only_the_headers_are_read(raw_mail):
-    nested = "".join(f"--{n}\nContent-Type: multipart/mixed; boundary={n + 1}\n\n" for n in range(1000))
+    nested = "".join(f"--{n}.\nContent-Type: multipart/mixed; boundary={n + 1}.\n\n" for n in range(1000))
     to = {"To": f"k+{TOKENS[0]}@g"}
     for limit, raw in {
         "size": raw_mail(b"3\n" + b"x" * MAX_BYTES, **to),
-        "depth": raw_mail(nested, Content_Type="multipart/mixed; boundary=0", **to),
+        "depth": raw_mail(nested, Content_Type="multipart/mixed; boundary=0.", **to),
         "parts": raw_mail([("text/plain", "3")] * (limits.MAX_PARTS + 1), **to),
+        "text": raw_mail("3\n" + "more\n" * limits.WHOLE.typed_lines, **to),
         "commands": raw_mail("".join(f"say {n}\n" for n in range(limits.MAX_COMMANDS + 1)), **to),
     }.items():
         reading = read(raw)
         assert (reading.over_limit, reading.commands) == (limit, ())
         assert (reading.sender, reading.tokens) == ("ann@x.example", TOKENS[:1])
-
-
-def test_too_many_lines_count_as_size(raw_mail):
-    assert read(raw_mail("3\n" * (limits.MAX_LINES + 1))).over_limit == "size"
 
 
 def test_a_fingerprint_survives_the_journey(raw_mail):

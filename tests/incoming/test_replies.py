@@ -65,7 +65,7 @@ def test_a_move_may_follow_a_marked_quote_or_our_closing_line(raw_mail, header):
         f"{HEADERS[0]}\n3 5\n> {OPENING}\n> 4",
         "3 5\n> " + "word " * 13 + "then\n4 6\n> more",
         "3 5\n" + "word " * 13 + "when I get\nback.",
-        "x" * 100_000 + "\n3 5",
+        "x" * 10_000 + "\n3 5",
         f"3 5\n\n{REF}",
         f"3 5 {REF} Ann Lee",
         f"3%205%0D%0A%0D%0A{REF.replace(' ', '%20')}",

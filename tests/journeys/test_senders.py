@@ -75,7 +75,7 @@ def test_another_players_address_is_never_offered(club):
     assert club.moves == 0
 
 
-@pytest.mark.parametrize("header", [{"Auto_Submitted": "auto-replied"}, {"List_Id": "<club.lists.test>"}])
+@pytest.mark.parametrize("header", [{"Auto_Submitted": "auto-replied"}, {"X_Apple_Action": "VACATION"}])
 def test_automatic_mail_is_neither_played_nor_answered(club, header):
     ann, _ = club.start("ann", "bob", hands=HANDS)
     assert ann.reply("3", **header) is None

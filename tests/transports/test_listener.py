@@ -4,6 +4,7 @@ import smtplib
 import socket
 import ssl
 import threading
+import time
 from contextlib import ExitStack, closing, suppress
 
 import pytest
@@ -54,7 +55,9 @@ def lmtp_answers(client, raw):
     return [first, *(client.getreply()[0] for _ in range(3))]
 
 
-@pytest.mark.parametrize("to", ["ann@game.test", "ketchup@elsewhere.test", "ketchups@game.test", "ketchup"])
+@pytest.mark.parametrize(
+    "to", ["ann@game.test", "ketchup@elsewhere.test", "ketchups@game.test", "postmaster@elsewhere.test", "ketchup"]
+)
 def test_other_recipients_are_refused_before_the_message(listen, to):
     with listen()() as client, pytest.raises(smtplib.SMTPRecipientsRefused, match="550"):
         client.sendmail(ANN, [to], NOTE)
@@ -152,3 +155,38 @@ def test_stopping_answers_the_message_in_hand(small_club):
         assert in_hand.wait(60)
     sender.join()
     assert codes == [{}]
+
+
+@pytest.mark.parametrize("to", ["postmaster", "PostMaster@game.test"])
+def test_mail_for_the_postmaster_is_taken(listen, taken, to):
+    with listen()() as client:
+        client.sendmail(ANN, [to], NOTE)
+    assert taken[0][1].recipients == [to]
+
+
+@pytest.mark.parametrize("raw", [b".\r\n", b"..\r\n.a\r\nb.\r\n.\r\n", b"a\n.\r\nb\r\n", b"\r\n" * 500_000], ids=len)
+def test_dots_and_blank_lines_arrive_as_they_were_sent(listen, taken, raw):
+    with listen()() as client:
+        client.ehlo()
+        client.mail(ANN)
+        client.rcpt(SERVICE)
+        assert client.docmd("DATA")[0] == 354
+        client.send((b"\r\n" + raw).replace(b"\r\n.", b"\r\n..")[2:] + b".\r\n")
+        assert client.getreply()[0] == 250
+    assert taken[0][0] == raw
+
+
+@pytest.mark.parametrize("pieces", [[b".\r\nNOOP\r\n"], [b"3\r", b"\n", b".", b"\r", b"\nNO", b"OP\r\n"]])
+def test_the_final_dot_is_found_however_it_is_cut_and_the_next_command_is_kept(listen, taken, pieces):
+    with listen()() as client:
+        client.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        client.ehlo()
+        client.mail(ANN)
+        assert client.docmd("DATA")[0] == 503
+        client.rcpt(SERVICE)
+        client.docmd("DATA")
+        for piece in pieces:
+            client.send(piece)
+            time.sleep(0.01)
+        assert [client.getreply()[1] for _ in range(2)] == [b"2.0.0 Stored", b"OK"]
+    assert taken[0][0] == b"".join(pieces).partition(b".")[0]

@@ -14,6 +14,9 @@ _LONGEST = 2000
 _WORD = re.compile(r"=\?([^?\s]*)\?([bq])\?([^?]*)\?=(?: (?==\?))?", re.IGNORECASE)
 _QUOTED_OR_COMMENT = re.compile(r'"(?>[^"\\]|\\.)*+"|\((?>[^()]|\([^()]*+\))*+\)')
 _ADDRESS = re.compile(r'[^\s<>@,;:"()\[\]\\]+@[^\s<>@,;:"()\[\]\\]+')
+_REPLY_OR_FORWARD = re.compile(
+    r"(?i)(?:\[[^\]]{0,30}\] ?)?(?:re|aw|sv|antw|odp|res|r|vs|fwd?|wg|tr|rv|回复|答复) ?[:：]"
+)
 
 
 def decoded(value: str) -> str:
@@ -54,3 +57,19 @@ def date(message: Part) -> datetime | None:
         return moment.astimezone(UTC)
     except (ValueError, OverflowError, IndexError, TypeError):
         return None
+
+
+def auto_submitted(message: Part) -> str:
+    """The keyword of Auto-Submitted (RFC 3834); empty for a person."""
+    keyword = re.split(r"[ ;(]", message.header("auto-submitted").lower(), maxsplit=1)[0]
+    return "" if keyword == "no" else keyword
+
+
+def is_reply_or_forward(subject: str) -> bool:
+    return _REPLY_OR_FORWARD.match(subject) is not None
+
+
+def first_recipient(message: Part) -> str:
+    """The address that the sender wrote to, which is ours; empty if there is none."""
+    found = _ADDRESS.search(message.header("to")[:300])
+    return found[0] if found else ""

@@ -2,21 +2,31 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming.message.limits import MAX_LINES, OverLimit
 
+LONE_CARD = re.compile(r"(?<![\w./:-])[3-7](?![\w/:-]|\.\d)")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc]")
+_STRUCK_CHARACTER = re.compile(".[\u0335-\u0338]++")
+# Emacs marks with "Ann> ". GroupWise's ">>> ADDRESS DATE >>>" is a header, over a quote with no marks.
+_QUOTE_MARK = re.compile(r"(?!>>> .{1,200}@.{9,99} >>>$)[>|│＞»]|&gt;|[^\W\d]{1,12}> ")
 _WRAP = r"[\s>]++"
 _OPENING = re.compile(
     "|".join(_WRAP.join(map(re.escape, mark.split())) for mark in (tokens.OPENING, tokens.FORMER_OPENING))
 )
-_CLOSING = re.compile(_WRAP.join(tokens.CLOSING.split()) + rf"[\s>]*+(?=\w{{{tokens.LENGTH}}})")
-_ENCODED_CLOSING = re.compile(r"(\+|%20)".join(tokens.CLOSING.split()))
-# Samsung's client runs the typed text and this rule together.
-_GLUED_RULE = re.compile(r"-{8} [^\W\d][\w '’]{5,40} -{8}")
+_BEFORE_TOKEN = {
+    mark: re.compile(_WRAP.join(mark.split()) + rf"[\s>]*+(?=ku1\w{{{tokens.LENGTH - 3}}})")
+    for mark in (tokens.CLOSING, tokens.TALK)
+}
+_ENCODED_MARK = re.compile("|".join(r"(?:\+|%20)".join(mark.split()) for mark in _BEFORE_TOKEN))
+# Samsung's client, and others that make text from HTML, run the typing and the quote's header together.
+_GLUED_HEADER = re.compile(
+    r"(?<!-)-{5,}+ ?[^\W\d][\w '’]{5,40}-{5,}+|_{16,}+|(?<=[\w.!?])(?=(?:From|Von|De) ?: .{0,60}Ketch Up)"
+)
+_RUN_TOGETHER = re.compile(rf"----[^\W\d]{{2,12}} ?: |{tokens.CLOSING}(?<=[^\s>]{tokens.CLOSING})")
 _NARROWEST, _WIDEST = 72, 80  # Where clients wrap.
 
 # People do type in a "footer", below their name or "Sent from my phone". A "signature" is certainly no typing.
@@ -33,25 +43,53 @@ class Line(NamedTuple):
     after_gap: bool = False  # A blank line or a quote is above it.
 
 
+class Clues(NamedTuple):
+    """What helps to tell typing from a quote's header or a signature."""
+
+    sender: str
+    sender_name: str
+    our_names: tuple[str, ...]  # The game's name, and the start of our address.
+    is_command: Callable[[str], bool]
+
+    def name_us(self, text: str) -> bool:
+        return any(name in text for name in self.our_names)
+
+
 def split(text: str) -> list[str]:
-    """The lines of `text`, stripped. Our opening and closing words are each back on one line."""
+    """The lines of `text`, stripped. Our marks are each back on one line."""
     text = _INVISIBLE.sub("", text)
-    encoded = _ENCODED_CLOSING.search(text)
+    if any(stroke in text for stroke in "\u0335\u0336\u0337\u0338"):
+        text = _STRUCK_CHARACTER.sub("", text)
+    encoded = _ENCODED_MARK.search(text)
     if encoded and "body=" not in text and not _OPENING.search(text):
         # A button whose client did not decode the link (RFC 6068). With "body=" it is a quoted link instead.
-        text = unquote(text.replace("+", " ") if encoded[1] == "+" else text)
-    text = _CLOSING.sub(tokens.CLOSING + " ", _OPENING.sub(tokens.OPENING, text))
-    written = text.splitlines()
-    if len(written) > MAX_LINES:
-        raise OverLimit("size")
-    lines = []
-    for line in written:
+        text = unquote(text.replace("+", " ") if "+" in encoded[0] else text)
+    text = _OPENING.sub(tokens.OPENING, text)
+    for mark, wrapped in _BEFORE_TOKEN.items():
+        text = wrapped.sub(mark + " ", text)
+    lines: list[str] = []
+    for line in text.splitlines():
         line = line.strip()
-        if "--------" in line and line[0] != ">" and (rule := _GLUED_RULE.search(line)):
-            lines += [line[: rule.start()].strip(), rule[0], line[rule.end() :].strip()]
+        if len(line) > 15 and line[0] != ">" and (header := _GLUED_HEADER.search(line)):
+            lines += filter(None, [line[: header.start()].strip(), header[0], line[header.end() :].strip()])
         else:
             lines.append(line)
     return lines
+
+
+def has_lost_breaks(text: str) -> bool:
+    """Whether a client has run the lines of our mail together, and so perhaps the typed ones too."""
+    return _RUN_TOGETHER.search(text) is not None
+
+
+def is_marked(line: str) -> bool:
+    """Whether `line` starts with the mark of a quote."""
+    return _QUOTE_MARK.match(line) is not None
+
+
+def unmarked(line: str) -> str:
+    mark = _QUOTE_MARK.match(line)
+    return line[mark.end() if mark else 0 :].lstrip("> ")
 
 
 def unflow(text: str, delete_space: bool) -> str:

@@ -6,6 +6,7 @@ Python 3.13.4, and raises on some of Word's declarations.
 
 import re
 from html import unescape
+from typing import NamedTuple
 
 _TAG = re.compile(
     r"""<!--.*?(?:-->|\Z)
@@ -17,7 +18,12 @@ _TAG = re.compile(
 )
 _BLOCK = re.compile(r"p|div|li|[uod]l|d[dt]|h[1-6r]|tr|table|pre|blockquote|center|section|article|header|footer|body")
 _VOID = ("br", "hr", "img", "meta", "link", "input", "base", "col", "wbr")
-_HIDDEN = re.compile(r"display: ?none|text-decoration[\w-]*: ?line-through")
+_HIDDEN = re.compile(r"display: ?none")
+_STRIKING_TAGS = ("s", "del", "strike")
+_ANY_STRIKING = re.compile(r"(?i)<(?:s|del|strike)[\s>]|line-through")
+_CLASS_NAME = re.compile(r"\.([\w-]+)")
+_CLASSES = re.compile(r"""class=(?:"([^"]*)|'([^']*)|(\S*))""")
+_LONGEST_ATTRIBUTES = 2000
 # Where clients start a quote that is no blockquote. The last is the rule that Word draws over one.
 _QUOTE_START = re.compile(
     r"divrplyfwdmsg|olk_src_body|stopspelling|yahoo_quoted|name=.?quote\b|zwchr|moz-forward-container"
@@ -32,19 +38,31 @@ _INDENT = re.compile(
 )  # Gmail's indent button makes a blockquote.
 
 
-def to_text(html: str) -> str:
+class Rendered(NamedTuple):
+    text: str
+    struck: bool  # Words outside the quotes were struck out. They are not in `text`.
+
+
+def may_strike(html: str) -> bool:
+    """A quick test for `Rendered.struck`, which errs towards yes."""
+    return _ANY_STRIKING.search(html) is not None
+
+
+def render(html: str) -> Rendered:
     page = _Page()
     at = 0
     for tag in _TAG.finditer(html):
         page.write(html[at : tag.start()])
         at = tag.end()
-        if tag[2]:
+        if tag[1]:
+            page.learn_styles(tag[0].lower())
+        elif tag[2]:
             page.close(tag[3].lower())
         elif tag[3]:
-            page.open(tag[3].lower(), tag[4].lower())
+            page.open(tag[3].lower(), tag[4][:_LONGEST_ATTRIBUTES].lower())
     page.write(html[at:])
     page.end_line()
-    return "\n".join(page.lines)
+    return Rendered("\n".join(page.lines), page.has_struck)
 
 
 class _Span:
@@ -69,7 +87,21 @@ class _Page:
         self.lines: list[str] = []
         self.pieces: list[str] = []
         self.marked = False
-        self.quote, self.hidden, self.preformatted = _Span(), _Span(), _Span()
+        self.quote, self.hidden, self.struck, self.preformatted = _Span(), _Span(), _Span(), _Span()
+        self.striking_classes: set[str] = set()
+        self.has_struck = False
+
+    def learn_styles(self, sheet: str) -> None:
+        for rule in sheet.split("}") if "line-through" in sheet else ():
+            selectors, _, declarations = rule.rpartition("{")
+            if "line-through" in declarations:
+                self.striking_classes.update(_CLASS_NAME.findall(selectors))
+
+    def strikes(self, name: str, attributes: str) -> bool:
+        if name in _STRIKING_TAGS or "line-through" in attributes:
+            return True
+        classes = _CLASSES.search(attributes) if self.striking_classes else None
+        return classes is not None and not self.striking_classes.isdisjoint("".join(classes.groups("")).split())
 
     def open(self, name: str, attributes: str) -> None:
         self.separate(name)
@@ -81,12 +113,13 @@ class _Page:
             self.add_line("____")  # Not "--": people do type inside this box.
         quote = name in ("blockquote", "includetail") and not _INDENT.search(attributes)
         self.quote.open(name, quote or bool(_QUOTE.search(attributes)))
-        self.hidden.open(name, name in ("s", "del", "strike") or bool(_HIDDEN.search(attributes)))
+        self.hidden.open(name, bool(_HIDDEN.search(attributes)))
+        self.struck.open(name, self.strikes(name, attributes))
         self.preformatted.open(name, name == "pre" or "white-space:pre" in attributes.replace(" ", ""))
 
     def close(self, name: str) -> None:
         self.separate(name)
-        for span in (self.quote, self.hidden, self.preformatted):
+        for span in (self.quote, self.hidden, self.struck, self.preformatted):
             span.close(name)
 
     def separate(self, name: str) -> None:
@@ -99,6 +132,9 @@ class _Page:
 
     def write(self, source: str) -> None:
         if not source or self.hidden.depth:
+            return
+        if self.struck.depth:
+            self.has_struck |= not self.quote.depth and not source.isspace()
             return
         # `unescape` raises on a number of thousands of digits.
         text = unescape(re.sub(r"&#\d{9,}", "", source)) if "&" in source else source

@@ -1,170 +1,148 @@
-"""Telling what was typed from what was quoted, by shape and not by language."""
+"""Telling what was typed from what was quoted, by shape and by our own marks, not by language."""
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming.grammar import parse_line
-from ketchup_pbem.incoming.message.lines import Line, runs_on
+from ketchup_pbem.incoming.message.attributions import Header, header_at
+from ketchup_pbem.incoming.message.limits import OverLimit
+from ketchup_pbem.incoming.message.lines import LONE_CARD, Clues, Line, is_marked, runs_on, unmarked
 
-_LONGEST_HEADER = 400
-# Emacs marks with "Ann> ". GroupWise's ">>> ADDRESS DATE >>>" is a header, over a quote with no marks.
-_MARK = re.compile(r"(?!>>> .{1,200}@.{9,99} >>>$)[>|│＞»]|&gt;|[^\W\d]{1,12}> ")
-_RULE = re.compile(r"\W?[-_=—‐─]{2,}+ ?[^\W\d_].{2,}[-_=—‐─]{2}\W?")  # ----- Original Message -----
-_HEADING = re.compile(r"(?i)\W*(?:begin pgp signed message|(?:my )?(?:move|play|turn))\W*")  # Typed text follows these.
-_FIRST_PERSON = re.compile(r"\bI(?:'m|'ll)? [a-z]|(?:^M| m)y [a-z]")
-_FIELD = re.compile(r"\*{0,2}([^\W\d][^\d\s:：*,.!?]{0,19}(?: [^\d\s:：*]{1,12})?)\s*\*{0,2}[:：](?!//)")
-_FROM = re.compile(r"(?i)from|von|de|da|van|från|fra|od|от|від|lähettäjä|feladó|kimden|από|发件人|寄件者|差出人")
-_CONTACT = re.compile(r"(?i)tel\w*|\w*phone|mob\w*|cell|fax|e?-?mail|web\w*|office|skype|address|p\.?s|[temfwp]")
-_ANY_SIGN = re.compile(r"[\d@:：]")
-_ADDRESS = re.compile(r"\w@\w")
-_DATE = re.compile(r"(?<!\d)(?:(?:19|20)\d\d|\d\d?[./-]\d\d?[./-]\d\d)(?!\d)")
-_TIME = re.compile(r"\d[:h.][0-5]\d(?![\d.])")
-_WROTE = re.compile(
-    r"\b(?:wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|skrev|kirjoitti|napisał|napsal|írta|yazdı"
-    r"|geschreven|geschrieben|pisze|scris|писал|написа|пише|έγραψε|viết|menulis|כתב|كتب"
-    r"|napísal|napisa[ol]|rašė|rakstīja|kirjutas|skrifaði|escriure|نوشت|लिखा)|เขียนว่า"
-    r"|^ ?Quoting |^ ?On .{3,80} said:|写道|寫道|작성|書きました"
-)
-_FORWARD = re.compile(
-    r"(?i)\W*+(?:(?:begin )?(?:forwarded|original) message(?:\W*|-++from:.*)|.{0,30}reply above this line\W*"
-    r"|(?:début du message|anfang der weitergeleiteten|inicio del mensaje|inizio messaggio|begin doorgestuurd) \w+ ?:)"
-)
-_GLUED_ATTRIBUTION = re.compile(r"(?:On|Am|Le|El|Op|Il|Em|Den) (?:\w+\.?,? ){0,2}\d")
-BANNER = re.compile(
-    r"(?i)\W*(?:caution|warning|achtung|attention|\[?extern|this (?:e-?mail|message) (?:originated|is from|came from)"
-    r"|you don.t often get)"
-)
+_CLOSING_AND_TOKEN = re.compile(rf"{tokens.CLOSING}(?: \w{{{tokens.LENGTH}}})?")
+_HEADER_LINES = 20  # The most that a quote's header and a banner put above our opening line.
+_MOST_HEADERS = 100
 
 
-def typed(lines: list[str], wrapped: bool) -> Iterator[Line]:
-    """The lines outside every quote. `wrapped` says that a client may have broken long lines."""
-    closings = (at for at in reversed(range(len(lines))) if tokens.CLOSING in lines[at] and not _marked(lines[at]))
-    last_closing = next(closings, -1)
-    at, after_quote = 0, False
-    while at < len(lines):
-        line = lines[at]
-        if not line:
-            at += 1
-        elif line[:2] in (">", "> ") or _marked(line):
-            at, after_quote = at + 1, True
-        elif (end := _header_end(lines, at)) or _opens(line):
-            if command := _command_before_header(line):
-                yield Line(command, after_quote)
-            after_quote = True
-            if end and tokens.OPENING not in line and _marks_follow(lines, end):
-                at = end
+class Reply:
+    """The lines of one text. `wrapped` says that a client may have broken long ones."""
+
+    def __init__(self, lines: list[str], wrapped: bool, clues: Clues) -> None:
+        self.lines, self.wrapped, self.clues = lines, wrapped, clues
+        self.ends_in_quote = False  # Known once `typed` is exhausted.
+
+    def typed(self) -> Iterator[Line]:
+        """The lines outside every quote."""
+        lines = self.lines
+        at, after_quote, headers = 0, False, 0
+        while at < len(lines):
+            line = lines[at]
+            if not line:
+                at += 1
+            elif line[0:2] == "> " or is_marked(line):
+                if tokens.CLOSING in line and self.clues.is_command(glued := _around_closing(line)[1]):
+                    yield Line(glued, after_quote=True, after_gap=True)
+                at, after_quote = at + 1, True
+            elif (header := self._header(at)) or self._opens(line):
+                if (headers := headers + 1) > _MOST_HEADERS:
+                    raise OverLimit("text")
+                yield from self._glued(at, header, after_quote)
+                after_quote = True
+                if header and tokens.OPENING not in line and self._marks_follow(header.end):
+                    at = header.end
+                elif self._last_closing >= at:
+                    at = self._last_closing + 1
+                    if self.clues.is_command(glued := _around_closing(lines[at - 1])[1]):
+                        yield Line(glued, after_quote=True, after_gap=True)
+                else:
+                    break
             else:
-                at = last_closing + 1 if last_closing >= at else len(lines)
-        else:
-            before = lines[at - 1] if at else ""
-            rest = wrapped and runs_on(before, line)
-            if _marked(before):  # Wrapping a quoted line can leave its end unmarked, between marked ones.
-                rest = rest and at + 1 < len(lines) and _marked(lines[at + 1])
-            text = line.partition(tokens.CLOSING)[0].strip()
-            if text and not (rest and _marked(before)):
-                yield Line(text, after_quote, rest, after_gap=after_quote or (at > 0 and not before))
-                after_quote = False
-            at += 1
+                for own in self._own(at, after_quote):
+                    yield own
+                    after_quote = False
+                at += 1
+        self.ends_in_quote = after_quote
+
+    def strays(self) -> list[Line]:
+        """Cards under a mark, such as "> 3 5", above the header of the real quote. Someone typed that mark."""
+        above = self.lines[: min(self._quote_start, _HEADER_LINES)]
+        marked = [unmarked(line) for line in above if is_marked(line)]
+        alone = len(marked) == 1 and LONE_CARD.search(marked[0]) and self.clues.is_command(marked[0])
+        return [Line(marked[0])] if alone else []
+
+    def has_header(self) -> bool:
+        """Whether a client has certainly written a quote's header near the top."""
+        return any(self._is_certain_header(at) for at in range(min(len(self.lines), 5 * _HEADER_LINES)))
+
+    def _own(self, at: int, after_quote: bool) -> Iterator[Line]:
+        line, before = self.lines[at], self.lines[at - 1] if at else ""
+        rest = self.wrapped and runs_on(before, line)
+        if is_marked(before):
+            # Wrapping a quoted line can leave its end unmarked, between marked ones.
+            if rest and at + 1 < len(self.lines) and is_marked(self.lines[at + 1]):
+                return
+            rest = False
+        text, glued = _around_closing(line)
+        if text:
+            yield Line(text, after_quote, rest, after_gap=after_quote or (at > 0 and not before))
+        if glued:
+            yield Line(glued, after_gap=True)
+
+    def _glued(self, at: int, header: Header | None, after_quote: bool) -> Iterator[Line]:
+        line, before = self.lines[at], self.lines[at - 1] if at else ""
+        if header and (text := header.before.text):
+            rest = self.wrapped and runs_on(before, text) and not is_marked(before)
+            yield Line(text, after_quote, header.before.unsure or rest, after_gap=at > 0 and not before)
+        elif not header and self.clues.is_command(text := line.partition(tokens.OPENING)[0].strip()):
+            yield Line(text, after_quote)
+        if header and header.after:
+            yield Line(header.after, after_quote=True, after_gap=True)
+
+    def _header(self, at: int) -> Header | None:
+        """The header that starts here, unless it only looks like one and the real quote starts further down."""
+        header = header_at(self.lines, at, self.clues)
+        if header is None or header.certain:
+            return header
+        if any(line.strip("_") for line in self.lines[header.end : self._quote_start]):
+            return None
+        heads_the_mail = header.is_rule and not any(self.lines[:at])
+        return None if heads_the_mail and self._opening < 0 and self._last_closing < 0 else header
+
+    def _is_certain_header(self, at: int) -> bool:
+        header = None if is_marked(self.lines[at]) else header_at(self.lines, at, self.clues)
+        return header is not None and header.certain
+
+    def _opens(self, line: str) -> bool:
+        """Whether our own mail starts on this line, which is not so when table talk merely names it."""
+        _, opening, rest = line.partition(tokens.OPENING)
+        return bool(opening) and (len(rest) > 15 or not self.clues.is_command(line))
+
+    @cached_property
+    def _opening(self) -> int:
+        return next((at for at, line in enumerate(self.lines) if tokens.OPENING in line), -1)
+
+    @cached_property
+    def _last_closing(self) -> int:
+        closings = (at for at, line in enumerate(self.lines) if tokens.CLOSING in line and not is_marked(line))
+        return max(closings, default=-1)
+
+    @cached_property
+    def _quote_start(self) -> int:
+        """Where the quote of our mail starts, with its header; 0 if that is not plain to see."""
+        if self._opening < 0:
+            return 0
+        top = self._opening
+        while top and is_marked(self.lines[self._opening]) and is_marked(self.lines[top - 1]):
+            top -= 1
+        nearby = reversed(range(max(top - _HEADER_LINES, 0), top + 1))
+        return next(filter(self._is_certain_header, nearby), top if is_marked(self.lines[top]) else 0)
+
+    def _marks_follow(self, at: int) -> bool:
+        """Whether the quote under a header is a marked one, so that unmarked lines are still the sender's."""
+        between = 0
+        for number, line in enumerate(self.lines[at : at + _HEADER_LINES], at):
+            if is_marked(line):
+                near = self.lines[number : number + _HEADER_LINES]
+                return (not between and line[0] == ">") or any(tokens.OPENING in it and is_marked(it) for it in near)
+            if line and header_at(self.lines, number, self.clues):
+                if between:
+                    return False
+            elif line.strip("_"):
+                between += 1
+        return False
 
 
-def _marked(line: str) -> bool:
-    return _MARK.match(line) is not None
-
-
-def _opens(line: str) -> bool:
-    """Whether our own mail starts on this line, which is not so when table talk merely names it."""
-    _, opening, rest = line.partition(tokens.OPENING)
-    return bool(opening) and (line[:4].lower() != "say " or len(rest) > 15)
-
-
-def _command_before_header(line: str) -> str:
-    """The command in "3 5 On Monday ... wrote:", where a client has lost the line break."""
-    glued = _GLUED_ATTRIBUTION.search(line[:_LONGEST_HEADER])
-    start = line[: glued.start()].strip() if glued else ""
-    return start if parse_line(start) else ""
-
-
-def _marks_follow(lines: list[str], at: int) -> bool:
-    """Whether the quote under a header is a marked one, so that unmarked lines are still the sender's."""
-    between = 0
-    for number in range(at, min(at + 20, len(lines))):
-        line = lines[number]
-        if _marked(line):
-            ours = any(tokens.OPENING in later and _marked(later) for later in lines[number : number + 20])
-            return ours or (not between and line[0] == ">")
-        if _header_end(lines, number):
-            if between:
-                return False
-        elif line.strip("_"):
-            between += 1
-    return False
-
-
-def _header_end(lines: list[str], at: int) -> int:
-    """The line after the quote header that starts here, or 0."""
-    line = lines[at]
-    if len(line) < 3 or len(line) > _LONGEST_HEADER:
-        return 0
-    if (_RULE.fullmatch(line) and not BANNER.match(line) and not _HEADING.fullmatch(line)) or _FORWARD.fullmatch(line):
-        return at + 1
-    return _fields_end(lines, at) or _attribution_end(lines, at)
-
-
-def _label(line: str) -> str:
-    field = _FIELD.match(line[:_LONGEST_HEADER])
-    return field[1] if field and not _CONTACT.fullmatch(field[1]) and not parse_line(line) else ""
-
-
-def _fields_end(lines: list[str], at: int) -> int:
-    """Outlook's block of "From:", "Sent:" and "Subject:", in any language."""
-    first = _label(lines[at])
-    if not first or BANNER.match(first):
-        return 0
-    fields, end = [lines[at]], at + 1
-    for number in range(at + 1, min(at + 12, len(lines))):
-        if _label(lines[number]):
-            fields.append(lines[number][:_LONGEST_HEADER])
-            end = number + 1
-        elif number > end or parse_line(lines[number]):  # One blank or wrapped line may come between fields.
-            break
-    block = " ".join(fields)
-    evidence = bool(_FROM.fullmatch(first)) + bool(_ADDRESS.search(block)) + bool(_DATE.search(block))
-    return end if len(fields) + evidence >= 3 and (len(fields) > 1 or _FROM.fullmatch(first)) else 0
-
-
-def _attribution_end(lines: list[str], at: int) -> int:
-    """The likes of "On DATE, NAME <ADDRESS> wrote:", however they are wrapped."""
-    line = lines[at]
-    signs = _signs(line)
-    if not signs or ("wrote" not in signs and "<" not in line and _FIRST_PERSON.search(line)):
-        return 0
-    if parse_line(line) and not ("address" in signs and len(signs) > 2 and _command_before_header(line)):
-        return 0
-    joined = ""
-    for end, more in enumerate(lines[at : at + (6 if len(signs) > 1 else 3)], at + 1):
-        # Gmail may wrap just before the address's ">", which then looks like a quote mark.
-        quoted = _marked(more) and joined.count("<") <= joined.count(">")
-        if quoted or len(more) > _LONGEST_HEADER or (joined and parse_line(more)):
-            break
-        joined += " " + more
-        if more.rstrip("*").endswith((":", "：")):
-            found = _signs(joined)
-            if len(found) > 1 or ("wrote" in found and len(joined) < 60) or _bracketed(joined):
-                return end
-            break
-    stamp = {"date", "time"} <= signs and (line[0].isdigit() or "wrote" in signs or "GMT" in line)
-    signed = "address" in signs and len(signs) > 1 and ("<" in line or "wrote" in signs or len(signs) > 2)
-    return at + 1 if stamp or signed else 0
-
-
-def _bracketed(text: str) -> bool:
-    """Whether `text` has an address in brackets, as a client writes it."""
-    return bool(_ADDRESS.search(text)) and (">" in text or text.endswith(("):", "]:")))
-
-
-def _signs(text: str) -> set[str]:
-    if not _ANY_SIGN.search(text):
-        return set()
-    patterns = (("address", _ADDRESS), ("date", _DATE), ("time", _TIME), ("wrote", _WROTE))
-    return {name for name, pattern in patterns if pattern.search(text)}
+def _around_closing(line: str) -> tuple[str, str]:
+    """What is before and after our closing mark. A cursor at the very end of a mail is on that line."""
+    before, *after = _CLOSING_AND_TOKEN.split(line, maxsplit=1)
+    return before.strip(), after[0].strip() if after else ""

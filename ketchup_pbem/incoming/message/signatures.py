@@ -1,17 +1,15 @@
 """Telling a person's own words from their signature, and from what their company adds."""
 
 import re
-from collections.abc import Callable
 
 from ketchup_pbem.incoming.message import phrases
-from ketchup_pbem.incoming.message.lines import Line, Zone
+from ketchup_pbem.incoming.message.lines import LONE_CARD, Clues, Line, Zone
 
 _SHORT = 120  # How much of a line is looked at.
 _WRAPPED = 50  # After a line this long, a paragraph may go on.
 _SIGNATURE_MARK = ("--", "—", "- --")  # RFC 3676's "-- ", and what phones and PGP make of it.
 _RULE = re.compile(r"[-_=*~—─]{3,}")
 _WORD = re.compile(r"[^\W\d_]+")
-_LONE_CARD = re.compile(r"(?<![\w./:-])[3-7](?![\w/:-]|\.\d)")
 _CONTACT_DETAIL = re.compile(
     r"\w@\w|www\.|https?://|\+\d\d|\d{3}[ ./-]?\d{3}|\b\d{5} \w|\b[A-Z]{1,2}\d\d? \d[A-Z]{2}\b"
 )
@@ -19,17 +17,17 @@ _AFTER_A_NAME = re.compile(r"[,|(·/]| [-–] ")
 _DATE_OR_CARDS = re.compile(r"\d\d?[./-]\d\d?\.?")
 
 
-def zoned(lines: list[Line], sender: str, sender_name: str, is_command: Callable[[str], bool]) -> list[Line]:
+def zoned(lines: list[Line], clues: Clues) -> list[Line]:
     """`lines`, each with its zone, and without banners and small print."""
-    names = {word.lower() for word in _WORD.findall(f"{sender_name} {sender.partition('@')[0]}")}
-    lines = _without_notices(lines, is_command)
+    names = {word.lower() for word in _WORD.findall(f"{clues.sender_name} {clues.sender.partition('@')[0]}")}
+    lines = _without_notices(lines, clues)
     found: list[Line] = []
     zone: Zone = "text"
     for at, line in enumerate(lines):
         zone = "text" if line.after_quote else zone
         if line.text in _SIGNATURE_MARK:
             zone = "signature"
-        elif zone == "text" and not is_command(line.text) and _starts_footer(lines, at, names, sender_name):
+        elif zone == "text" and not clues.is_command(line.text) and _starts_footer(lines, at, names, clues.sender_name):
             zone = "footer"
         if zone == "footer" and _is_number_in_an_address(lines, at, found):
             line = line._replace(zone="signature")
@@ -41,13 +39,22 @@ def zoned(lines: list[Line], sender: str, sender_name: str, is_command: Callable
     return found
 
 
-def _without_notices(lines: list[Line], is_command: Callable[[str], bool]) -> list[Line]:
+def below_device_line(lines: list[Line]) -> list[Line]:
+    """`lines`, with any sentence below an opening "Sent from my phone" as text: the cursor was at the very end."""
+    if not lines or not phrases.pattern("device").match(lines[0].text):
+        return lines
+    return [
+        line._replace(zone="text") if line.zone == "footer" and not _is_title(line.text) else line for line in lines[1:]
+    ]
+
+
+def _without_notices(lines: list[Line], clues: Clues) -> list[Line]:
     kept: list[Line] = []
-    for paragraph in _paragraphs(lines, is_command):
+    for paragraph in _paragraphs(lines, clues):
         text = " ".join(line.text for line in paragraph)
-        if not _is_notice(text) or is_command(paragraph[0].text):
+        if not _is_notice(text) or clues.is_command(paragraph[0].text):
             kept += paragraph
-        elif all(_RULE.fullmatch(line.text) for line in kept):
+        elif len(kept) == 1 and _RULE.fullmatch(kept[0].text):
             kept.clear()
     # A banner at the top often has a rule under it, which starts no footer.
     if kept and kept[0] is not lines[0] and _RULE.fullmatch(kept[0].text):
@@ -55,12 +62,12 @@ def _without_notices(lines: list[Line], is_command: Callable[[str], bool]) -> li
     return kept
 
 
-def _paragraphs(lines: list[Line], is_command: Callable[[str], bool]) -> list[list[Line]]:
+def _paragraphs(lines: list[Line], clues: Clues) -> list[list[Line]]:
     """Runs of wrapped prose. A command or a short remark about a card is never part of one."""
     found: list[list[Line]] = []
     for line in lines:
         goes_on = found and not line.after_gap and len(found[-1][-1].text) > _WRAPPED
-        if goes_on and not _LONE_CARD.search(line.text) and not is_command(line.text):
+        if goes_on and not LONE_CARD.search(line.text) and not clues.is_command(line.text):
             found[-1].append(line)
         else:
             found.append([line])
@@ -69,7 +76,7 @@ def _paragraphs(lines: list[Line], is_command: Callable[[str], bool]) -> list[li
 
 def _is_notice(text: str) -> bool:
     """Whether `text` is a warning about outside mail, or a disclaimer. If it may speak of a card, it is kept."""
-    if len(text) < 8 or (len(text) < 2 * _SHORT and _LONE_CARD.search(text)):
+    if len(text) < 8 or (len(text) < 2 * _SHORT and LONE_CARD.search(text)):
         return False
     start = text[: 5 * _SHORT]
     return phrases.occur("external", start) or (len(text) > 20 and phrases.occur("small_print", start))
@@ -91,7 +98,7 @@ def _is_own_name(text: str, names: set[str]) -> bool:
     """Matches "Ann", "- Ann x", "Dr. Ann Lee" and "Ann Lee | Sales"."""
     name = _AFTER_A_NAME.split(text.lstrip("-–—~/* "), maxsplit=1)[0]
     words = [word.lower() for word in _WORD.findall(name) if len(word) > 2 or word.lower() in names]
-    return bool(words) and names.issuperset(words) and not _LONE_CARD.search(text) and not text.endswith("?")
+    return bool(words) and names.issuperset(words) and not LONE_CARD.search(text) and not text.endswith("?")
 
 
 def _is_title(text: str) -> bool:
@@ -113,7 +120,7 @@ def _is_letterhead(lines: list[Line], at: int) -> bool:
             break
         if _is_contact(line.text) or (number == 0 and _is_contact(lines[at].text)):
             return True
-        if at and " " in line.text and _is_title(line.text) and not _LONE_CARD.search(line.text):
+        if at and " " in line.text and _is_title(line.text) and not LONE_CARD.search(line.text):
             return True
     return False
 
