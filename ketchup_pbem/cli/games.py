@@ -38,6 +38,7 @@ def _deadline(text: str) -> timedelta | Literal["none"]:
 @click.option("--deadline", type=_deadline, metavar="3d|none", help="The wait before a bot makes the move.")
 @click.option("--first-to", type=click.IntRange(1, 106), metavar="N", help="A short, unrated game: to N points.")
 @click.option("--invite", is_flag=True, help="Ask everyone first, and draw the seats.")
+@click.option("--language", metavar="CODE", help="The language of the newcomers' mail, such as de.")
 @json_option
 def new(
     players: tuple[str, ...], deck: Path | None, seed: int | None, invite: bool, as_json: bool, **terms: Any
@@ -51,7 +52,7 @@ def new(
     if deck and seed is not None:
         raise HostError("give --deck or --seed, not both")
     cards = read_deck(deck) if deck else None if seed is None else engine.shuffled(Random(seed))
-    entrants = starting.parse_entrants(players)
+    entrants = starting.parse_entrants(players, terms.pop("language"))
     with wiring.changing() as work:
         match = starting.start_for_host(work, entrants, Terms.of(work.config.games, deck=cards, **terms), invite)
     if as_json:

@@ -6,12 +6,14 @@ from pathlib import Path
 import click
 from sqlmodel import col, select
 
+from ketchup_pbem import languages
 from ketchup_pbem.cli import wiring
 from ketchup_pbem.cli.roster import read_roster
 from ketchup_pbem.cli.screen import json_option, print_json, print_table, when
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.store.tables import Alias, Player
 from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import presence
 from ketchup_pbem.usecases.games import ratings as rated
 from ketchup_pbem.usecases.host import players as directory
@@ -46,7 +48,10 @@ def list_players(as_json: bool) -> None:
     if as_json:
         keys = ("name", "address", "known", "blocked", "stopped", "away_until", "mail_problem")
         print_json(
-            [{key: getattr(one, key) for key in keys} | {"aliases": aliases.get(one.id, [])} for one in everyone]
+            [
+                {key: getattr(one, key) for key in keys} | {"aliases": aliases.get(one.id, [])} | _settings(look, one)
+                for one in everyone
+            ]
         )
         return
     rows = []
@@ -105,6 +110,21 @@ def address(player: str, new_address: str) -> None:
     click.echo(f"{found.name} is now at {checked}.")
 
 
+@players.command()
+@_player
+@click.argument("code")
+def language(player: str, code: str) -> None:
+    """Set the language of a player's mail. Nobody is mailed.
+
+    Example: ketchup players language Ann de
+    """
+    checked = people.checked_language(code)
+    with wiring.changing() as work:
+        found = people.lookup(work, player)
+        people.set_language(work, found, checked)
+    click.echo(f"{found.name}'s mail is now in {languages.own_name(checked)}.")
+
+
 @players.command("remove-alias")
 @_player
 @click.argument("alias")
@@ -143,7 +163,7 @@ def away(player: str, until: tuple[str, ...], bot: bool) -> None:
 @players.command()
 @_player
 def back(player: str) -> None:
-    """End a player's presence. They also get back the seats that a bot kept after missed turns.
+    """End a player's absence. They also get back the seats that a bot kept after missed turns.
 
     Example: ketchup players back Ann
     """
@@ -216,6 +236,17 @@ def ratings(as_json: bool) -> None:
     else:
         rows = ((place, row.name, row.rating, row.games) for place, row in enumerate(table, 1))
         print_table(("", "Player", "Rating", "Games"), rows, "No rated game has been finished yet.")
+
+
+def _settings(work: Work, player: Player) -> dict[str, str | None]:
+    """What holds for the player, whether they chose it or it is the config's."""
+    return {
+        "language": people.language_of(work, player),
+        "timezone": player.zone or work.config.service.timezone,
+        "quiet": f"{player.quiet_from:%H:%M}-{player.quiet_until:%H:%M}" if player.quiet_from else None,
+        "mail": player.mail or work.config.games.mail,
+        "daily_at": f"{player.daily_at:%H:%M}" if player.daily_at else None,
+    }
 
 
 def _read(file: Path) -> list[people.Person]:

@@ -27,6 +27,7 @@ USE_CASES: dict[type[Command], UseCase] = {
     commands.Rematch: new_games.rematch,
     commands.YesNo: questions.answer,
     commands.Mail: preferences.set_mail,
+    commands.Language: preferences.set_language,
     commands.Name: preferences.set_name,
     commands.Remove: aliases.remove,
 }

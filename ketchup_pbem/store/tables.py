@@ -1,6 +1,6 @@
 """The tables. A change here needs a migration in `migrations/versions`."""
 
-from datetime import datetime
+from datetime import datetime, time
 from enum import StrEnum
 from typing import Any
 
@@ -47,11 +47,15 @@ class Player(SQLModel, table=True):
     known: bool = False  # Added by the host, or has agreed to play.
     blocked: bool = False
     stopped: bool = False
-    mail: str | None = None  # "all" or "turns"; None follows the config.
+    mail: str | None = None  # "all", "turns" or "daily"; None follows the config.
+    daily_at: time | None = None  # In their zone, as are the quiet hours. Set only while `mail` is "daily".
+    quiet_from: time | None = None
+    quiet_until: time | None = None
     away_since: datetime | None = None
     away_until: datetime | None = Field(default=None, index=True)
     away_bot: bool = False
     language: str | None = None  # None follows the config.
+    zone: str | None = None  # Such as "Europe/Vienna". None follows the config.
     idle_answers: int = 0  # Answers in a row to mails that we did not understand
     idle_gists: list[str] = Field(default_factory=list, sa_type=JSON)  # A digest of each of those mails
     knows_say: bool = False  # Has used `say`, or been told of it.
@@ -110,9 +114,13 @@ class Game(SQLModel, table=True):
     warned: bool = False
     time_left: int | None = None  # Seconds, if the clock was stopped in this turn
     wake_at: datetime | None = None  # The earliest that a reminder or the deadline can fall due
+    quiet: str | None = None  # The quiet hours that this turn's clock keeps: "21:00 08:00 Europe/Vienna"
+    had_daily: bool = False  # This turn has waited for a daily mail, and will not do so again.
 
 
 class Seat(SQLModel, table=True):
+    __table_args__ = (_index_where("ix_seat_daily_due", "daily_due", text("daily_due IS NOT NULL")),)
+
     id: int = Field(default=None, primary_key=True)
     game_id: int = Field(foreign_key="game.id", index=True)
     number: int  # From 0, as in the engine.
@@ -133,6 +141,7 @@ class Seat(SQLModel, table=True):
     welcomed: bool = False
     told: int = 0  # The last event that was put in a mail.
     news_from: int = 1  # The first event since this player's last turn.
+    daily_due: datetime | None = None  # When the daily mail is to tell of this game
     rating_before: int | None = None
     rating_after: int | None = None
 

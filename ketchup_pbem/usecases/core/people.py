@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy.orm import aliased
-from sqlmodel import col, delete, select
+from sqlmodel import col, delete, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
+from ketchup_pbem import languages
 from ketchup_pbem.bots import LEVELS
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.store.database import lock_people
@@ -22,6 +23,7 @@ class Person:
 
     address: str
     name: str | None = None
+    language: str | None = None  # Counts only for a newcomer.
 
 
 def bot_level(word: str) -> str | None:
@@ -62,6 +64,16 @@ def checked_person(address: str, name: str | None = None) -> Person:
         raise HostError(f"{one_line(address, 80)!r} is not an address: {one_line(str(error))}") from None
 
 
+def checked_language(text: str) -> str:
+    """The code of the language that the host means by `de`, `de-AT`, `Deutsch` or `German`."""
+    wanted = text.strip().casefold().replace("_", "-")
+    for code in languages.available():
+        names = [code, languages.own_name(code), *languages.word_list(code).get("other_names", "").split(",")]
+        if wanted and {wanted, wanted.partition("-")[0]} & {name.strip().casefold() for name in names}:
+            return code
+    raise HostError(f"{one_line(text, 40)!r} is not one of our languages: {', '.join(languages.available())}")
+
+
 def parse_person(text: str) -> Person:
     """`ann@x` or `Ann <ann@x>`."""
     if text.lower().startswith("bot:") and "@" not in text:
@@ -97,9 +109,21 @@ def is_called(player: Player, name: str) -> bool:
 
 def create(work: Work, person: Person) -> Player:
     player = Player(address=person.address, name=person.name or guess_name(person.address), given_name=person.name)
+    player.language = person.language
     work.session.add(player)
     work.session.exec(delete(Alias).where(col(Alias.address) == person.address))  # It now has an owner of its own.
     return player
+
+
+def language_of(work: Work, player: Player) -> str:
+    """The player's own language, or the service's if they have none or theirs is no longer installed."""
+    return player.language if player.language in languages.available() else work.config.service.language
+
+
+def set_language(work: Work, player: Player, code: str) -> None:
+    if code != language_of(work, player):  # Their games' subjects are written anew.
+        work.session.exec(update(Seat).where(col(Seat.player_id) == player.id).values(subject=None))
+    player.language = code
 
 
 def find_or_create(work: Work, person: Person) -> Player:

@@ -97,6 +97,8 @@ def forget(work: Work, player: Player) -> None:
     if not shared:
         _forget_mentions(work, addresses)
     player.address, player.mail_problem = "", None
+    player.language = player.zone = player.mail = player.daily_at = player.quiet_from = player.quiet_until = None
+    session.exec(update(Seat).where(col(Seat.player_id) == player.id).values(daily_due=None))
     player.known, player.away_since, player.away_until, player.away_bot = False, None, None, False
 
 

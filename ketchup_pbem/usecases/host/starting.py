@@ -1,6 +1,7 @@
 """Starting a game for the host."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ketchup_pbem.engine.position import PLAYERS
 from ketchup_pbem.errors import HostError
@@ -12,12 +13,14 @@ from ketchup_pbem.usecases.games import invitations
 from ketchup_pbem.usecases.games.dealing import Entrant, Terms, create, deal
 
 
-def parse_entrants(written: Sequence[str]) -> list[people.Person | str]:
+def parse_entrants(written: Sequence[str], language: str | None = None) -> list[people.Person | str]:
+    """`language` is for those who turn out to be newcomers."""
     if len(written) not in PLAYERS:
         raise HostError(
             f"a game needs 2 to 5 players, not {len(written)}" + "; `bot` fills a seat" * (len(written) < 2)
         )
-    return [people.bot_level(word) or people.parse_person(word) for word in written]
+    code = None if language is None else people.checked_language(language)
+    return [people.bot_level(word) or replace(people.parse_person(word), language=code) for word in written]
 
 
 def start_for_host(work: Work, named: Sequence[people.Person | str], terms: Terms, invite: bool = False) -> Match:

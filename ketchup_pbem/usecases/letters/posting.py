@@ -6,6 +6,7 @@ from ketchup_pbem import signing
 from ketchup_pbem.outgoing import Draft, Note
 from ketchup_pbem.store.states import Delivery, Kind
 from ketchup_pbem.store.tables import Letter, Player, Question
+from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 
@@ -31,6 +32,7 @@ def post(work: Work, player: Player, draft: Draft, match: Match | None = None, r
     if not player.address or player.blocked or (player.stopped and not draft.is_answer):
         return
     draft.token = draft.token or issue_token(work, player, match)
+    draft.language, draft.zone = people.language_of(work, player), player.zone
     _place_in_thread(work, player, draft, match)
     if match and draft.board and work.config.send.daily_cap:
         _drop_overtaken(work, player, match)
@@ -57,11 +59,11 @@ def post_notice(work: Work, player: Player, note: Note) -> None:
 def _place_in_thread(work: Work, player: Player, draft: Draft, match: Match | None) -> None:
     seat = match.seat_of(player) if match else None
     if match is None or seat is None:
-        draft.thread, draft.subject = f"player.{player.id}", work.press.subject(player.name, [], None)
+        draft.thread, draft.subject = f"player.{player.id}", work.press.subject(player.name, [], None, draft.language)
         return
     if seat.subject is None:
         others = [name for number, name in enumerate(match.names()) if number != seat.number]
-        seat.subject = work.press.subject(player.name, others, match.game.id)
+        seat.subject = work.press.subject(player.name, others, match.game.id, draft.language)
     draft.game, draft.thread, draft.subject = match.game.id, f"{match.game.thread}.{player.id}", seat.subject
 
 

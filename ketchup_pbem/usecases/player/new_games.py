@@ -1,6 +1,7 @@
 """Games that players ask for by mail: `new` and `rematch`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -128,7 +129,8 @@ def _invite(work: Work, asker: Player, named: Sequence[guests.Guest], terms: Ter
     for guest in invited:
         caps.spend(work, caps.key("invitations to", guest.address), caps.DAY)
     entrants: list[Entrant] = [
-        people.find_or_create(work, one) if isinstance(one, people.Person) else one for one in named
+        people.find_or_create(work, replace(one, language=asker.language)) if isinstance(one, people.Person) else one
+        for one in named
     ]
     match = dealing.create(work, entrants, terms, asker)
     match.game.keep_order = keep_order

@@ -1,10 +1,13 @@
-"""A player's name, and how much mail they get."""
+"""A player's name and language, and how much mail they get."""
 
-from ketchup_pbem import tokens
-from ketchup_pbem.incoming.commands import Mail, Name
+from dataclasses import replace
+
+from ketchup_pbem import languages, tokens
+from ketchup_pbem.incoming.commands import Language, Mail, Name
+from ketchup_pbem.outgoing import Note
 from ketchup_pbem.text import as_name
 from ketchup_pbem.usecases.core import people
-from ketchup_pbem.usecases.core.request import Answer, Refused, Request, tell
+from ketchup_pbem.usecases.core.request import Answer, Refused, Request, refusal, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import places
 
@@ -13,6 +16,16 @@ def set_mail(work: Work, request: Request, command: Mail) -> Answer:
     places.claim(request, request.player, "mail", command)
     request.player.mail = command.which
     return tell("mail_set", which=command.which)
+
+
+def set_language(work: Work, request: Request, command: Language) -> Answer:
+    """The answer is in the new language already. If none of ours was named, offer each."""
+    if command.code is None:
+        choices = [(f"language {code}", Note("language_choice", {"code": code})) for code in languages.available()]
+        return replace(refusal("which_language", typed=command.typed), choices=tuple(choices))
+    places.claim(request, request.player, "language", command)
+    people.set_language(work, request.player, command.code)
+    return tell("language_set")
 
 
 def set_name(work: Work, request: Request, command: Name) -> Answer:

@@ -21,6 +21,7 @@ def _add(table: str, name: str, kind: Any, default: Any = None) -> None:
 def upgrade() -> None:
     _clocks()
     _conversation()
+    _rhythms()
     _add("player", "language", sa.String())
     _add("game", "tournament_id", sa.Integer())
     op.create_table(
@@ -47,6 +48,17 @@ def _clocks() -> None:
         "UPDATE game SET ended_at = coalesce((SELECT max(at) FROM event WHERE game_id = game.id), waiting_since) "
         "WHERE status IN ('finished', 'cancelled')"
     )
+
+
+def _rhythms() -> None:
+    _add("player", "zone", sa.String())
+    for column in ("daily_at", "quiet_from", "quiet_until"):
+        _add("player", column, sa.Time())
+    _add("game", "quiet", sa.String())
+    _add("game", "had_daily", sa.Boolean(), sa.false())
+    _add("seat", "daily_due", _MOMENT)
+    is_set = sa.text("daily_due IS NOT NULL")
+    op.create_index("ix_seat_daily_due", "seat", ["daily_due"], sqlite_where=is_set, postgresql_where=is_set)
 
 
 def _conversation() -> None:
