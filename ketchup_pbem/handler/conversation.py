@@ -79,7 +79,7 @@ def _without_conflicts(reading: Reading) -> tuple[list[Command], list[Answer]]:
 
 
 def _with_doubt_resolved(commands: list[Command], question: Question | None) -> list[Command]:
-    """A yes to "Play 4 4?" stands for that command. Beside a move, a yes or a no is mostly a figure of speech."""
+    """A yes to "Play 4 4?" stands for that command. A move in the same mail takes its place."""
     others = [each for each in commands if not isinstance(each, YesNo)]
     has_move = any(isinstance(each, Play) for each in others)
     if question and question.kind is Asked.DOUBT:
@@ -89,7 +89,7 @@ def _with_doubt_resolved(commands: list[Command], question: Question | None) -> 
         if YesNo(True) in commands:
             question.answer = True
             return others if meant in others else [*others, meant]
-    return others if has_move and not question else commands
+    return commands
 
 
 def _apply_all(work: Work, request: Request, commands: Sequence[Command]) -> list[Answer]:
@@ -100,7 +100,8 @@ def _apply_all(work: Work, request: Request, commands: Sequence[Command]) -> lis
         answers.append(apply(work, replace(request, move=moves.get(game_id, Move.NONE)), command))
         if isinstance(command, Play):
             moves[game_id] = Move.PLAYED if answers[-1].played else Move.FAILED
-    return answers
+    # "OK" or "no" beside a command, when nothing was asked, is a figure of speech.
+    return [answer for answer in answers if answer.refusal != "no_question"] or answers
 
 
 def _ask_about(work: Work, request: Request, doubt: Command, has_commands: bool) -> list[Answer]:

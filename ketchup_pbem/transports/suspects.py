@@ -39,7 +39,9 @@ def skip(office: Office, place: str, reason: str, headers: bytes | None) -> Skip
             return skipped
         fingerprint = hashlib.sha256(b"unreadable\n" + headers).hexdigest()
         arrival = session.exec(select(Arrival).where(Arrival.fingerprint == fingerprint)).first()
-        arrival = arrival or Arrival(fingerprint=fingerprint, received_at=now, state="", sender=sender, token=token)
+        arrival = arrival or Arrival(
+            fingerprint=fingerprint, received_at=now, state=Handling.PARKED, sender=sender, token=token
+        )
         arrival.state, arrival.outcome = Handling.PARKED, f"the mailbox will not give it ({reason})"
         session.add(arrival)
         session.flush()

@@ -1,5 +1,6 @@
 """People who do anything at all, in any order, to any mail that they have. The promises must hold throughout."""
 
+import re
 from random import Random
 
 import pytest
@@ -14,17 +15,21 @@ LINES = [
     *("new", "new x@", "yes", "yes", "no", "rematch", "mail turns", "mail all", "name Jo", "name <b>", "stop"),
     *("remove a@work.test", "new ann@players.test dee@players.test short"),
 ]
-HOST = [
-    *("pause {game}", "resume {game}", "resume --all", "cancel {game}", "resend {game}", "play {game} 5"),
-    *("replace {game} 1 bot", "replace {game} 2 {who}", "players away {who} 1d", "players back {who}"),
-    *(
-        "players block {who}",
-        "players unblock {who}",
-        "new {who} bot --first-to 12",
-        "new {who} bob@players.test --invite",
-    ),
-    *("games", "log {game}", "show {game}", "players", "inbox", "outbox", "tick --dry-run", "restore --in-place --yes"),
-]
+# Each of the host's commands, and the only reasons for which it may fail.
+_STATUS, _UNWILLING = r"game \d+ is \w+, so nothing was done", "is blocked|has asked for no more mail"
+HOST = {
+    "pause {game}": _STATUS,
+    "resume {game}": f"{_STATUS}|nobody is left playing",
+    "cancel {game}": _STATUS,
+    "play {game} 5": f"{_STATUS}|cannot play that",
+    "replace {game} 1 bot": f"{_STATUS}|has resigned",
+    "replace {game} 2 {who}": f"{_STATUS}|{_UNWILLING}|has resigned|that seat already|has seen its cards",
+    "new {who} bot --first-to 12": _UNWILLING,
+    "new {who} bob@players.test --invite": f"{_UNWILLING}|named twice",
+    **dict.fromkeys(("resume --all", "resend {game}", "players away {who} 1d", "players back {who}")),
+    **dict.fromkeys(("players block {who}", "players unblock {who}", "restore --in-place --yes")),
+    **dict.fromkeys(("games", "log {game}", "show {game}", "players", "inbox", "outbox", "tick --dry-run")),
+}
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -34,8 +39,11 @@ def test_whatever_people_do_nothing_crashes_leaks_or_stalls(club, seed, caplog):
     for _ in range(150):
         person, dice = rng.choice(people), rng.random()
         if dice < 0.1:
-            words = rng.choice(HOST).format(game=rng.randint(1, len(club.json("games"))), who=person.address)
-            assert club.invoke(*words.split()).exit_code in (0, 1)
+            command, before = rng.choice(list(HOST)), club.json("games")
+            result = club.invoke(*command.format(game=rng.randint(1, len(before)), who=person.address).split())
+            if result.exit_code:
+                assert HOST[command] and re.search(HOST[command], result.stderr), (command, result.stderr)
+                assert club.json("games") == before
         elif dice < 0.2:
             club.tick(rng.choice(["1h", "1d", "2d", "9d"]))
         else:

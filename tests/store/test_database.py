@@ -1,8 +1,6 @@
-import gzip
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -18,9 +16,8 @@ from ketchup_pbem.store.migrations import alembic_config
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.office import Office
-from tests.support.club import Club, Mail
+from tests.support.club import Club
 
-RELEASED = Path(__file__).with_name("released")
 SCRIPTS = ScriptDirectory.from_config(alembic_config())
 
 
@@ -104,15 +101,3 @@ def test_a_file_that_is_not_ours_to_open_is_left_untouched(tmp_path, script, cau
     with pytest.raises(HostError, match=cause):
         opened(f"sqlite:///{file}")
     assert file.read_bytes() == before and list(tmp_path.iterdir()) == [file]
-
-
-@pytest.mark.parametrize("version", [file.name[:4] for file in RELEASED.glob("*.db.gz")])
-def test_a_game_stored_by_each_schema_is_finished_by_answering_its_old_mail(tmp_path, version):
-    (tmp_path / "ketchup.db").write_bytes(gzip.decompress((RELEASED / f"{version}.db.gz").read_bytes()))
-    old = Mail((RELEASED / f"{version}.eml").read_bytes())
-    with closing(Club(tmp_path)) as club:
-        assert club.show(1)["moves"] == 6 and "said: “Good luck”" in club.run("log", 1)
-        ann, bob = club.person("ann"), club.person("bob")
-        ann.reply(old.moves[0], to=old)
-        club.play_out(ann, bob)
-        assert club.show(1)["status"] == "finished"

@@ -1,0 +1,70 @@
+"""A clock cannot be wound back by the player that it runs against."""
+
+
+def test_asking_for_the_status_does_not_prolong_an_invitation(club):
+    ann = club.start("ann", "bot", options=["--invite"])
+    for _ in range(2):
+        club.tick("1d")
+        assert ann.reply("status").kind == "invitation"
+    club.tick("1d")
+    assert club.show()["status"] == "cancelled"
+
+
+def test_away_and_back_again_and_again_leave_the_deadline_where_it_was(club):
+    ann, _ = club.start("ann", "bob")
+    for _ in range(5):
+        club.tick("12h")
+        ann.reply("away 5d")
+        assert "Thursday 4 March, 13:00" in ann.reply("back").text
+    for _ in range(23):
+        club.tick("30m")
+    assert club.moves == 0
+    club.tick("1h")
+    assert club.moves == 1
+
+
+def test_after_an_absence_the_clock_goes_on_from_where_it_stopped(club):
+    ann, _ = club.start("ann", "bob")
+    club.tick("1d")
+    ann.reply("away 5d")
+    club.tick("5d")
+    assert ann.last.kind == "turn" and "Tuesday 9 March, 13:00" in ann.last.text
+
+
+def test_an_absence_that_runs_out_leaves_time_to_read_the_mail(club):
+    ann, _ = club.start("ann", "bob", options=["--deadline", "50h"])
+    club.tick("1d")
+    club.wait("1559m")
+    ann.reply("away 2d")
+    club.tick("2d")
+    for _ in range(9):
+        club.tick("30m")
+    assert club.moves == 0
+    club.tick("30m")
+    assert club.moves == 1
+
+
+def test_coming_back_in_between_does_not_renew_the_longest_absence(club):
+    club.configure(games={"max_away": "10d"})
+    ann, _ = club.start("ann", "bob")
+    ann.reply("away 10d")
+    club.tick("9d")
+    ann.reply("back")
+    assert ann.reply("away 10d").kind == "refusal"
+    assert ann.reply("away 2d").kind != "refusal"
+
+
+def test_stop_and_back_do_not_restart_the_clock(club):
+    ann = club.start("ann", "bot")
+    club.tick("1d")
+    turn = ann.last
+    ann.reply("stop")
+    assert "Thursday 4 March, 13:00" in ann.reply("back", to=turn).text
+
+
+def test_the_next_turn_has_the_whole_time_again(club):
+    ann = club.start("ann", "bot")
+    club.tick("1d")
+    ann.reply("away 1d")
+    ann.reply("back")
+    assert "Friday 5 March, 13:00" in ann.tap(ann.last.moves[0]).text
