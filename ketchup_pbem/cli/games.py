@@ -37,6 +37,7 @@ def _deadline(text: str) -> timedelta | Literal["none"]:
 @click.option("--remind", type=parse_duration, metavar="1d", help="The wait before a reminder.")
 @click.option("--deadline", type=_deadline, metavar="3d|none", help="The wait before a bot makes the move.")
 @click.option("--first-to", type=click.IntRange(1, 106), metavar="N", help="A short, unrated game: to N points.")
+@click.option("--quick", is_flag=True, help="Make safe moves for everyone, and send no status mails.")
 @click.option("--invite", is_flag=True, help="Ask everyone first, and draw the seats.")
 @click.option("--language", metavar="CODE", help="The language of the newcomers' mail, such as de.")
 @json_option

@@ -24,6 +24,7 @@ def describe(match: Match) -> dict[str, Any]:
         "waiting_since": game.waiting_since if game.status in CURRENT else None,
         "winners": [seat + 1 for seat in position.winners],
         "first_to": game.first_to,
+        "quick": game.quick,
         "table": dict(zip(map(str, VALUES), position.rows, strict=True)),
         "seats": [
             {
@@ -59,6 +60,7 @@ def game_row(match: Match, zone: tzinfo) -> tuple[object, ...]:
 def print_game(match: Match, zone: tzinfo) -> None:
     described = describe(match)
     short = f", first to {match.game.first_to}" if match.game.first_to else ""
+    short += ", quick" * match.game.quick
     click.echo(f"Game {match.game.id}: {match.game.status}, {match.turn} move{'s' * (match.turn != 1)} made{short}\n")
     print_table(
         ("Seat", "Player", "Address", "Points", "Cards left", ""),

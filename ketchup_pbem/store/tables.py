@@ -54,6 +54,7 @@ class Player(SQLModel, table=True):
     away_since: datetime | None = None
     away_until: datetime | None = Field(default=None, index=True)
     away_bot: bool = False
+    order: str | None = None  # "take" or "safe": the standing order with which they begin each game
     language: str | None = None  # None follows the config.
     zone: str | None = None  # Such as "Europe/Vienna". None follows the config.
     idle_answers: int = 0  # Answers in a row to mails that we did not understand
@@ -94,8 +95,12 @@ class Game(SQLModel, table=True):
     remind: int  # Seconds, as is the deadline.
     deadline: int | None = None
     first_to: int | None = None
+    quick: bool = False  # Everyone begins with `auto safe`, and nobody gets status mails.
     host_deck: bool = False
     host_moved: bool = False
+    undo_questions: list[int] | None = Field(default=None, sa_type=JSON)  # While an undo is asked for
+    undone_to: int | None = None  # The number of moves that the latest undo left
+    undone_at: datetime | None = None
     asker_id: int | None = Field(default=None, foreign_key="player.id")
     keep_order: bool = False  # Seats are not drawn at the deal.
     rematch_id: int | None = None
@@ -135,6 +140,7 @@ class Seat(SQLModel, table=True):
     order: str | None = None  # "take" or "safe"
     queued: str | None = Field(default=None, repr=False)
     queued_for: int | None = None  # The number of moves made when that turn comes.
+    hinted_at: int | None = None  # The number of moves made when they last took a hint
     stamps: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     former_players: list[int] = Field(default_factory=list, sa_type=JSON)
     subject: str | None = None  # Fixed by the first mail, since a new subject starts a new thread.

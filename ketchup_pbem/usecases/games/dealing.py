@@ -24,6 +24,7 @@ class Terms:
     deadline: int | None
     first_to: int | None = None
     deck: engine.Cards | None = None  # Set by the host.
+    quick: bool = False  # Safe moves are made for everyone, and no status mails are sent.
 
     @classmethod
     def of(
@@ -33,11 +34,12 @@ class Terms:
         deadline: timedelta | Literal["none"] | None = None,
         first_to: int | None = None,
         deck: engine.Cards | None = None,
+        quick: bool = False,
     ) -> Self:
         """The terms that were asked for, with the config's in place of those that were not."""
         limit = deadline or usual.deadline
         seconds = int(limit.total_seconds()) if isinstance(limit, timedelta) else None
-        return cls(int((remind or usual.remind).total_seconds()), seconds, first_to, deck)
+        return cls(int((remind or usual.remind).total_seconds()), seconds, first_to, deck, quick)
 
 
 def create(work: Work, entrants: Sequence[Entrant], terms: Terms, asker: Player | None = None) -> Match:
@@ -50,6 +52,7 @@ def create(work: Work, entrants: Sequence[Entrant], terms: Terms, asker: Player 
         remind=terms.remind,
         deadline=terms.deadline,
         first_to=terms.first_to,
+        quick=terms.quick,
         host_deck=terms.deck is not None,
         asker_id=asker.id if asker else None,
         created_at=work.now,
@@ -60,13 +63,18 @@ def create(work: Work, entrants: Sequence[Entrant], terms: Terms, asker: Player 
     seats = [
         Seat(game_id=game.id, number=number, bot=entrant, accepted=True)
         if isinstance(entrant, str)
-        else Seat(game_id=game.id, number=number, player_id=entrant.id, accepted=True)
+        else Seat(game_id=game.id, number=number, player_id=entrant.id, accepted=True, order=first_order(game, entrant))
         for number, entrant in enumerate(entrants)
     ]
     work.session.add_all(seats)
     match = Match(game, seats, {entrant.id: entrant for entrant in entrants if isinstance(entrant, Player)})
     work.matches[game.id] = match
     return match
+
+
+def first_order(game: Game, player: Player) -> str | None:
+    """The standing order with which a player takes a seat. Their first mail names it."""
+    return "safe" if game.quick else player.order
 
 
 def deal(work: Work, match: Match, draw_seats: bool) -> None:

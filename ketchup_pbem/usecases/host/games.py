@@ -12,7 +12,7 @@ from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import status, turns
+from ketchup_pbem.usecases.games import dealing, status, turns
 from ketchup_pbem.usecases.host import starting
 from ketchup_pbem.usecases.letters.posting import post_notice
 
@@ -110,7 +110,8 @@ def replace(work: Work, match: Match, old: str, new: str) -> None:
     if player:
         match.players[player.id] = player
     seat.player_id, seat.bot = player.id if player else None, level
-    seat.order = seat.queued = seat.queued_for = seat.subject = None
+    seat.order = dealing.first_order(match.game, player) if player else None
+    seat.queued = seat.queued_for = seat.subject = None
     seat.misses, seat.stamps, seat.replied, seat.unreachable, seat.welcomed = 0, {}, False, False, False
     seat.misread, seat.told = False, match.game.events
     seat.news_from = seat.told + 1

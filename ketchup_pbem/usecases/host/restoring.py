@@ -20,6 +20,7 @@ def rewind(work: Work) -> int:
     stale = update(Letter).where(col(Letter.state).in_(UNSENT), col(Letter.kind) != Kind.RESULT)
     session.exec(stale.values(state=Delivery.DROPPED, done_at=work.now, error="written before a restore"))
     session.exec(update(Player).where(col(Player.away_bot).is_(True)).values(away_bot=False))
+    session.exec(update(Player).where(col(Player.order).is_not(None)).values(order=None))
     current = session.exec(select(Game.id).where(col(Game.status).in_(CURRENT))).all()
     for match in map(work.match, current):
         turns.restart(match)
@@ -32,5 +33,5 @@ def rewind(work: Work) -> int:
             # Each of these may have been taken back in the mail that the backup lacks.
             seat.order, seat.queued, seat.queued_for, seat.misses = None, None, None, 0
             if seat.accepted is not False:
-                match.owe(seat, Note("restored"))
+                match.owe(seat, Note("restored"), *[Note("quick_restored")] * match.game.quick)
     return len(current)

@@ -37,8 +37,8 @@ _EVENTS = (
 )
 
 
-def wants_all_mail(work: Work, player: Player) -> bool:
-    return (player.mail or work.config.games.mail) == "all"
+def wants_all_mail(work: Work, match: Match, player: Player) -> bool:
+    return not match.game.quick and (player.mail or work.config.games.mail) == "all"
 
 
 def board(work: Work, match: Match, seat: Seat, player: Player, due: datetime | None = None) -> Board:
@@ -60,7 +60,9 @@ def board(work: Work, match: Match, seat: Seat, player: Player, due: datetime | 
         held=game.status in RUNNING and not seat.resigned and match.held(seat),
         order=seat.order,
         queued=cards_of(seat.queued or ""),
-        all_mail=wants_all_mail(work, player),
+        all_mail=wants_all_mail(work, match, player),
+        quick=game.quick,
+        hints=game.tournament_id is None,
         ratings=tuple(
             None if each.rating_before is None or each.rating_after is None else (each.rating_before, each.rating_after)
             for each in match.seats

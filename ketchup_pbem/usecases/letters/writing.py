@@ -52,7 +52,7 @@ def _gets_a_letter(work: Work, match: Match, seat: Seat, player: Player, answer:
     if owed.ended or seat.number in owed.notes or seat.number in owed.notified:
         return True
     if owed.moved:
-        return match.is_to_move(seat) or showing.wants_all_mail(work, player)
+        return match.is_to_move(seat) or showing.wants_all_mail(work, match, player)
     return _is_asked_to_move(match, seat, player)
 
 
@@ -74,6 +74,7 @@ def _write_to_seat(
     if not seat.welcomed:
         seat.welcomed = draft.welcome = True
         draft.topics.add("rules")
+        draft.notes += _order_in_force(match, seat)
     if answer and "history" in answer.topics:
         draft.news = showing.lines(work, match, happened, player)
     else:
@@ -84,6 +85,13 @@ def _write_to_seat(
         drafting.add_answer(work, draft, player, answer)
     routine = kind is Kind.STATUS and not draft.notes and not draft.topics and (not answer or answer.played)
     post(work, player, draft, match, routine)
+
+
+def _order_in_force(match: Match, seat: Seat) -> list[Note]:
+    """For an invitation or a first mail. As a note, it is in every layout, a host's too."""
+    if match.game.quick and seat.order == "safe":
+        return [Note("quick_terms")]
+    return [Note("order_carried_over", {"order": seat.order})] if seat.order else []
 
 
 def _write_to_invited(work: Work, match: Match, routes: Routes) -> None:
@@ -98,6 +106,7 @@ def _write_to_invited(work: Work, match: Match, routes: Routes) -> None:
         draft = Draft(str(kind), player.name, list(match.owed.notes.get(seat.number, ())))
         if is_open:
             draft.question, draft.topics = drafting.invitation(match, seat), {"rules"}
+            draft.notes += _order_in_force(match, seat)
         elif called_off:
             draft.notes.append(Note("dropped"))
         else:

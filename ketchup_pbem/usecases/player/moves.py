@@ -59,12 +59,23 @@ def queue(work: Work, request: Request, command: Next) -> Answer:
 
 
 def set_order(work: Work, request: Request, command: Auto) -> Answer:
-    _, seat = places.running_place(work, request, command)
-    if request.move is Move.FAILED and command.order != "off":
+    """Give or end a standing order: in one game, even before its deal, or in all the player's games from now on."""
+    order = None if command.order == "off" else command.order
+    if order and request.move is Move.FAILED:
         raise Refused("skipped", typed=command.typed)  # Else a slip of the finger would let it move at once.
-    places.claim(request, seat, "auto", command)
-    seat.order = None if command.order == "off" else command.order
-    return tell("order_set", order=seat.order)
+    if command.everywhere:
+        places.claim(request, request.player, "auto", command)
+        request.player.order = order
+        seats = [seat for _, seat in work.seats_of(request.player) if not places.is_late(request, seat, "auto")]
+    else:
+        match, seat = places.place(work, request, command)
+        if match.game.status is not Status.INVITING:
+            places.running_place(work, request, command)
+        seats = [seat]
+    for seat in seats:
+        places.claim(request, seat, "auto", command)
+        seat.order = order
+    return tell("order_everywhere" if command.everywhere else "order_set", order=order)
 
 
 def resign(work: Work, request: Request, command: Resign) -> Answer:

@@ -8,6 +8,7 @@ from typing import Any
 from ketchup_pbem.engine import DECK
 from ketchup_pbem.engine.position import PLAYERS
 from ketchup_pbem.incoming.commands import New, Rematch
+from ketchup_pbem.outgoing import Note
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.store.states import RUNNING, Asked, Status
 from ketchup_pbem.store.tables import Player, Question
@@ -41,7 +42,7 @@ def confirm_first(work: Work, request: Request, command: New) -> Answer:
     question = Question(player_id=player.id, kind=Asked.START, about=about, expires_at=expires)
     work.session.add(question)
     work.session.flush()
-    return Answer(question=question, where=Where.ALONE)
+    return Answer(notes=(Note("quick_terms"),) * command.quick, question=question, where=Where.ALONE)
 
 
 def confirmed(work: Work, request: Request, question: Question) -> Answer:
@@ -77,7 +78,7 @@ def rematch(work: Work, request: Request, command: Rematch) -> Answer:
     reachable = [entrant for entrant in entrants if isinstance(entrant, str) or entrant.gets_mail]
     if len(reachable) < 2:
         raise Refused("cannot_invite", word=next(one.name for _, one in old.people() if not one.gets_mail))
-    terms = Terms(game.remind, game.deadline, game.first_to)
+    terms = Terms(game.remind, game.deadline, game.first_to, quick=game.quick)
     game.rematch_id = _invite(work, request.player, reachable, terms, keep_order=True).game.id
     return Answer(where=game.rematch_id)
 
@@ -101,7 +102,13 @@ def _wish(work: Work, command: New) -> dict[str, Any]:
     if bad_target or not all(_CLOCKS[0] <= clock <= _CLOCKS[1] for clock in clocks):
         raise Refused("bad_terms")
     terms = Terms.of(work.config.games, command.remind, command.deadline, command.first_to)
-    return {"players": command.players, "remind": terms.remind, "deadline": terms.deadline, "first_to": terms.first_to}
+    return {
+        "players": command.players,
+        "remind": terms.remind,
+        "deadline": terms.deadline,
+        "first_to": terms.first_to,
+        "quick": command.quick,
+    }
 
 
 def _start(work: Work, asker: Player, wish: dict[str, Any]) -> Answer:
@@ -109,7 +116,7 @@ def _start(work: Work, asker: Player, wish: dict[str, Any]) -> Answer:
     if len(named) + 1 not in PLAYERS:
         raise Refused("player_count", count=len(named) + 1)
     asker.known = True
-    terms = Terms(wish["remind"], wish["deadline"], wish["first_to"])
+    terms = Terms(wish["remind"], wish["deadline"], wish["first_to"], quick=wish.get("quick", False))
     return Answer(where=_invite(work, asker, [asker, *named], terms).game.id)
 
 

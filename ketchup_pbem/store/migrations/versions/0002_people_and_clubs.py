@@ -21,6 +21,7 @@ def _add(table: str, name: str, kind: Any, default: Any = None) -> None:
 def upgrade() -> None:
     _clocks()
     _conversation()
+    _table()
     _rhythms()
     _add("player", "language", sa.String())
     _add("game", "tournament_id", sa.Integer())
@@ -59,6 +60,15 @@ def _rhythms() -> None:
     _add("seat", "daily_due", _MOMENT)
     is_set = sa.text("daily_due IS NOT NULL")
     op.create_index("ix_seat_daily_due", "seat", ["daily_due"], sqlite_where=is_set, postgresql_where=is_set)
+
+
+def _table() -> None:
+    _add("player", "order", sa.String())
+    _add("game", "quick", sa.Boolean(), sa.false())
+    _add("game", "undo_questions", sa.JSON())
+    _add("game", "undone_to", sa.Integer())
+    _add("game", "undone_at", _MOMENT)
+    _add("seat", "hinted_at", sa.Integer())
 
 
 def _conversation() -> None:
