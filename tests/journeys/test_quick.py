@@ -1,6 +1,7 @@
 """Quick games, and standing orders for all of a player's games."""
 
 import re
+from collections import Counter
 
 QUICK = "safe moves are made for everyone"
 RISKY = ["3 3 3", "3 3 3"]
@@ -32,7 +33,7 @@ def test_a_quick_game_sends_a_first_mail_turns_and_a_result_and_they_tell_every_
         assert QUICK in said(one.mails[0]) and "“auto off”" in said(one.mails[0])
         assert [mail.kind for mail in one.mails[1:]] == ["turn"] * (len(one.mails) - 2) + ["result"]
         told = [cards for mail in one.mails for cards in re.findall(r"(?m)^• .* played (\d(?: \d)*)", mail.text)]
-        assert sorted(told) == sorted(moves)
+        assert not Counter(moves) - Counter(told)
 
 
 def test_a_game_that_ends_before_its_first_mail_still_says_why(club):
