@@ -16,6 +16,8 @@ from ketchup_pbem.config.loading import SECTIONS
 from ketchup_pbem.config.schema import Config
 from ketchup_pbem.handler.dispatch import USE_CASES
 from ketchup_pbem.incoming.grammar import parse_line
+from ketchup_pbem.outgoing import Draft, Press
+from ketchup_pbem.outgoing.press import render
 from tests.support.dovecot import Dovecot
 from tests.support.postfix import Postfix
 
@@ -62,11 +64,15 @@ def test_the_example_shows_the_true_defaults():
     assert Config(games=shown["games"], limits=shown["limits"]) == Config()
 
 
-@pytest.mark.parametrize(
-    ("file", "pattern"), [("docs/playing.md", r"`([^`]+)`"), ("templates/words/commands.j2", r'\("([^"]+)",')]
-)
-def test_every_mail_command_is_documented(file, pattern):
-    examples = [each for found in re.findall(pattern, read(file)) for each in found.split(", ")]
+@pytest.mark.parametrize("place", ["manual", "help"])
+def test_every_mail_command_is_documented(place):
+    if place == "manual":
+        found = re.findall(r"`([^`]+)`", read("docs/playing.md"))
+    else:
+        press = Press(Config().service)
+        pages, _ = render(press.templates(press.built_in), Draft("help", "Ann", topics={"help", "commands"}))
+        found = [*re.findall(r"(?m)^• (.*) → ", pages), "yes"]  # A question says itself how to answer it.
+    examples = [each for line in found for each in line.split(", ")]
     assert {type(parse_line(example)) for example in examples} >= set(USE_CASES)
 
 

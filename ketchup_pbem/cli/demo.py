@@ -14,6 +14,7 @@ from pathlib import Path
 
 import click
 
+from ketchup_pbem import languages
 from ketchup_pbem.config import Config
 from ketchup_pbem.transports.server import serving
 from ketchup_pbem.usecases.games.dealing import Terms
@@ -21,11 +22,13 @@ from ketchup_pbem.usecases.host import starting
 
 _YOU = "you@demo.example"
 _WIDTH = 78
+_CHOICE_LINE = re.compile(r"(?m)^  ([3-7 ]+?) +→ ")
 
 
 @click.command()
 @click.option("--auto", is_flag=True, help="Play by itself, as it also does with no terminal.")
-def demo(auto: bool) -> None:
+@click.option("--language", type=click.Choice(languages.available()), default="en", help="The language of the mails.")
+def demo(auto: bool, language: str) -> None:
     """Play against two bots. Each mail is printed, and what you type is sent as the reply.
 
     Nothing leaves this machine, and your own config and games are not touched.
@@ -33,9 +36,9 @@ def demo(auto: bool) -> None:
     Example: ketchup demo --auto
     """
     auto = auto or not sys.stdin.isatty()
-    with tempfile.TemporaryDirectory() as folder, serving(_config(Path(folder))) as server:
+    with tempfile.TemporaryDirectory() as folder, serving(_config(Path(folder), language)) as server:
         with server.office.work() as work:
-            entrants = starting.parse_entrants([f"Guest <{_YOU}>", "bot", "bot:hard"])
+            entrants = starting.parse_entrants([f"Alex <{_YOU}>", "bot", "bot:hard"])
             starting.start_for_host(work, entrants, Terms.of(work.config.games))
         last = None
         while True:
@@ -47,16 +50,22 @@ def demo(auto: bool) -> None:
             if last["X-Ketchup-Mail"] == "result":
                 click.echo("That was the demo. To host real games, run `ketchup init`.")
                 return
-            typed = _greedy_move(_text(last)) if auto else click.prompt("Your reply (Ctrl-C quits)")
+            typed = _first_choice(_text(last)) if auto else click.prompt("Your reply (Ctrl-C quits)")
             if auto:
                 click.secho(f"Your reply: {typed}", bold=True)
             with smtplib.SMTP("127.0.0.1", server.port, "demo.example", timeout=30) as client:
                 client.send_message(_reply(last, typed))
 
 
-def _config(folder: Path) -> Config:
+def _config(folder: Path, language: str) -> Config:
     settings = {
-        "service": {"address": "ketchup@demo.example", "host_name": "the demo", "signup": "off", "ratings": False},
+        "service": {
+            "address": "ketchup@demo.example",
+            "host_name": "Demo",
+            "signup": "off",
+            "ratings": False,
+            "language": language,
+        },
         "games": {"deadline": "none"},
         "database": {"url": "sqlite:///demo.db"},
         "send": {"maildir": "Maildir"},
@@ -88,10 +97,9 @@ def _wrapped(text: str) -> str:
     )
 
 
-def _greedy_move(text: str) -> str:
-    """Chosen from the mail alone, as a player would: the move that collects most, else the first."""
-    offers = re.findall(r"(?m)^  ([3-7 ]+?) +→ collects (\d*)", text)
-    return str(max(offers, key=lambda offer: int(offer[1] or 0))[0])
+def _first_choice(text: str) -> str:
+    """Chosen from the mail alone, as a player would. In any language, the move that collects most comes first."""
+    return str(_CHOICE_LINE.findall(text)[0])
 
 
 def _reply(mail: EmailMessage, typed: str) -> EmailMessage:

@@ -5,12 +5,18 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from jinja2 import Environment
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from ketchup_pbem.outgoing.draft import Standing
+from ketchup_pbem.outgoing.outlook import Choice
 from ketchup_pbem.outgoing.sources import OURS, Sources
 
-_SIMPLE = {str, Markup, int, bool, tuple, type(None), Standing}
+_SIMPLE = {str, Markup, int, bool, tuple, type(None), Standing, Choice}
+_ANY_LINK = "mailto:\0"
+
+
+class Link(str):
+    """A button's target. It is new in every mail, so a button is remembered without it."""
 
 
 class Macros:
@@ -44,6 +50,8 @@ class Macros:
         remembered = lru_cache(maxsize=400, typed=True)(render)
 
         def call(*args: Any, **fields: Any) -> str:
+            if args and type(args[0]) is Link and self._file.endswith(".html.j2"):
+                return Markup(str.replace(call(_ANY_LINK, *args[1:], **fields), _ANY_LINK, escape(args[0])))
             simple = _SIMPLE.issuperset(map(type, (*args, *fields.values())))
             return (remembered if simple else render)(*args, **fields)
 

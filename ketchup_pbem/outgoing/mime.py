@@ -8,7 +8,8 @@ import base64
 import binascii
 from datetime import datetime
 from email.header import Header
-from email.utils import format_datetime
+from email.utils import format_datetime, formataddr
+from functools import lru_cache
 
 from ketchup_pbem.config.schema import Service
 from ketchup_pbem.outgoing.draft import Draft
@@ -17,11 +18,11 @@ from ketchup_pbem.text import one_line
 _BOUNDARY = "=_ketchup"  # Neither quoted-printable nor base64 can produce "=_".
 
 
-def assemble(draft: Draft, text: str, html: str, service: Service, now: datetime) -> bytes:
+def assemble(draft: Draft, sender: str, text: str, html: str, service: Service, now: datetime) -> bytes:
     """The whole message but its To header, which is added as it leaves."""
     reply_to = service.reply_address(draft.token)
     headers = {
-        "From": f"Ketch Up <{service.address}>",
+        "From": _from(sender, service.address),
         "Reply-To": f"Ketch Up <{reply_to}>",
         "Subject": _subject(draft.subject),
         "Date": format_datetime(now),
@@ -46,6 +47,12 @@ def addressed(raw: bytes, address: str) -> bytes:
     return f"To: {address}\r\n".encode() + raw
 
 
+@lru_cache(maxsize=64)
+def _from(name: str, address: str) -> str:
+    return formataddr((one_line(name, 60), address))
+
+
+@lru_cache(maxsize=256)
 def _subject(subject: str) -> str:
     line = one_line(subject).replace("=?", "= ?")
     if line.isascii() and len(line) < 70:

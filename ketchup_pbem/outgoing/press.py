@@ -30,8 +30,7 @@ class Press:
     def letter(self, draft: Draft, now: datetime) -> bytes:
         """The letter's bytes. A draft that is too long is shortened in place."""
         while True:
-            text, html = self._use(lambda templates: render(templates, draft), draft.language, draft.zone)
-            raw = mime.assemble(draft, text, html, self.service, now)
+            raw = self._use(lambda templates: self._write(templates, draft, now), draft.language, draft.zone)
             if len(raw) <= MAX_BYTES or not draft.shorten():
                 return raw
 
@@ -44,6 +43,11 @@ class Press:
 
     def templates(self, sources: Sources, language: str = "en", zone: str | None = None) -> Templates:
         return self._templates(sources, language, zone or self.service.timezone)
+
+    def _write(self, templates: Templates, draft: Draft, now: datetime) -> bytes:
+        waiting = draft.board.my_turn if draft.board else any(game.board for game in draft.games)
+        sender = templates.words.sender(draft.kind, waiting)
+        return mime.assemble(draft, sender, *render(templates, draft), self.service, now)
 
     def _use(self, job: Callable[[Templates], T], language: str = "en", zone: str | None = None) -> T:
         if self.overridden:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
@@ -15,9 +15,9 @@ from jinja2.ext import Extension
 from ketchup_pbem import languages, tokens
 from ketchup_pbem.config.schema import Service
 from ketchup_pbem.engine import VALUES
-from ketchup_pbem.outgoing import story
+from ketchup_pbem.outgoing import brief, outlook, story
 from ketchup_pbem.outgoing.draft import Line, Note
-from ketchup_pbem.outgoing.macros import Macros
+from ketchup_pbem.outgoing.macros import Link, Macros
 from ketchup_pbem.outgoing.sources import BUILT_IN, Sources
 from ketchup_pbem.outgoing.tongue import tongue
 
@@ -25,10 +25,6 @@ __all__ = ["BUILT_IN", "Templates"]
 
 _BOT_NAME = re.compile(r"(Easy Bot|Hard Bot|Bot)( \d)?")
 _quoted = lru_cache(maxsize=512)(quote)
-
-
-class _Link(str):
-    """Not a simple argument: it is new in every mail, so remembering its button would only push others out."""
 
 
 class Templates:
@@ -52,7 +48,7 @@ class Templates:
             Macros(environment, sources, f"words/{file}.j2") for file in ("phrases", "notes", "news")
         )
         self.text, self.html = (Macros(environment, sources, f"parts.{part}.j2", False) for part in ("txt", "html"))
-        self.spell = lru_cache(maxsize=256)(lambda command: languages.spell(language, command))
+        self.language = language
         environment.filters.update(
             cards=lambda cards: " ".join(map(str, cards)),
             count=lambda number, noun: f"{number} {noun}{'' if number == 1 else 's'}",  # For English overrides.
@@ -63,6 +59,9 @@ class Templates:
             date=lambda moment: self._tongue.date(self._local(moment)),
             decimal=self._tongue.decimal,
             player=self.player,
+            each=lambda items, function: list(map(function, items)),
+            in_order=self.in_order,
+            in_brief=lambda news: brief.split(self.in_order(news)),
             note=self.note,
             event=self.event,
         )
@@ -77,10 +76,15 @@ class Templates:
             text=self.text,
             html=self.html,
             link=self._link,
-            spell=self.spell,
+            spell=partial(languages.spell, language),
             own_name=languages.own_name,
             zone_name=lambda name: self._tongue.city(ZoneInfo(name)),
             story_of=story.tell,
+            choices_of=outlook.choices,
+            talk_link=self._talk_link,
+            other_languages=self._other_languages,
+            # A host's colours from before there was a dark mode would be unreadable in it.
+            LIGHT_ONLY=any(sources.lacks(f"{name}.html.j2", 'class="') for name in ("parts", "result")),
         )
 
     def note(self, note: Note | str | int) -> str:
@@ -88,7 +92,11 @@ class Templates:
         return str(getattr(self.notes, note.code)(**note.fields) if isinstance(note, Note) else note)
 
     def event(self, line: Line) -> str:
-        return str(getattr(self.news, line.kind)(self.player(line.who), line.mine, **line.details))
+        words: str = getattr(self.news, line.kind)(self.player(line.who), line.mine, **line.details)
+        return f"{line.number}. {words}" if line.number else words
+
+    def in_order(self, news: list[Line]) -> list[brief.News]:
+        return [(self.event(line), line.kind == "move") for line in news]
 
     def player(self, name: str) -> str:
         """A name as this language's readers see it: only a bot's changes."""
@@ -107,13 +115,27 @@ class Templates:
         city = self._tongue.city(self._zone) if has_city else None
         return self.words.moment(self._tongue.day(local), f"{local:%H:%M}", city, f"{local:%Z}")
 
+    def _other_languages(self) -> list[tuple[str, str]]:
+        """Each other language's name, and the command that chooses it, both in that language."""
+        names = {code: languages.own_name(code) for code in languages.available() if code != self.language}
+        return [(name, f"{languages.spell(code, 'language')} {name}") for code, name in names.items()]
+
     def _link(self, command: str, token: str, subject: str) -> str:
-        """A button's target (RFC 6068). Its mail is no reply, so the token goes in the body too."""
+        """A button's target. Its mail is no reply, so the token goes in the body too."""
+        body = _quoted(f"{languages.spell(self.language, command)}\r\n\r\n{tokens.CLOSING} ") + token
+        return self._mailto(token, subject, body)
+
+    def _talk_link(self, token: str, subject: str) -> str:
+        """Whatever is typed into this button's mail is talk, whether the cursor lands at the start or at the end."""
+        return self._mailto(token, subject, _quoted(f"\r\n{tokens.TALK} ") + token + _quoted("\r\n\r\n"))
+
+    def _mailto(self, token: str, subject: str, quoted_body: str) -> str:
+        """RFC 6068."""
         subject = _quoted(f"Re: {subject}")
         if len(subject) > 150:  # It is repeated in every button.
             subject = _quoted("Re: Ketch Up")
-        body = _quoted(f"{self.spell(command)}\r\n\r\n{tokens.CLOSING} ") + token
-        return _Link(f"mailto:{self.service.reply_address(token).replace('+', '%2B')}?subject={subject}&body={body}")
+        address = self.service.reply_address(token).replace("+", "%2B")
+        return Link(f"mailto:{address}?subject={subject}&body={quoted_body}")
 
 
 class _LineEndsAreSpaces(Extension):

@@ -17,7 +17,7 @@ def test_a_whole_game_agrees_with_the_engine_in_every_mail(club, players):
         for number, person in enumerate(people):
             assert person.last.kind == ("turn" if number == seat else "status")
             assert person.last.hand == " ".join(map(str, position.hands[number]))
-        moves = people[seat].last.moves
+        moves = sorted(people[seat].last.moves, key=lambda move: (len(move), move))
         assert moves == [" ".join(map(str, cards)) for cards in engine.legal_moves(position)]
         move = moves[-1 - len(position.turns) % 2 % len(moves)]
         (people[seat].tap if len(position.turns) % 3 else people[seat].reply)(move)
@@ -104,7 +104,7 @@ def test_all_commands_and_the_bots_moves_make_one_answer(club):
         ("games", "games", "Game 1 with Ann: waiting for Ann"),
         ("rules", "rules", "How the game goes"),
         ("help", "help", "away 5d"),
-        ("ratings", "ratings", "Ann: 1000"),
+        ("ratings", "ratings", "Ann: no rated game yet"),
     ],
 )
 def test_questions_are_answered_out_of_turn(club, topic, kind, words):
@@ -155,6 +155,7 @@ def test_the_first_mail_says_whether_the_host_set_the_deck(club):
     shuffled, _ = club.start("ann", "bob")
     seeded, _ = club.start("cy", "dee", options=["--seed", 10**30])
     assert "host set the deck" in seeded.last.text and "host set the deck" not in shuffled.last.text
-    for words in ("hosted by Hal", "How the game goes", "you still have to send it"):
+    for words in ("hosted by Hal", "How the game goes"):
         assert words in shuffled.last.text and words in shuffled.last.html
+    assert "you still have to send" in shuffled.last.html
     assert "How the game goes" not in shuffled.reply("status").text

@@ -63,10 +63,10 @@ def test_next_needs_the_cards_and_can_be_taken_back(club):
 
 def test_auto_take_collects_and_otherwise_asks(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
-    bob.tap("auto take")
+    bob.reply("auto take")
     answer = ann.reply("3 3")
     assert "Bob played 3" in answer.text and "standing order" not in answer.text
-    assert re.search(r"Your standing order played 3.* \(“auto off” stops it\)", bob.last.text)
+    assert "Your standing order played 3" in bob.last.text and "Reply “auto off”" in bob.last.text
     ann.reply("5")
     assert bob.last.kind == "turn"
     assert "always ask you" in bob.tap("auto off").text

@@ -140,7 +140,7 @@ def test_talk_reaches_a_player_who_already_has_their_turn_mail(club):
     answer = ann.tap(ann.last.moves[0])
     assert "Bob said: “see you at 5:30" in answer.text and bob.mails[0].token not in answer.text
     assert "see you at 5:30" in bob.reply("history").text
-    assert "nothing to pass on" in bob.tap("say ").text
+    assert "nothing to pass on" in bob.tap("say").text
 
 
 def test_two_people_asking_for_a_rematch_at_once_make_one_game(club):

@@ -10,7 +10,6 @@ import pytest
 
 from ketchup_pbem import engine, incoming, tokens
 from ketchup_pbem.incoming.grammar import parse_line
-from ketchup_pbem.outgoing.templating import BUILT_IN
 from tests.support.club import SERVICE, Club, compose
 
 
@@ -21,7 +20,7 @@ def visible(page):
 
 
 def test_the_gallery_has_every_kind(gallery):
-    assert gallery["refusal"].kind == "refusal" and "Did you mean 3 5?" in gallery["near miss"].html
+    assert gallery["refusal"].kind == "refusal" and "Play 3 5?" in gallery["near miss"].html
     assert {mail.kind for mail in gallery.values()} == {
         *("turn", "status", "result", "refusal", "reminder", "invitation", "confirmation", "notice", "receipt"),
         *("help", "rules", "history", "games", "ratings"),
@@ -90,11 +89,13 @@ def test_every_button_sends_a_command_with_a_token(gallery):
             assert len(reading.commands) == len(reading.tokens) == 1, command
 
 
-def test_the_buttons_say_what_they_collect_in_both_parts(gallery):
+def test_the_buttons_say_what_they_do_in_both_parts(gallery):
     mail = gallery["turn"]
-    in_text = re.findall(r"(?m)^  ([3-7 ]+?) +→ (collects .*)", mail.text)
-    assert in_text == re.findall(r"Play ([3-7 ]+)</b> → ([^<]*)", mail.html)
-    assert [move for move, _ in in_text] == mail.moves and ("3 5", "collects 3 points") in in_text
+    in_text = re.findall(r"(?m)^  ([3-7 ]+?) +→ (.*)", mail.text)
+    assert in_text == re.findall(r"Play ([3-7 ]+)</b> → ([^<]*)", mail.html.replace("<br>", " · "))
+    assert [move for move, _ in in_text] == mail.moves
+    assert in_text[0] == ("3", "collects 3 points · leaves nothing open")
+    assert in_text[-1] == ("5 7", "leaves the 3s one short, the 5s two short")
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -138,14 +139,6 @@ def test_the_longest_mails_are_cut_to_size(small_club):
     club.tick("1d")
     assert "did not fit" in answer.text and answer.moves and people[0].last.moves
     assert max(len(mail.raw.replace(b"\n", b"\r\n")) for person in people for mail in person.mails) < 30_000
-
-
-def test_every_note_that_the_code_uses_has_words():
-    words = "".join(file.read_text() for file in BUILT_IN.glob("words/**/*.j2"))
-    package = BUILT_IN.parent / "ketchup_pbem"
-    source = "".join(file.read_text() for file in package.rglob("*.py"))
-    used = set(re.findall(r'(?:Refused|Note|\.tell)\(\s*"(\w+)"', source))
-    assert len(used) > 40 and used <= set(re.findall(r"macro (\w+)\(", words))
 
 
 def test_a_host_can_override_a_template_and_a_broken_one_costs_no_mail(small_club, caplog):

@@ -93,7 +93,8 @@ class Mail:
         for to, subject, body in re.findall(
             r'href="mailto:([^?]+)\?subject=([^&]*)&body=([^"]*)"', unescape(self.html)
         ):
-            found.setdefault(unquote(body).splitlines()[0], (unquote(to), unquote(subject), unquote(body)))
+            command = "say" if tokens.TALK in unquote(body) else unquote(body).splitlines()[0]
+            found.setdefault(command, (unquote(to), unquote(subject), unquote(body)))
         return found
 
     @property
@@ -238,4 +239,4 @@ class Club:
     def play_out(self, *people):
         """Play the most cards at each turn, until nobody has a turn mail to answer."""
         while mover := next((one for one in people if one.last.kind == "turn"), None):
-            mover.tap(mover.last.moves[-1])
+            mover.tap(max(mover.last.moves, key=len))

@@ -1,11 +1,13 @@
 """Filling the parts of a letter that are not its board: answers, questions and lists."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from ketchup_pbem.outgoing import Draft, Note, Summary
 from ketchup_pbem.store.states import Asked
 from ketchup_pbem.store.tables import Player, Question, Seat
+from ketchup_pbem.usecases.core import clock
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Answer
 from ketchup_pbem.usecases.core.work import Work
@@ -33,21 +35,26 @@ def invitation(match: Match, seat: Seat) -> Note:
     )
 
 
-def summary(work: Work, match: Match, player: Player, with_buttons: bool) -> Summary:
-    seat, names = match.seat_of(player), match.names()
+def summary(work: Work, match: Match, player: Player) -> Summary:
+    """One game in a list. If it waits for the player, it comes with a board and a token for its buttons."""
+    game, seat, names = match.game, match.seat_of(player), match.names()
     others = tuple(name for other, name in zip(match.seats, names, strict=True) if other is not seat)
     awaited = names[match.awaited.number] if match.awaited and match.awaited is not seat else None
-    if with_buttons and seat and match.is_to_move(seat):
-        board, token = showing.board(work, match, seat, player), issue_token(work, player, match)
-        return Summary(match.game.id, match.game.status.value, others, awaited, board, token)
-    return Summary(match.game.id, match.game.status.value, others, awaited)
+    listed = Summary(game.id, game.status.value, others, awaited)
+    if seat is None or not game.dealt:
+        return listed
+    board = showing.board(work, match, seat, player)
+    if board.my_turn:
+        return replace(listed, board=board, token=issue_token(work, player, match))
+    due = clock.schedule(work, game).deadline if game.turn_letter and game.deadline else None
+    return replace(listed, due=due, seats=board.seats)
 
 
 def add_games(work: Work, draft: Draft, player: Player, matches: Sequence[Match]) -> None:
     """List these games, with those that wait for the player first. If they are too many, say so."""
     ordered = sorted(matches, key=lambda match: not ((seat := match.seat_of(player)) and match.is_to_move(seat)))
     draft.topics.add("games")
-    draft.games = [summary(work, match, player, not draft.board) for match in ordered[:_GAMES_LISTED]]
+    draft.games = [summary(work, match, player) for match in ordered[:_GAMES_LISTED]]
     draft.games_left_out = len(ordered[_GAMES_LISTED:])
     if not ordered:
         draft.notes.append(Note("no_games"))

@@ -1,0 +1,82 @@
+"""What a player who counts cards would know, worked out from their view alone."""
+
+from typing import Literal, NamedTuple
+
+from ketchup_pbem.engine import DECK, VALUES, Cards, View, lay
+
+_COPIES = [DECK.count(value) for value in VALUES]
+_FEW_CARDS = 6  # Two turns can be enough to play them.
+_FEW_POINTS = max(VALUES)  # One set can be enough to collect them.
+
+End = Literal["win", "share", "lose"]
+
+
+class Choice(NamedTuple):
+    """A move and what it does. `end` is None when the game goes on after it."""
+
+    cards: Cards
+    points: int
+    one_short: Cards  # The values whose rows it leaves one card short of a set.
+    two_short: Cards
+    end: End | None
+
+    def stands_out(self, first: "Choice") -> bool:
+        """Whether to highlight it beside the first choice: it wins the game, or collects and is just as good."""
+        return self.end == "win" or (self.points > 0 and self.end != "lose" and self[1:] == first[1:])
+
+
+class NearEnd(NamedTuple):
+    """The seat that is closest to ending the game, and how many cards, or points, it is away from that."""
+
+    seat: int
+    left: int
+    by_points: bool
+
+
+def unseen(view: View) -> tuple[int, ...]:
+    """How many cards of each value have been neither played nor drawn by this player, in the order of VALUES."""
+    counts = list(_COPIES)
+    for collected in view.sets:
+        for value in collected:
+            counts[value - VALUES[0]] -= value
+    return tuple(
+        count - lying - view.hand.count(value) for value, count, lying in zip(VALUES, counts, view.rows, strict=True)
+    )
+
+
+def choices(view: View) -> list[Choice]:
+    """Each legal move: those that collect most come first, then those that end best, then those that offer least."""
+    hidden = unseen(view)
+    return sorted((_choice(view, hidden, cards) for cards in view.moves), key=_rank)
+
+
+def near_end(view: View) -> NearEnd | None:
+    """Who could end the game within about two turns, if anyone."""
+    if view.first_to and view.first_to - max(view.scores) <= _FEW_POINTS:
+        return NearEnd(view.scores.index(max(view.scores)), view.first_to - max(view.scores), True)
+    left = [hand + pile for hand, pile in zip(view.hand_sizes, view.pile_sizes, strict=True)]
+    return NearEnd(left.index(min(left)), min(left), False) if min(left) <= _FEW_CARDS else None
+
+
+def _choice(view: View, hidden: tuple[int, ...], cards: Cards) -> Choice:
+    rows, sets = lay(view.rows, cards)
+    short: dict[int, Cards] = {1: (), 2: ()}
+    for value, lying, elsewhere in zip(VALUES, rows, hidden, strict=True):
+        needed = value - lying
+        if needed in short and needed <= elsewhere:  # A row that nobody else can fill is not open.
+            short[needed] += (value,)
+    return Choice(cards, sum(sets), short[1], short[2], _end(view, cards, sum(sets)))
+
+
+def _end(view: View, cards: Cards, points: int) -> End | None:
+    score = view.scores[view.seat] + points
+    out = len(cards) == len(view.hand) and not view.pile_sizes[view.seat]
+    if not out and not (view.first_to and score >= view.first_to):
+        return None
+    best = max(each for seat, each in enumerate(view.scores) if seat != view.seat and seat not in view.resigned)
+    return "win" if score > best else "share" if score == best else "lose"
+
+
+def _rank(choice: Choice) -> tuple[int, ...]:
+    ending = ("win", "share", None, "lose").index(choice.end)
+    return -choice.points, ending, sum(choice.one_short), sum(choice.two_short), len(choice.cards)
