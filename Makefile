@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: install demo test lint bench
+.PHONY: install demo test lint bench catalogues
 
 install: $(VENV)/.has-product
 
@@ -20,6 +20,10 @@ lint: $(VENV)/.has-lint
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks.run
+
+# Brings each language's messages.po up to date with the templates, and starts one where there is none.
+catalogues: $(VENV)/.has-product
+	$(BIN)/python -m ketchup_pbem.outgoing.catalogues
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "This needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -9,6 +9,7 @@ from sqlmodel import col
 
 from ketchup_pbem import engine
 from ketchup_pbem.outgoing import Board, Line
+from ketchup_pbem.outgoing.draft import PROVISIONAL_GAMES
 from ketchup_pbem.store.states import RUNNING, By
 from ketchup_pbem.store.tables import Event, Player, Seat
 from ketchup_pbem.usecases.core import clock
@@ -46,12 +47,13 @@ def board(work: Work, match: Match, seat: Seat, player: Player, due: datetime | 
     game, my_turn = match.game, match.is_to_move(seat)
     if my_turn and game.turn_letter and game.deadline and not due:
         due = clock.schedule(work, game).deadline
+    people = [match.player(each) for each in match.seats]
     return Board(
         game=game.id,
         status=game.status.value,
         view=engine.view(match.position, seat.number),
         names=match.names(),
-        away=tuple(one.away_until if (one := match.player(each)) else None for each in match.seats),
+        away=tuple(one.away_until if one else None for one in people),
         my_turn=my_turn,
         due=due,
         deadline=timedelta(seconds=game.deadline) if game.deadline else None,
@@ -67,6 +69,9 @@ def board(work: Work, match: Match, seat: Seat, player: Player, due: datetime | 
             None if each.rating_before is None or each.rating_after is None else (each.rating_before, each.rating_after)
             for each in match.seats
         ),
+        provisional=tuple(one is not None and one.rated_games < PROVISIONAL_GAMES for one in people),
+        shared_mailbox=any(one and one is not player and one.address == player.address for one in people),
+        rematch=game.keep_order,
     )
 
 

@@ -8,6 +8,7 @@ from ketchup_pbem.outgoing import Draft, Note
 from ketchup_pbem.store.states import Kind, Status
 from ketchup_pbem.store.tables import Player, Seat
 from ketchup_pbem.usecases.core import caps, clock
+from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Answer
 from ketchup_pbem.usecases.core.work import Work
@@ -73,7 +74,9 @@ def _write_to_seat(
     draft.board = showing.board(work, match, seat, player, due)
     if not seat.welcomed:
         seat.welcomed = draft.welcome = True
-        draft.topics.add("rules")
+        # The players of a rematch know the game. A substitute may not.
+        if not draft.board.rematch or any(event.kind == Happened.REPLACED for event in happened):
+            draft.topics.add("rules")
         draft.notes += _order_in_force(match, seat)
     if answer and "history" in answer.topics:
         draft.news = showing.lines(work, match, happened, player)
