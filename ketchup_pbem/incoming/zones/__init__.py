@@ -1,0 +1,109 @@
+"""Which time zone a player means by a zone, a city or a country, in any of our languages."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+from zoneinfo import ZoneInfo, available_timezones
+
+from ketchup_pbem import languages
+
+MOST_OFFERED = 5
+_FOLDER = Path(__file__).parent
+_OFFSET = re.compile(r"(?i)(?:utc|gmt)? ?([+−-]) ?(\d\d?)(?::?(\d\d))?")
+_WORD_FOR_TIME = re.compile(r"(?: standard| summer| daylight)? (?:time|zeit)$|^heure de ")
+_BETWEEN_PLACES = re.compile(r"[,/()]")
+_SAINT = re.compile(r"^(?:saint|sankt) ")
+_WORD_OR_NUMBER = re.compile(r"[+-]?\d+|[^\W\d_]+")  # A sign stays, as in Etc/GMT-2.
+_REGIONS = ("africa", "america", "asia", "europe", "europa")
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_STROKED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i"})  # These have no accent that could be taken off.
+
+
+class Found(NamedTuple):
+    zones: list[str]  # The likeliest first
+    sure: bool = False  # Then there is just one.
+
+
+def find(place: str, now: datetime) -> Found:
+    """The zone that `place` names, or else the nearest matches."""
+    if "/" in place and (key := _keys().get(_plain(place))):
+        return Found([key], True)
+    if offset := _OFFSET.fullmatch(place.strip()):  # It does not tell when the clocks change.
+        ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)) * (1 if offset[1] == "+" else -1)
+        return Found(
+            _distinct((zone for zone in _cities() if now.astimezone(ZoneInfo(zone)).utcoffset() == ahead), now)
+        )
+    index = _index()
+    parts = [_WORD_FOR_TIME.sub("", _plain(part)) for part in _BETWEEN_PLACES.split(place)]
+    parts = [part for part in parts if part and part not in _REGIONS]
+    name = " ".join(parts)
+    known = [index[part] for part in parts if part in index]
+    if fitting := _distinct((zone for zone in known[0] if all(zone in other for other in known)) if known else (), now):
+        return Found(fitting, len(fitting) == 1 and len(known) == len(parts))  # "Paris, Texas" is asked about.
+    alike = [*get_close_matches(name, index, MOST_OFFERED, 0.8), *(word for word in name.split() if word in index)]
+    return Found(_distinct((zone for each in alike for zone in index[each]), now))
+
+
+@cache
+def _keys() -> dict[str, str]:
+    return {_plain(key): key for key in available_timezones()}
+
+
+def _cities() -> dict[str, list[str]]:
+    """By zone, the most populous first."""
+    rows = (line.split("\t") for line in (_FOLDER / "cities.tsv").read_text(encoding="utf-8").splitlines())
+    return {zone: names for zone, *names in rows if _plain(zone) in _keys()}
+
+
+@cache
+def _index() -> dict[str, tuple[str, ...]]:
+    """The zones that each plain name could mean. One that is named after the place comes first."""
+    cities = _cities()
+    others = tomllib.loads((_FOLDER / "other_names.toml").read_text(encoding="utf-8"))
+    index: dict[str, tuple[str, ...]] = {}
+    for zone, names in (
+        *((zone, _translated_names(zone)) for zone in cities),
+        *((zone, names.split(",")) for zone, names in others.items()),
+        *cities.items(),
+    ):
+        for name in names:
+            for spelling in {_plain(each) for each in {name.lower(), name.lower().translate(_UMLAUTS)}} - {""}:
+                index[spelling] = (*index.get(spelling, ()), zone)
+    return index
+
+
+def _translated_names(zone: str) -> Iterator[str]:
+    """The zone's own city and its country, in each of our languages."""
+    from babel import Locale
+    from babel.core import get_global
+
+    theirs = get_global("zone_aliases").get(zone, zone)
+    yield zone.rpartition("/")[2]
+    for code in languages.available():
+        locale = Locale.parse(code.replace("-", "_"))
+        yield locale.time_zones.get(theirs, {}).get("city", "")
+        yield locale.territories.get(get_global("zone_territories").get(theirs), "")
+
+
+def _distinct(zones: Iterable[str], now: datetime) -> list[str]:
+    """The first few zones whose clocks differ at some time of the coming year."""
+    by_clock: dict[tuple[timedelta | None, ...], str] = {}
+    for zone in zones:
+        year = (now + timedelta(weeks=week) for week in range(52))
+        by_clock.setdefault(tuple(moment.astimezone(ZoneInfo(zone)).utcoffset() for moment in year), zone)
+    return list(by_clock.values())[:MOST_OFFERED]
+
+
+def _plain(name: str) -> str:
+    """Lower case, with no accent and no punctuation."""
+    name = name.casefold()
+    if not name.isascii():
+        letters = unicodedata.normalize("NFKD", name.translate(_STROKED))
+        name = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return _SAINT.sub("st ", " ".join(_WORD_OR_NUMBER.findall(name)))
