@@ -131,6 +131,7 @@ class Summary:
     token: str | None = None
     due: datetime | None = None  # The deadline of whoever is awaited.
     seats: tuple[Standing, ...] = ()  # Empty before the deal.
+    news: tuple[Line, ...] = ()  # Only in the daily mail
 
     @property
     def standings(self) -> tuple[Standing, ...]:
@@ -203,6 +204,7 @@ class Draft:
     headline: Note | None = None  # In place of the usual one.
     games_left_out: int = 0  # How many more there are than `games` holds. The mail says so.
     ratings_left_out: int = 0
+    daily: bool = False  # It may be longer, and a game that does not fit goes in a further letter.
 
     @property
     def template(self) -> str:
@@ -228,7 +230,9 @@ class Draft:
 
     def shorten(self) -> bool:
         """Give up a little of what can be asked for again. False when nothing more can go."""
-        if self.news:
+        if self.daily and len(self.games) > (0 if self.board else 1):
+            self.games.pop()
+        elif self.news:
             for _ in range(1 + len(self.news) // 5):
                 self.news.remove(next((line for line in self.news if not line.vital), self.news[0]))
                 self.left_out += 1

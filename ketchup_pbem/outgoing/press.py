@@ -14,6 +14,7 @@ from ketchup_pbem.outgoing.sources import Sources
 from ketchup_pbem.outgoing.templating import Templates
 
 MAX_BYTES = 29_000  # With room for the headers that relays add, under 30 kB.
+MAX_BYTES_DAILY = 95_000  # It holds a table for each game. Gmail clips a mail at 102 kB.
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,7 @@ class Press:
         """The letter's bytes. A draft that is too long is shortened in place."""
         while True:
             raw = self._use(lambda templates: self._write(templates, draft, now), draft.language, draft.zone)
-            if len(raw) <= MAX_BYTES or not draft.shorten():
+            if len(raw) <= (MAX_BYTES_DAILY if draft.daily else MAX_BYTES) or not draft.shorten():
                 return raw
 
     def subject(self, name: str, others: list[str], game: int | None, language: str = "en") -> str:
@@ -74,8 +75,18 @@ def render(templates: Templates, draft: Draft) -> tuple[str, str]:
 def _part(templates: Templates, draft: Draft, part: str) -> str:
     if templates.sources.lacks(f"layout.{part}.j2", "extras"):
         draft = _extras_as_notes(templates, draft)
+    if draft.daily and templates.sources.lacks(f"parts.{part}.j2", "game.news"):
+        draft = _news_as_notes(templates, draft)
     template = templates.environment.get_template(f"{draft.template}.{part}.j2")
     return template.render(mail=draft, board=draft.board) + "\n"
+
+
+def _news_as_notes(templates: Templates, draft: Draft) -> Draft:
+    """For a host's list of games that does not show their news."""
+    lines = [(game.game, templates.event(line)) for game in draft.games for line in game.news]
+    return replace(
+        draft, notes=[*draft.notes, *(Note("daily_news", {"game": game, "news": news}) for game, news in lines)]
+    )
 
 
 def _extras_as_notes(templates: Templates, draft: Draft) -> Draft:

@@ -42,6 +42,7 @@ class Kind(StrEnum):
     CONFIRMATION = "confirmation"
     NOTICE = "notice"
     RECEIPT = "receipt"
+    DAILY = "daily"  # Several games at once, for a player who gets one mail a day
 
 
 class Delivery(StrEnum):
