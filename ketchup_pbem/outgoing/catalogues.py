@@ -1,5 +1,6 @@
 """Keeping each language's `messages.po` in step with the templates. `make catalogues` runs this."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from babel.messages import Catalog, pofile
@@ -31,8 +32,14 @@ def read(code: str) -> Catalog:
 
 
 def write(code: str, catalogue: Catalog) -> None:
+    catalogue.msgid_bugs_address = catalogue.last_translator = catalogue.language_team = ""
     with _file(code).open("wb") as target:
         pofile.write_po(target, catalogue, width=120, ignore_obsolete=True, include_lineno=False)
+
+
+def forms(text: str | Sequence[str] | None) -> Sequence[str]:
+    """A message's text, or each of its plural forms."""
+    return [text or ""] if text is None or isinstance(text, str) else text
 
 
 def _file(code: str) -> Path:
@@ -45,7 +52,7 @@ def main() -> None:
         catalogue = read(code)
         catalogue.update(messages, no_fuzzy_matching=True, update_creation_date=False)
         write(code, catalogue)
-        empty = sum(not all(each.string) if each.pluralizable else not each.string for each in catalogue if each.id)
+        empty = sum(not all(forms(each.string)) for each in catalogue if each.id)
         print(f"{_file(code)}: {empty} of {len(catalogue)} messages need translating")
 
 
