@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 NAME_LENGTH = 24
+# The shape of a mail address among other text. Whether it is a valid one is checked elsewhere.
+ADDRESS = re.compile(r'[^\s<>@,;:|"()\[\]\\]+@[^\s<>@,;:|"()\[\]\\]+')
 _JOINERS = "\u200c\u200d"  # Persian and emoji need them.
 
 

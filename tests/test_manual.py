@@ -15,7 +15,7 @@ from ketchup_pbem.cli import ketchup
 from ketchup_pbem.config.loading import SECTIONS
 from ketchup_pbem.config.schema import Config
 from ketchup_pbem.handler.dispatch import USE_CASES
-from ketchup_pbem.incoming.grammar import parse_line
+from ketchup_pbem.incoming.commands.grammar import parse_line
 from ketchup_pbem.outgoing import Draft, Press
 from ketchup_pbem.outgoing.press import render
 from tests.support.dovecot import Dovecot

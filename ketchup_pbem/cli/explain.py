@@ -24,8 +24,10 @@ def explain(files: tuple[str, ...], as_json: bool) -> None:
         except OSError as error:
             raise HostError(f"cannot read {file}: {error.strerror}") from None
         typed = [tokens.redact(command.typed) for command in reading.commands]
+        asked = type(reading.doubt).__name__.lower() if reading.doubt else None
         if as_json:
             found = {"file": file, "automated": reading.robot is not None, "move": reading.move}
+            found |= {"suggests": reading.suggests, "asks": asked}
             print_json(
                 found | {"robot": reading.robot, "commands": typed, "tokens": len(reading.tokens), "why": reading.why}
             )
@@ -34,8 +36,9 @@ def explain(files: tuple[str, ...], as_json: bool) -> None:
             ("From", reading.sender or "no single sender"),
             ("Written by", f"a program ({reading.robot})" if reading.robot else "a person"),
             ("Token", "found" if reading.tokens else "none, so nothing would be played"),
-            ("Move", " ".join(map(str, reading.move or ())) or ("ambiguous" if reading.plays else "none")),
+            ("Move", " ".join(map(str, reading.move or ())) or ("several" if reading.plays else "none")),
             *(("Command", line) for line in typed),
+            *([("Asks about", " ".join([asked, *map(str, reading.suggests or ())]))] if asked else []),
             *(("Why", line) for line in reading.why),
         ]
         click.echo(one_line(file, 500))

@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import cache, partial
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming import meaning
-from ketchup_pbem.incoming.commands import Away, Stop
-from ketchup_pbem.incoming.grammar import parse_line
+from ketchup_pbem.incoming.commands import Away, Stop, meaning
+from ketchup_pbem.incoming.commands.grammar import parse_line
 from ketchup_pbem.incoming.message import headers, mime, robots, wrappers
 from ketchup_pbem.incoming.message.limits import BRIEF, MAX_BYTES, MAX_TOKENS, WHOLE, OverLimit, Reach
 from ketchup_pbem.incoming.message.lines import Clues
@@ -110,19 +109,15 @@ def _as_person(reading: Reading, version: Version) -> Reading:
         # Whatever the body says is the mail client's wording.
         return replace(reading, commands=(Stop(typed="unsubscribe"),), why=("The subject asks to unsubscribe.",))
     found, why = version.meaning, list(version.why)
-    if not found.commands and not found.near_miss:
+    if not found.commands and not found.doubt:
         meaning.add_subject(found, reading.subject)
         why.append(f"The subject gave {summary(found)}.")
-    if len(found.plays) > 1:
-        why.append("It holds different moves, so none counts.")
-    if found.doubtful:
-        why.append("Another line takes back or changes the move, so it does not count.")
     return replace(
         reading,
         commands=tuple(found.commands),
         first_line=one_line(tokens.redact(found.first_line)),
-        near_miss=found.near_miss,
-        doubtful=found.doubtful,
+        doubt=found.doubt,
+        chat=found.chat,
         why=tuple(why),
     )
 

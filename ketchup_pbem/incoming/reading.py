@@ -41,5 +41,10 @@ class Reading:
 
     @property
     def move(self) -> tuple[int, ...] | None:
-        """The one move in the message; None if there is none, or if it is ambiguous."""
-        return self.plays[0].cards if len(self.plays) == 1 and not self.doubtful else None
+        """The one move in the message; None if there is none, or one for each of several games."""
+        return self.plays[0].cards if len(self.plays) == 1 else None
+
+    @property
+    def suggests(self) -> tuple[int, ...] | None:
+        """The move that the sender would be asked about."""
+        return self.doubt.cards if isinstance(self.doubt, Play) else None

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming import meaning
-from ketchup_pbem.incoming.commands import Say
-from ketchup_pbem.incoming.meaning import Meaning
+from ketchup_pbem.incoming.commands import Say, meaning
+from ketchup_pbem.incoming.commands.meaning import Meaning
 from ketchup_pbem.incoming.message import body, lines, markup, typed
 from ketchup_pbem.incoming.message.body import Excerpt
 from ketchup_pbem.incoming.message.limits import Reach
@@ -42,7 +41,7 @@ def best_version(parts: list[Part], clues: Clues, reach: Reach) -> Version:
 
 def summary(found: Meaning) -> str:
     names = ", ".join(type(command).__name__.lower() for command in found.commands)
-    return names or ("only a near miss" if found.near_miss else "no command")
+    return names or ("only something to ask about" if found.doubt else "no command")
 
 
 def _version(name: str, excerpt: Excerpt, clues: Clues, reach: Reach) -> Version:
@@ -80,7 +79,7 @@ def _is_better(html: Version, text: Version, page: str) -> bool:
         return True  # The text has lost line breaks.
     if ours.commands and not ours.wrapped:
         return False
-    return bool(theirs.commands or not ours.first_line or (theirs.near_miss and not ours.commands))
+    return bool(theirs.commands or not ours.first_line or (theirs.doubt and not ours.commands))
 
 
 def _moves_below_words(version: Version) -> set[str]:

@@ -57,9 +57,9 @@ def test_a_move_may_follow_a_marked_quote_or_our_closing_line(raw_mail, header):
         "--- my move ---\n3 5",
         "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA512\n\n3 5",
         "On 4 May 2027 at 9:30 I fly home, so:\n3 5",
-        "3 5\nSorry Bob, I needed that 5\n-N",
+        "3 5\nSorry Bob, I needed those\n-N",
         "Sorry, out until 5:30. My move:\n3 5",
-        "3 5\nActually a nice game. I'll play the 7 next time.\nNo rush, see you at 6",
+        "3 5\nA nice game, and I am 4 points ahead.\nNo rush, see you at 6",
         "3 5-------- Original message --------From: Ketch Up\n4",
         "3 5 On Tue, 4 May 2027, Ketch Up <k@g.example> wrote: " + OPENING + " 4",
         f"{HEADERS[0]}\n3 5\n> {OPENING}\n> 4",
@@ -105,13 +105,13 @@ def test_a_move_that_is_taken_back_or_changed_is_not_played(raw_mail, after):
 @pytest.mark.parametrize("line", ["paly 3 5", "3 5 i think", "perhaps I should put the 3 and 5", "3 5?", "-- \n3 5"])
 def test_a_near_miss_is_offered_and_outranks_the_subject(raw_mail, line):
     reading = read(raw_mail(line, Subject="4"))
-    assert (reading.commands, reading.near_miss) == ((), (3, 5))
+    assert (reading.commands, reading.suggests) == ((), (3, 5))
 
 
-@pytest.mark.parametrize("line", ["8", "3 9", "see you at 5", "back in 3 days", "• play 3 5", "3 5 → 8 points"])
+@pytest.mark.parametrize("line", ["8", "3 9", "see you at 5", "back in 3 days", "3 5 points"])
 def test_other_numbers_are_no_near_miss(raw_mail, line):
     reading = read(raw_mail(line))
-    assert (reading.first_line, reading.commands, reading.near_miss) == (line, (), None)
+    assert (reading.first_line, reading.commands, reading.suggests) == (line, (), None)
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_a_whole_game_agrees_with_the_engine_in_every_mail(club, players):
     [
         ("7", "We read “7”, but that is not in your hand"),
         ("3 3 5 5", "too many cards"),
-        ("3\n5", "“3” and “5”"),
+        ("3\n5", "Play 3 5?"),
         ("I have 3 kids and 5 cats", "We read “I have 3 kids and 5 cats”"),
         ("", "nothing of yours"),
     ],

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from ketchup_pbem import engine, incoming, tokens
-from ketchup_pbem.incoming.grammar import parse_line
+from ketchup_pbem.incoming.commands.grammar import parse_line
 from tests.support.club import SERVICE, Club, compose
 
 

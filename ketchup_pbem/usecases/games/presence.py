@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from ketchup_pbem.incoming.dates import parse_when
+from ketchup_pbem.incoming.commands.dates import parse_when
 from ketchup_pbem.store.states import RUNNING
 from ketchup_pbem.store.tables import Player, Seat
 from ketchup_pbem.usecases.core import clock

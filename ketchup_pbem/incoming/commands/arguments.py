@@ -1,0 +1,116 @@
+"""What follows a command's opening word. Prose that merely starts with such a word gives None."""
+
+import re
+import unicodedata
+
+from ketchup_pbem import languages
+from ketchup_pbem.incoming import commands as c
+from ketchup_pbem.incoming.commands import Command, dates
+from ketchup_pbem.incoming.commands.new_game import parse_new, undecorated
+from ketchup_pbem.incoming.commands.sentences import sentences
+from ketchup_pbem.incoming.commands.vocabulary import key, language_names, of_kind, section
+from ketchup_pbem.text import ADDRESS
+
+_EDGES = " .,!;:*_`()-~="
+_QUOTES = "\"'«» "
+_SMILEY = re.compile(r" (?:[:;]-?[DPp]|<3)$")
+_LONGEST_NAME = 4  # Words.
+
+
+def with_arguments(opener: str, head: str, rest: str) -> Command | None:
+    """The command that `opener` names. `head` is that word as it was typed, and `rest` is what follows it."""
+    if rest[:1] in ("'", "@") or (rest[:1] in ("-", ".") and rest[1:2].isalpha()):
+        return None
+    is_a_form = rest.lstrip().startswith(":") and not head.islower()  # "Name: John Smith", in a signature.
+    rest = _trimmed(rest)
+    keys = key(rest).split()
+    bare = _unpadded(keys)
+    number = int(bare[0]) if len(bare) == 1 and bare[0].isdecimal() and len(bare[0]) < 10 else None
+    match opener:
+        case "status" | "history" | "review" if number:
+            return c.Ask(opener, game=number)
+        case "next" if len(said := sentences(rest)) == 1 and said[0].move:
+            return c.Next(said[0].move)
+        case "away":
+            return _away(rest) if rest or _is_usual(opener, head) else None
+        case "new":
+            return parse_new(head, rest) if rest or " " in head or _is_usual(opener, head) else None
+        case "mail daily" if not rest or dates.parse_time(rest):
+            return c.Mail("daily", dates.parse_time(rest))
+        case "name" if not is_a_form and (name := _name(rest)):
+            return c.Name(name)
+        case "remove" if ADDRESS.fullmatch(address := undecorated(rest).strip('" ').lower()):
+            return c.Remove(address)
+        case "language":
+            return _language(keys)
+        case "timezone" if not rest or _name(rest):
+            return c.Timezone(_name(rest))
+        case "quiet" if hours := dates.parse_hours(rest):
+            return c.Quiet(hours)
+        case "join" | "leave" | "standings" if not rest or _name(rest):
+            return {"join": c.Join, "leave": c.Leave, "standings": c.Standings}[opener](_name(rest))
+        case "seek" if len(bare) <= 1 and all(map(dates.number, bare)):
+            return c.Seek(dates.number(bare[0]) if bare else None)
+        case "watch" | "unwatch":
+            return _watch(bare, on=opener == "watch")
+    return None
+
+
+def _trimmed(text: str) -> str:
+    """`text` without the punctuation and smileys round it."""
+    end = len(text)
+    while end and (text[end - 1] in _EDGES or unicodedata.category(text[end - 1]) in ("So", "Sk")):
+        end -= 1
+    return _SMILEY.sub("", text[:end]).lstrip(_EDGES)
+
+
+def _unpadded(keys: list[str]) -> list[str]:
+    return [word for word in keys if word not in of_kind("padding")]
+
+
+def _is_usual(opener: str, head: str) -> bool:
+    """Whether `head` is the word that our mails give for the command. "Urlaub!" alone is only a remark."""
+    return any(key(head) == key(languages.spell(code, opener)) for code in languages.available())
+
+
+def _name(text: str) -> str:
+    """The name of a person, a place or a tournament; empty if `text` reads as prose. Quotes vouch for any name."""
+    name = " ".join(text.strip(_QUOTES).split())
+    if text[:1] in _QUOTES and text[-1:] in _QUOTES:
+        return name
+    first = key(name.partition(" ")[0])
+    is_title = name.istitle() and " " in name
+    prose = (first in of_kind("prose") and not is_title) or name.endswith("?") or ". " in name[4:] or "! " in name
+    return "" if prose or name.count(" ") >= _LONGEST_NAME else name
+
+
+def _language(keys: list[str]) -> c.Language | None:
+    named = [word for word in keys if word not in of_kind("padding") or word in languages.available()]
+    if len(named) > 1:
+        return None
+    word = "".join(named)
+    return c.Language(word if word in languages.available() else language_names().one(word))
+
+
+def _watch(keys: list[str], on: bool) -> c.Watch | None:
+    numbers = [word for word in keys if word.isdecimal() and len(word) < 10]
+    others = [word for word in keys if word not in numbers]
+    if len(numbers) > 1 or any(section("options").one(word) != "off" for word in others):
+        return None
+    return c.Watch(on and not others, game=int(numbers[0]) if numbers else None)
+
+
+def _away(rest: str) -> c.Away | None:
+    words = rest.replace("(", " ").split()
+    bots = [at for at, word in enumerate(words) if section("options").one(key(word)) == "bot"]
+    if bots:
+        if _unpadded(key(" ".join(words[bots[0] + 1 :])).split()):
+            return None
+        del words[bots[0] :]
+        while words and key(words[-1]) in of_kind("padding"):
+            words.pop()
+    lead = dates.lead(words)
+    when = " ".join(words[lead:]).rstrip(",; ")
+    # A short muddle is kept, so that the player is asked. "Away from my desk" is an out-of-office note.
+    muddle = (lead or when[:1].isdigit()) and len(words) - lead <= 3
+    return c.Away(when, bool(bots)) if not when or muddle or dates.is_when(when) else None

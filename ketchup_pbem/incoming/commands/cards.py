@@ -1,0 +1,110 @@
+"""The cards that a sentence names: "4 4", "two fours", "a 3 and a 5", "2x4"."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ketchup_pbem.engine import VALUES, Cards
+from ketchup_pbem.incoming.commands.words import Word
+
+HAND = 3
+_NOTHING = Word("", "")
+
+
+class Group(NamedTuple):
+    """Cards that are named in one breath, by the words from `start` to before `end`."""
+
+    cards: Cards
+    start: int
+    end: int
+    exact: bool = True  # "My fours" does not say how many, and "three 5" has two readings.
+
+
+def groups(words: Sequence[Word]) -> list[Group]:
+    """Each group of cards, except numbers that are something else: "at 6", "5 days", "your 7"."""
+    found, at = [], 0
+    while at < len(words):
+        if group := _group(words, at):
+            before, after = word_at(words, group.start - 1), word_at(words, group.end)
+            bare = not words[group.start].has("article") or before.has("others")
+            labelled = bare and before.has("label", "others", "figure", "numbers") and not before.has("verb")
+            in_a_list = after.has("joiner") and word_at(words, group.end + 1).has("figure")
+            if not (labelled or in_a_list or (after.has("unit", "figure", "numbers") and not after.has("social"))):
+                found.append(group)
+        at = group.end if group else _after_articles(words, at + 1) if words[at].has("article") else at + 1
+    return found
+
+
+def word_at(words: Sequence[Word], at: int) -> Word:
+    return words[at] if 0 <= at < len(words) else _NOTHING
+
+
+def _after_articles(words: Sequence[Word], at: int) -> int:
+    while word_at(words, at).has("article", "several") and not words[at].value:
+        at += 1
+    return at
+
+
+def _group(words: Sequence[Word], start: int) -> Group | None:
+    cards: list[int] = []
+    end, exact, item = start, True, _item(words, start)
+    while item:
+        cards += item.cards
+        end, exact = item.end, exact and item.exact
+        at = end
+        while word_at(words, at).has("joiner", "comma", "addition", "noun") and not words[at].has("unit"):
+            at += 1
+        item = _item(words, at)
+    return Group(tuple(sorted(cards)), start, end, exact) if cards else None
+
+
+def _item(words: Sequence[Word], start: int) -> Group | None:
+    """One card, or several of one value, with the articles before it."""
+    at = _after_articles(words, start)
+    word, following = word_at(words, at), word_at(words, at + 1)
+    if word.has("run"):
+        return Group(tuple(int(digit) for digit in word.key if digit.isdigit()), start, at + 1)
+    if not word.value:
+        return None
+    if found := _product(words, at) or _counted(words, at):
+        return found._replace(start=start)
+    if not _is_card(word):
+        return None
+    if following.has("counts") and not _is_card(word_at(words, _after_articles(words, at + 2))):  # "6 twice"
+        return Group((word.value,) * following.value, start, at + 2)
+    several = not word.has("numbers", "nouns") or (at > start and words[start].has("several"))
+    return Group((word.value,) * (2 if several else 1), start, at + 1, exact=not several)
+
+
+def _is_card(word: Word) -> bool:
+    return word.value in VALUES and word.has("numbers", "plurals", "nouns")
+
+
+def _product(words: Sequence[Word], at: int) -> Group | None:
+    """`2x4`, `4x2`, and `5x3` for three fives."""
+    if not word_at(words, at + 1).has("times"):
+        return None
+    right = _after_articles(words, at + 2)
+    count, value = sorted((words[at].value, word_at(words, right).value))
+    return Group((value,) * count, at, right + 1) if 1 <= count <= HAND and value in VALUES else None
+
+
+def _counted(words: Sequence[Word], at: int) -> Group | None:
+    """`two 4s`, `both my fours`, `deux 4`."""
+    count = words[at]
+    if count.value > HAND or not count.has("numbers", "counts"):
+        return None
+    is_card_too = _is_card(count)
+    place = at + 1 if is_card_too else _after_articles(words, at + 1)
+    card = word_at(words, place)
+    if not _is_card(card):
+        return None
+    in_digits = count.key.isdigit(), card.key.isdigit()
+    if not card.has("numbers"):
+        exact = True
+    elif not is_card_too:
+        exact = not all(in_digits)  # "2 4" may be a slip for "3 4".
+    elif in_digits == (False, True) or (card.has("plurals") and not word_at(words, place + 1).value):
+        exact = False
+    else:
+        return None
+    return Group((card.value,) * count.value, at, place + 1, exact)

@@ -1,0 +1,192 @@
+"""One line to one command. Generous within the line, but a sentence is never a command."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from ketchup_pbem import tokens as references
+from ketchup_pbem.engine import Cards
+from ketchup_pbem.incoming import commands as c
+from ketchup_pbem.incoming.commands import Command
+from ketchup_pbem.incoming.commands.arguments import with_arguments
+from ketchup_pbem.incoming.commands.sentences import sentences
+from ketchup_pbem.incoming.commands.talk import parse_say
+from ketchup_pbem.incoming.commands.vocabulary import Table, key, language_names, of_kind, section
+from ketchup_pbem.incoming.commands.words import COLON, COMMA, PICTURE, QUESTION, STOP, Token, tokens
+from ketchup_pbem.incoming.message.lines import fold
+from ketchup_pbem.text import one_line
+
+LONGEST = 600  # Five decorated addresses fit. Only table talk may be longer.
+COMMANDS: dict[str, Command] = {
+    "status": c.Ask("status"),
+    "history": c.Ask("history"),
+    "games": c.Ask("games"),
+    "rules": c.Ask("rules"),
+    "help": c.Ask("help"),
+    "help more": c.Ask("commands"),
+    "ratings": c.Ask("ratings"),
+    "settings": c.Ask("settings"),
+    "stats": c.Ask("stats"),
+    "review": c.Ask("review"),
+    "players": c.Ask("players"),
+    "hint": c.Hint(),
+    "undo": c.Undo(),
+    "next off": c.Next(()),
+    "auto take": c.Auto("take"),
+    "auto safe": c.Auto("safe"),
+    "auto off": c.Auto("off"),
+    "auto take all": c.Auto("take", everywhere=True),
+    "auto safe all": c.Auto("safe", everywhere=True),
+    "auto off all": c.Auto("off", everywhere=True),
+    "back": c.Back(),
+    "resign": c.Resign(),
+    "yes": c.YesNo(True),
+    "no": c.YesNo(False),
+    "rematch": c.Rematch(),
+    "mail all": c.Mail("all"),
+    "mail turns": c.Mail("turns"),
+    "quiet off": c.Quiet(None),
+    "seek off": c.Seek(off=True),
+    "spectators on": c.Spectators(True),
+    "spectators off": c.Spectators(False),
+    "list me": c.Listed(True),
+    "unlist me": c.Listed(False),
+    "stop": c.Stop(),
+}
+_PLAIN_MOVE = re.compile("[3-7](?: [3-7]){0,2}")
+_GAME_FIRST = re.compile(r"[\W_]{0,3}(?P<word>[^\W\d]++) ?#?(?P<number>\d{1,9}+)(?P<mark> ?[:,-]|\.?$|(?= ))")
+_GAME_LAST = re.compile(r"(?:\b(?P<lead>[^\W\d]++) |\(|, |^)(?P<word>[^\W\d]++) #?(?P<number>\d{1,9}+)[).! ]*+$")
+_PUNCTUATION = (STOP, COLON, COMMA, PICTURE)
+_MOST_POLITE_PHRASES = 4
+
+
+class Parsed(NamedTuple):
+    command: Command
+    certain: bool = True
+
+
+@lru_cache(maxsize=512)
+def parse_line(line: str) -> Command | None:
+    """The command that `line` is, taken alone. None if it is anything else, or is in doubt."""
+    if cards := plain_move(line):
+        return c.Play(cards, typed=line)
+    game, rest = named_game(line)
+    command: Command | None = None
+    if parsed := other_than_a_move(rest):
+        command = parsed.command if parsed.certain else None
+    elif len(rest) <= LONGEST and (said := sentences(fold(rest))):
+        moves = [sentence.move for sentence in said if sentence.groups]
+        if len(moves) == 1 and moves[0] and "→" not in rest and all(sentence.understood for sentence in said):
+            command = c.Play(moves[0])
+    return as_typed(command, line, game) if command else None
+
+
+def plain_move(line: str) -> Cards | None:
+    """The cards of a line like "3 5", which nearly every move is. This needs no word list."""
+    return tuple(sorted(map(int, line.split()))) if _PLAIN_MOVE.fullmatch(line) else None
+
+
+def as_typed(command: Command, line: str, game: int | None) -> Command:
+    return replace(command, typed=one_line(references.redact(line)), game=command.game or game)
+
+
+def named_game(line: str) -> tuple[int | None, str]:
+    """The game that a line starts or ends by naming, and the rest of the line."""
+    if len(line) > LONGEST:
+        return None, line
+    if (found := _GAME_FIRST.match(line)) and _is_a_game(found, ":" in found["mark"]):
+        return int(found["number"]), line[found.end() :].strip()
+    if (found := _GAME_LAST.search(line)) and _is_a_game(found, False) and not parse_say(line):
+        padded = key(found["lead"] or "") in of_kind("padding")
+        return int(found["number"]), line[: found.start() if padded else found.start("word")].rstrip(" ,(")
+    return None, line
+
+
+def _is_a_game(found: re.Match[str], has_colon: bool) -> bool:
+    """German's "Spiel 3 5" is a move, and "Spiel 3: 5" names a game."""
+    word = key(found["word"])
+    may_be_a_move = word in of_kind("verb") and not found["number"].strip("34567")
+    return section("openers").one(word) == "game" and (has_colon or not may_be_a_move)
+
+
+@lru_cache(maxsize=512)
+def other_than_a_move(line: str) -> Parsed | None:
+    """The command that fills `line`, apart from polite words. Moves are found by their sentences instead."""
+    if talk := parse_say(line):
+        return Parsed(*talk)
+    if len(line) > 2 * LONGEST or len(text := fold(line).removeprefix("/")) > LONGEST:
+        return None
+    found = [token for token in tokens(text) if token.key not in _PUNCTUATION]
+    keys = [token.key for token in found]
+    starts, ends = _polite_starts(keys), _polite_ends(keys)
+    for start in starts if not text.endswith(":") else ():  # "My hand:" is a heading.
+        for end in ends:
+            if parsed := _phrase(keys[start:end]):
+                return parsed
+    for start in starts:
+        wish = of_kind("wish", "proposal").span(keys, start)
+        if command := _opened(text, found, start + wish, ends[-1]):
+            return Parsed(command)
+    return None
+
+
+def _polite_starts(keys: Sequence[str]) -> list[int]:
+    """Each place at which the command may start, as more and more polite words are passed over."""
+    starts = [0]
+    while len(starts) <= _MOST_POLITE_PHRASES and (length := of_kind("polite").span(keys, starts[-1])):
+        starts.append(starts[-1] + length)
+    return starts
+
+
+def _polite_ends(keys: Sequence[str]) -> list[int]:
+    ends = [len(keys)]
+    while len(ends) <= _MOST_POLITE_PHRASES and (length := _ending(of_kind("polite"), keys[: ends[-1]])):
+        ends.append(ends[-1] - length)
+    return ends
+
+
+def _ending(table: Table, keys: Sequence[str]) -> int:
+    return next((length for length in range(min(5, len(keys)), 0, -1) if " ".join(keys[-length:]) in table), 0)
+
+
+def _phrase(keys: list[str]) -> Parsed | None:
+    asked = keys[-1:] == [QUESTION]
+    keys = keys[:-1] if asked else keys
+    if not asked and (code := language_names().one(" ".join(keys))):
+        return Parsed(c.Language(code))
+    for phrase, allowed in _readings(keys):
+        for table, certain in ((section("commands"), True), (section("perhaps"), False)):
+            if names := table.meanings.get(phrase):
+                command = COMMANDS[min(names)]
+                if isinstance(command, allowed) and (not asked or isinstance(command, c.Ask | c.Rematch | c.Hint)):
+                    return Parsed(command, certain and len(names) == 1)
+    return None
+
+
+def _readings(keys: list[str]) -> Iterator[tuple[str, tuple[type[Command], ...]]]:
+    """The phrase itself, and then without the words that may lead up to some commands."""
+    phrase = " ".join(keys)
+    yield phrase, (Command,)
+    yield phrase.rstrip(phrase[-1:]) + phrase[-1:], (c.YesNo,)  # "yesss"
+    yield " ".join(keys[of_kind("wish").span(keys) :]), (c.Resign, c.Rematch, c.Undo, c.Stop, c.Hint)
+    yield " ".join(keys[of_kind("proposal").span(keys) :]), (c.Rematch,)
+    at = 0
+    while at < 6 and (length := of_kind("asking").span(keys, at)):
+        at += length
+        yield " ".join(keys[at:]), (c.Ask,)
+
+
+def _opened(text: str, found: Sequence[Token], start: int, end: int) -> Command | None:
+    """A command that starts with an opening word, such as `away 5d`."""
+    keys = [token.key for token in found]
+    length = section("openers").span(keys, start)
+    opener = section("openers").one(" ".join(keys[start : start + length]))
+    if not opener or start + length > end:
+        return None
+    head = text[found[start].end - len(found[start].text) : found[start + length - 1].end]
+    stop = len(text) if end == len(found) else found[end].end - len(found[end].text)
+    if "@" in text[stop - 1 :].partition(" ")[0] or (text[stop - 1] not in " ,.!-(" and stop < len(text)):
+        stop = len(text)  # The polite word is part of an address or a name.
+    return with_arguments(opener, head, text[found[start + length - 1].end : stop])

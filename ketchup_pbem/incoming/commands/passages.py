@@ -1,0 +1,78 @@
+"""The typed lines as commands and sentences, in their order."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from ketchup_pbem.incoming.commands import Ask, Undo, YesNo
+from ketchup_pbem.incoming.commands.grammar import Parsed, named_game, other_than_a_move
+from ketchup_pbem.incoming.commands.sentences import PLEASANT, Sentence, sentences
+from ketchup_pbem.incoming.commands.vocabulary import key
+from ketchup_pbem.incoming.commands.words import STOP
+from ketchup_pbem.incoming.message.lines import Line, fold
+
+
+@dataclass
+class Passage:
+    """One typed line, with the lines that a client wrapped it into."""
+
+    line: Line
+    parsed: Parsed | None = None  # The command that fills it, if that is no move.
+    sentences: list[Sentence] = field(default_factory=list)
+    game: int | None = None  # Named on this line, or on one above.
+    in_footer: bool = False
+    mentions_a_game: bool = False  # "I liked game 11" names a game, but not as the place for a command.
+    at: int = 0  # The place of its first sentence among those of the whole mail.
+
+
+def passages(lines: Iterable[Line], sender_name: str) -> list[Passage]:
+    names = frozenset(key(sender_name).split())
+    found: list[Passage] = []
+    game, signed_off, at = None, False, 0
+    for number, line in enumerate(_unwrapped(lines)):
+        named, text = named_game(line.text)
+        passage = Passage(line, other_than_a_move(text), at=at)
+        passage.sentences = sentences(fold(text), names)
+        if named and text and not passage.parsed and not any(sentence.groups for sentence in passage.sentences):
+            passage.mentions_a_game = True
+        else:
+            game = named or game
+        postscript = key(text[:4]).replace(" ", "")[:2] == "ps"
+        signed_off &= not line.after_quote
+        passage.game, passage.in_footer = game, (signed_off or line.zone != "text") and not postscript
+        signed_off |= bool(found) and not passage.parsed and _signs_off(passage.sentences)
+        if not passage.sentences or _is_only_a_command(passage):
+            passage.sentences = [Sentence([], STOP)]
+        if found and line.after_quote:
+            found[-1].sentences[-1].end = found[-1].sentences[-1].end or STOP
+        for sentence in passage.sentences:
+            sentence.line, sentence.in_footer, sentence.game = number, passage.in_footer, game
+        found.append(passage)
+        at += len(passage.sentences)
+    return found
+
+
+def _is_only_a_command(passage: Passage) -> bool:
+    """Whether it says nothing about the other lines. A "no" may take one back, and "my hand" may be a heading."""
+    if not passage.parsed or not passage.parsed.certain or isinstance(passage.parsed.command, YesNo | Undo):
+        return False
+    return not (isinstance(passage.parsed.command, Ask) and passage.sentences[0].has("holding", "quantity"))
+
+
+def _signs_off(said: list[Sentence]) -> bool:
+    if not said or said[-1].end not in ("", STOP):
+        return False
+    if all(sentence.is_pleasantry for sentence in said) and any(sentence.has("closing") for sentence in said):
+        return True
+    return len(said) == 1 and said[0].has("name") and said[0].looks_like_a_name and not said[0].has(*PLEASANT)
+
+
+def _unwrapped(lines: Iterable[Line]) -> Iterator[Line]:
+    """Each line joined with those that run on from it. A command keeps to its own line."""
+    parts: list[Line] = []
+    for line in lines:
+        if parts and not (line.runs_on and line.zone == parts[0].zone and not other_than_a_move(parts[0].text)):
+            yield parts[0]._replace(text=" ".join(part.text for part in parts))
+            parts = []
+        parts.append(line)
+    if parts:
+        yield parts[0]._replace(text=" ".join(part.text for part in parts))

@@ -1,0 +1,173 @@
+"""A line as sentences, and whether every word of one is understood."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ketchup_pbem.engine import Cards
+from ketchup_pbem.incoming.commands.cards import HAND, Group, groups, word_at
+from ketchup_pbem.incoming.commands.vocabulary import Kind
+from ketchup_pbem.incoming.commands.words import COLON, PICTURE, QUESTION, STOP, Word, words
+
+ARROW = "→"
+LINE_END = ""
+PLEASANT: tuple[Kind, ...] = ("polite", "social", "closing")
+TAKING_BACK: tuple[Kind, ...] = ("retraction", "correction", "framing")
+UNSURE: tuple[Kind, ...] = ("hedge", "negation", "question", "past", "later", "holding", "quantity")
+_HARMLESS: tuple[Kind, ...] = (*PLEASANT, "verb", "filler", "noun", "addition", "article", "joiner", "comma", "name")
+_LONGEST_NAME = 3
+
+
+@dataclass
+class Sentence:
+    words: list[Word]
+    end: str  # The mark that ends it, or LINE_END.
+    line: int = 0  # Which of the typed lines it is on.
+    in_footer: bool = False
+    game: int | None = None
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        return frozenset().union(*(word.kinds for word in self.words))
+
+    def has(self, *kinds: Kind) -> bool:
+        return not self.kinds.isdisjoint(kinds)
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        return groups(self.words)
+
+    @cached_property
+    def clauses(self) -> list["Sentence"]:
+        """The parts between commas. A comma among cards parts nothing."""
+        among_cards = {at for group in self.groups for at in range(group.start, group.end)}
+        cuts = [at for at, word in enumerate(self.words) if word.has("comma") and at not in among_cards]
+        parts = (self.words[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, None], strict=True))
+        return [Sentence(part, self.end) for part in parts if part] or [self]
+
+    @cached_property
+    def understood(self) -> bool:
+        """Whether each word is a card or is known to be harmless, and none shows doubt."""
+        if self.has(*TAKING_BACK, *UNSURE):
+            return False
+        in_groups = {at for group in self.groups for at in range(group.start, group.end)}
+        total = sum(len(group.cards) for group in self.groups)
+        has_verb = self.has("verb")
+        return all(
+            at in in_groups
+            or word.has(*_HARMLESS)
+            or (word.has("helper") and has_verb)
+            or (word.has("person") and not has_verb)
+            or (word.value and self._counts_the_cards(at, total))
+            for at, word in enumerate(self.words)
+        )
+
+    def _counts_the_cards(self, at: int, total: int) -> bool:
+        """Whether the number here only says how many cards are played, as in "two cards, 3 and 5"."""
+        word = self.words[at]
+        is_count = word.value <= HAND and (word.has("counts") or word_at(self.words, at + 1).has("noun"))
+        return is_count and total in (0, word.value)
+
+    @cached_property
+    def move(self) -> Cards | None:
+        """The cards, if the sentence is a move and nothing else."""
+        if len(self.groups) != 1 or self.end == QUESTION or not self.understood:
+            return None
+        group = self.groups[0]
+        after = self.words[group.end :]
+        unfinished = after and all(word.has("joiner", "article", "comma") for word in after) and len(after[-1].key) > 0
+        if unfinished and not all(word.has("comma", "filler") for word in after):
+            return None
+        return group.cards if group.exact and not (len(group.cards) > HAND and self.has("run")) else None
+
+    @property
+    def is_pleasantry(self) -> bool:
+        """Whether it is only a greeting, thanks or a name."""
+        return all(word.has(*PLEASANT, "person", "name", "comma", "joiner") for word in self.words)
+
+    @property
+    def looks_like_a_name(self) -> bool:
+        named = [word for word in self.words if not word.has("joiner", "comma", "social")]
+        return 0 < len(named) <= _LONGEST_NAME and all(word.has("name", "person") or _is_name(word) for word in named)
+
+
+def sentences(line: str, names: frozenset[str] = frozenset()) -> list[Sentence]:
+    """The sentences of a folded line. `names` are the keys of the sender's own names."""
+    found = _with_names(_without_our_description(words(line)), names)
+    return [Sentence(part, end) for part, end in _parts(found) if any(not word.has("comma") for word in part)]
+
+
+def _without_our_description(found: list[Word]) -> list[Word]:
+    """A line from our list of choices, "4 4 → collects 4", is its cards, unless the player has added a doubt."""
+    arrow = next((at for at, word in enumerate(found) if word.text in (ARROW, "->")), 0)
+    said = found[arrow + 1 :]
+    if arrow and word_at(said, 0).has("choice"):
+        added = any(word.has(*TAKING_BACK, "hedge", "contrast") or word.key in (QUESTION, ARROW) for word in said)
+        refused = any(word.has("negation") for word in said[3:])
+        return found[: arrow + 1] if added or refused else found[:arrow]
+    return found
+
+
+def _is_name(word: Word) -> bool:
+    return not word.kinds and word.text[:1].isupper() and (word.text.istitle() or len(word.text) < 3)
+
+
+def _with_names(found: list[Word], names: frozenset[str]) -> list[Word]:
+    """Marks the sender's own name, and the name in "Hi Jo" or "Love, Aunt Liz and Ken"."""
+    marked: list[Word] = []
+    room, has_verb = 0, False
+    for at, word in enumerate(found):
+        before = word_at(found, at - 1)
+        if word.key in names and not word.kinds and not word_at(found, at + 1).has("verb"):
+            word = word._replace(kinds=frozenset({"name"}))
+        elif room and (word.has("person") or (_is_name(word) and not _starts_a_phrase(found, at))):
+            if before.has("social"):  # "Lieber" means "rather", but not before a name.
+                marked[-1] = before._replace(kinds=frozenset({"social"}))
+            word, room = word._replace(kinds=frozenset({"name"})), room - 1
+        elif word.has("person") and has_verb and not before.has("article", "label", "helper", "verb"):
+            word = word._replace(kinds=frozenset({"name"}))  # "I play the 6, Mum"
+        elif not word.has("comma", "joiner"):
+            room = _LONGEST_NAME if word.has(*PLEASANT) and not word.has("filler") else 0
+        has_verb |= word.has("verb")
+        marked.append(word)
+    return marked
+
+
+def _starts_a_phrase(found: Sequence[Word], at: int) -> bool:
+    """Whether a capitalised word belongs to what follows it, as in "Hallo, Gleis 5"."""
+    following = word_at(found, at + 1)
+    return word_at(found, at - 1).has("comma") and (following.has("verb", "helper", "run") or following.value > 0)
+
+
+def _parts(found: list[Word]) -> Iterator[tuple[list[Word], str]]:
+    part: list[Word] = []
+    has_verb = False
+    for at, word in enumerate(found):
+        following = word_at(found, at + 1)
+        if word.key not in (STOP, QUESTION, COLON, PICTURE):
+            part.append(word)
+            has_verb |= word.has("verb")
+        elif _parts_nothing(word_at(part, len(part) - 1), word, following):
+            continue
+        elif word.text != STOP or not part or not _is_within_a_sentence(part[-1], following, has_verb):
+            yield part, LINE_END if word.key == PICTURE else word.key
+            part, has_verb = [], False
+        elif len(part) == 1 and part[0].key.isdigit() and following.text.islower():  # An item of a list.
+            part[0] = Word(part[0].key, part[0].text, frozenset({"figure"}))
+    yield part, LINE_END
+
+
+def _parts_nothing(before: Word, mark: Word, after: Word) -> bool:
+    """Whether the mark is the dash in "3 - 5", or a smiley before another mark."""
+    if mark.key == PICTURE:
+        return after.key in (STOP, QUESTION, COLON, PICTURE)
+    return mark.text == "-" and before.has("numbers") and after.has("numbers")
+
+
+def _is_within_a_sentence(before: Word, after: Word, has_verb: bool) -> bool:
+    """Whether the dot between these is that of an abbreviation, a date or a list: "Nr. 5", "3. Mai", "3. melon"."""
+    if after.key[:1].isdigit():
+        return before.has("label", "article", "negation")
+    if before.key[:1].isdigit() and after.key[:1].isalpha():
+        return after.has("unit") or not (has_verb or after.kinds) or (after.text.islower() and not after.kinds)
+    return False

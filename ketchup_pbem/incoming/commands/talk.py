@@ -1,0 +1,45 @@
+"""`say`: words for the table. "Say, whose turn is it?" and "Say hello to Gran" are not that."""
+
+import re
+
+from ketchup_pbem import tokens
+from ketchup_pbem.incoming.commands import Say
+from ketchup_pbem.incoming.commands.sentences import PLEASANT, sentences
+from ketchup_pbem.incoming.commands.vocabulary import key, of_kind, section
+from ketchup_pbem.incoming.commands.words import QUESTION
+from ketchup_pbem.incoming.message.lines import fold
+
+_FIRST_WORD = re.compile(
+    r"(?i)[\s\ufeff\u200b]*+(?:p\.?s\.?:?\s++)?(?:please\s++)?(?P<slash>/)?(?P<word>[^\W\d]++)(?P<colon>\s*+:|\s++-\s)?"
+)
+_QUOTES = ('"', "“", "„", "«")
+_LOOKED_AT = 400  # Characters. Talk is cut shorter than this.
+
+
+def parse_say(line: str) -> tuple[Say, bool] | None:
+    """The talk on this line, and whether it is certainly meant for the table."""
+    start = _FIRST_WORD.match(line)
+    if not start or section("openers").one(key(start["word"])) != "say":
+        return None
+    rest = line[start.end() :]
+    if not start["colon"] and rest[:1].strip():
+        return None
+    talk = Say(tokens.redact(rest.strip()))
+    if start["colon"] or start["slash"] or not talk.text or talk.text.startswith(_QUOTES):
+        return talk, True
+    text = fold(talk.text[:_LOOKED_AT])
+    said, keys = sentences(text), key(text).split()
+    if not said:
+        return talk, True
+    first = said[0].words[0]
+    relayed = first.has("person") or any(of_kind("relay").span(keys, at) for at in range(len(keys)))
+    aside = of_kind("aside").span(keys) > 0 and not first.has(*PLEASANT)
+    asks = any(sentence.end == QUESTION for sentence in said)
+    # A capital may be a phone's doing, or the start of an ordinary sentence.
+    typed_as_a_command = start["word"].islower()
+    if any(sentence.groups for sentence in said) and (asks or relayed or aside or not typed_as_a_command):
+        return None
+    if aside and (asks or not typed_as_a_command):
+        return None
+    pleasant = all(sentence.is_pleasantry for sentence in said)
+    return talk, not relayed and not aside and (typed_as_a_command or pleasant)

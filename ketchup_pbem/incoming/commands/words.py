@@ -1,0 +1,133 @@
+"""A line as words, each with the kinds that the word lists give it."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from ketchup_pbem.incoming.commands.vocabulary import Kind, key, lexicon, of_kind
+
+# The marks that stand for punctuation and pictures. Any other sign is a word that nobody knows.
+STOP, QUESTION, COLON, COMMA, PICTURE = ".", "?", ":", ",", "☺"
+_TOKEN = re.compile(
+    r"""(?P<picture>(?<!\w)(?:[:;=]-?[DPpO3]+|<3+)(?!\w)|[:;=]-?[()]+|\^\^|¯\\_\(ツ\)_/¯)
+      | (?P<struck>~~)
+      | (?P<link>(?:https?://|www\.|[\w.+-]{1,64}+@)\S++)
+      | (?P<figure>\d++(?:[-./:]\d++)++(?!\w))
+      | (?P<word>[^\W_]++)
+      | (?P<colon>[-=]+>|[:=]|(?<!\w)-+(?!\w))
+      | (?P<question>[.!]*+\?[.!?]*+)
+      | (?P<stop>\.(?![^\W\d])[.!]*+|![.!]*+)
+      | (?P<comma>[,;()])
+      | (?P<sign>[^\s\w"'`*\[\]{}«»‹›~.-]|(?<=\d)\*(?=\d))""",
+    re.VERBOSE,
+)
+_MARKS = {"picture": PICTURE, "colon": COLON, "question": QUESTION, "stop": STOP, "comma": COMMA}
+_OUR_SIGNS = "▲■★✱●○"  # Our templates put one on every line that could pass for a command.
+_SIGNS: dict[Kind, str] = {
+    "joiner": "+&/",
+    "times": "*",
+    "comma": COMMA,
+    "hedge": "🤔❓❔🤷",
+    "retraction": "~❌🚫⛔✗✘🛑✋",
+}
+_OUTVOTED = 6
+_DIGITS_OR_LETTERS = re.compile(r"\d+|\D+")
+_RUN_OF_CARDS = re.compile(r"[3-7](?:[-./]?[3-7]){1,2}")
+
+
+class Token(NamedTuple):
+    key: str
+    text: str
+    end: int  # Where it ends in its line.
+
+
+class Word(NamedTuple):
+    """A word, a phrase or a mark. `value` is the number that it stands for, or 0."""
+
+    key: str
+    text: str
+    kinds: frozenset[str] = frozenset()
+    value: int = 0
+
+    def has(self, *kinds: Kind) -> bool:
+        return not self.kinds.isdisjoint(kinds)
+
+
+def tokens(line: str) -> list[Token]:
+    """The words and marks of a folded line. Quotes, emphasis and the hyphens within words are left out."""
+    found: list[Token] = []
+    for match in _TOKEN.finditer(line):
+        text, group = match[0], match.lastgroup or ""
+        if group == "word":
+            found += _unglued(text, match.start())
+        elif group == "sign" and _is_picture(text):
+            found.append(Token(PICTURE, text, match.end()))
+        else:
+            found.append(Token("~" if group == "struck" else _MARKS.get(group, text), text, match.end()))
+    return found
+
+
+def _is_picture(sign: str) -> bool:
+    meaningful = sign in _OUR_SIGNS or any(sign in signs for signs in _SIGNS.values())
+    return not meaningful and unicodedata.category(sign) in ("So", "Sk", "Cn", "Mn")
+
+
+def _unglued(text: str, start: int) -> Iterator[Token]:
+    """`play35`, `3and5` and `2x4` come apart. `U6` and `4th` do not."""
+    pieces = [text]
+    if not text.isalpha() and not text.isdigit():
+        apart = _DIGITS_OR_LETTERS.findall(text)
+        glue = of_kind("verb", "times", "polite", "joiner") if len(text) > 2 else of_kind("times")
+        if all(piece.isdigit() or key(piece) in glue for piece in apart):
+            pieces = apart
+    for piece in pieces:
+        start += len(piece)
+        yield Token(key(piece), piece, start)
+
+
+def words(line: str) -> list[Word]:
+    """The words of a folded line, read in the language that most of them belong to.
+
+    Where the line leaves that open, a word has the kinds of all those languages, so that one doubtful sense is enough.
+    """
+    found, table = tokens(line), lexicon()
+    keys = [token.key for token in found]
+    phrases, at = [], 0
+    while at < len(found):
+        end = at + (table.span(keys, at) or 1)
+        phrases.append((" ".join(keys[at:end]), found[at].text))
+        at = end
+    votes = Counter(code for phrase, _ in phrases if phrase in table for code in _senses(phrase))
+    return [_known(phrase, text, votes) if phrase in table else _unlisted(phrase, text) for phrase, text in phrases]
+
+
+@cache
+def _senses(phrase: str) -> dict[str, list[tuple[str, int]]]:
+    """The kinds and values of a phrase of the lexicon, by language."""
+    senses: dict[str, list[tuple[str, int]]] = {}
+    for meaning in lexicon().meanings[phrase]:
+        code, kind, *value = meaning.split()
+        senses.setdefault(code, []).append((kind, int(value[0]) if value else 0))
+    return senses
+
+
+def _known(phrase: str, text: str, votes: Counter[str]) -> Word:
+    by_language = _senses(phrase)
+    most = max(votes[code] for code in by_language)
+    if max(votes.values()) >= _OUTVOTED * most:  # "Moment" means nothing in "at the moment we are away".
+        return Word(phrase, text)
+    senses = [sense for code, each in by_language.items() if votes[code] == most for sense in each]
+    values = {value for _, value in senses if value}
+    kinds = {kind for kind, _ in senses} | ({"hedge"} if len(values) > 1 else set())
+    return Word(phrase, text, frozenset(kinds), max(values, default=0))
+
+
+def _unlisted(phrase: str, text: str) -> Word:
+    if len(phrase) == 1 and phrase in "123456789":
+        return Word(phrase, text, frozenset({"numbers"}), int(phrase))
+    if phrase[:1].isdigit():
+        return Word(phrase, text, frozenset({"run" if _RUN_OF_CARDS.fullmatch(phrase) else "figure"}))
+    return Word(phrase, text, frozenset(kind for kind, signs in _SIGNS.items() if len(phrase) == 1 and phrase in signs))
