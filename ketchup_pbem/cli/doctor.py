@@ -15,22 +15,25 @@ from sqlmodel import col, func, select
 from ketchup_pbem import config, tokens
 from ketchup_pbem.cli import probe, wiring
 from ketchup_pbem.cli.probe import Returned
-from ketchup_pbem.cli.screen import json_option, print_json
+from ketchup_pbem.cli.screen import json_option, print_json, when
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.outgoing import proofs
 from ketchup_pbem.store import backups, memos
 from ketchup_pbem.store.database import PASSING_FAULTS, describe
 from ketchup_pbem.store.states import UNSENT
-from ketchup_pbem.store.tables import Arrival, Letter, Player
+from ketchup_pbem.store.tables import Alert, Arrival, Letter, Player
 from ketchup_pbem.text import one_line
-from ketchup_pbem.transports import bookmarks
+from ketchup_pbem.transports import bookmarks, herald
 from ketchup_pbem.transports.faults import Deferred, Fault, Rejected
 from ketchup_pbem.transports.mailbox import Mailbox
-from ketchup_pbem.transports.relays import Maildir, Smtp, relay_for
+from ketchup_pbem.transports.maildir import Maildir
+from ketchup_pbem.transports.relays import Smtp, relay_for
 from ketchup_pbem.usecases.chores import upkeep
+from ketchup_pbem.usecases.letters import outbox
 from ketchup_pbem.usecases.office import Office
 
 _CLOCKS_STALE = timedelta(hours=2)
+_MOST_ALERTS = 10
 _PLUS_LAG = 3  # Seconds that we spare for a plus address that is not in use.
 
 
@@ -85,6 +88,7 @@ def _examine(file: Path, wait: float) -> Iterator[Finding]:
     if not faults:
         yield Finding("templates", "ok", str(office.config.service.templates or "the built-in ones"))
     yield from _health(office)
+    yield from _alerts(office)
     yield from _mail(office, wait)
 
 
@@ -109,9 +113,12 @@ def _health(office: Office) -> Iterator[Finding]:
             yield Finding("clocks", "FAIL", "no deadline is judged since `ketchup serve` stopped; start it again")
         else:
             yield Finding("clocks", "ok", f"last ran {config.spell_duration(look.now - ran)} ago")
+        if paused := outbox.pause(look):
+            until = when(paused[0], office.config.service.zone)
+            yield Finding("pause", "FAIL", f"sending is paused until {until}, or `ketchup outbox retry`: {paused[1]}")
         for skipped in bookmarks.all_skipped(look.session) if office.config.imap else ():
             yield Finding("fetching", "FAIL", skipped.complaint)
-        stuck = col(Letter.state).in_(UNSENT) & (col(Letter.attempts) > 0)
+        stuck = col(Letter.state).in_(UNSENT) & col(Letter.error).is_not(None)
         for check, what, query in (
             ("inbox", "parked messages", select(func.count()).where(Arrival.state == "parked")),
             ("outbox", "letters that could not be sent", select(func.count()).where(stuck)),
@@ -119,6 +126,20 @@ def _health(office: Office) -> Iterator[Finding]:
         ):
             if count := look.session.exec(query).one():
                 yield Finding(check, "FAIL" if check == "inbox" else "note", f"{what}: {count}; see `ketchup {check}`")
+
+
+def _alerts(office: Office) -> Iterator[Finding]:
+    with office.look() as look:
+        recent = select(Alert).where(Alert.at > look.now - herald.NEWS_FOR).order_by(col(Alert.id).desc())
+        alerts = look.session.exec(recent.limit(_MOST_ALERTS)).all()
+        for alert in reversed(alerts):
+            yield Finding("alert", "note", f"{when(alert.at, office.config.service.zone)}: {alert.text}")
+    if address := herald.host_address(office.config):
+        yield Finding("alerts", "ok", f"are mailed to {address}")
+    else:
+        yield Finding(
+            "alerts", "note", "are only printed; put your address in service.host_contact to have them mailed"
+        )
 
 
 def _mail(office: Office, wait: float) -> Iterator[Finding]:

@@ -86,7 +86,7 @@ def outbox(ctx: click.Context, last: int, as_json: bool) -> None:
 @outbox.command("retry")
 @_ids
 def retry_letters(ids: tuple[int, ...]) -> None:
-    """Try to send now: these letters, or all that wait or have failed.
+    """Try to send now: these letters, or all that have not arrived, even to an address that was refused.
 
     Example: ketchup outbox retry
     """

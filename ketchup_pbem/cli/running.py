@@ -12,7 +12,7 @@ import click
 from ketchup_pbem.cli import wiring
 from ketchup_pbem.handler import door
 from ketchup_pbem.incoming import MAX_BYTES
-from ketchup_pbem.transports import rounds
+from ketchup_pbem.transports import outages, rounds
 
 _verbose = click.option("--verbose", "-v", is_flag=True, help="Log a line for each message and letter.")
 log = logging.getLogger(__name__)
@@ -26,11 +26,15 @@ def tick(dry_run: bool, verbose: bool) -> None:
 
     Example, in a crontab: */5 * * * * ketchup tick
     """
-    office = wiring.open_office(verbose)
     if dry_run:
-        click.echo("\n".join(rounds.foresee(office)) or "Nothing is due.")
-    else:
-        rounds.tick(office)
+        click.echo("\n".join(rounds.foresee(wiring.open_office(verbose))) or "Nothing is due.")
+        return
+    config = wiring.load_config()
+    try:
+        rounds.tick(wiring.open_office(verbose, config))
+    except Exception as error:
+        outages.failed(config, "tick", error)
+        raise
 
 
 @click.command()

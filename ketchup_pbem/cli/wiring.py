@@ -49,9 +49,9 @@ def load_config() -> config.Config:
     return config.load(click.get_current_context().obj)
 
 
-def open_office(verbose: bool = False) -> Office:
+def open_office(verbose: bool = False, settings: config.Config | None = None) -> Office:
     log_to_stderr(verbose)
-    office = Office(load_config())
+    office = Office(settings or load_config())
     click.get_current_context().call_on_close(office.database.close)
     return office
 

@@ -12,6 +12,7 @@ from sqlmodel import insert, select
 
 from ketchup_pbem import incoming, tokens
 from ketchup_pbem.errors import HostError, trace
+from ketchup_pbem.handler.keeping import trimmed
 from ketchup_pbem.handler.screening import Outcome, may_be_a_players, screen
 from ketchup_pbem.store.database import PASSING_FAULTS, is_deadlock
 from ketchup_pbem.store.states import Handling
@@ -57,9 +58,12 @@ def retry_parked(office: Office, ids: Sequence[int]) -> list[int]:
         try:
             with office.work() as work:
                 arrival = _parked(work, arrival_id, lock=True)
-                reading = incoming.read(arrival.raw or b"", arrival.envelope["recipients"], arrival.envelope["sender"])
+                if arrival.raw is None:  # It is still in the mailbox, which is asked for it at every fetch.
+                    continue
+                reading = incoming.read(arrival.raw, arrival.envelope["recipients"], arrival.envelope["sender"])
                 outcome = screen(work, reading, arrival.received_at, arrival.envelope["recipients"])
                 arrival.sqlmodel_update(outcome._asdict() | {"state": Handling.HANDLED})
+                arrival.raw = trimmed(arrival.raw, arrival.outcome)
         except (HostError, *PASSING_FAULTS):
             raise
         except Exception as error:
@@ -73,9 +77,9 @@ def retry_parked(office: Office, ids: Sequence[int]) -> list[int]:
 def drop_parked(office: Office, ids: Sequence[int]) -> None:
     with office.work() as work:
         for arrival_id in ids:
-            _parked(work, arrival_id, lock=True).sqlmodel_update(
-                {"state": Handling.HANDLED, "outcome": "dropped by the host"}
-            )
+            arrival = _parked(work, arrival_id, lock=True)
+            arrival.state, arrival.outcome = Handling.HANDLED, "dropped by the host"
+            arrival.raw = arrival.raw and trimmed(arrival.raw, arrival.outcome)
 
 
 def _read(office: Office, raw: bytes, envelope: Envelope) -> incoming.Reading:
@@ -93,7 +97,8 @@ def _handle(office: Office, reading: incoming.Reading, arrival: dict[str, Any], 
     try:
         with office.work() as work:
             outcome = screen(work, reading, arrival["received_at"], arrival["envelope"]["recipients"])
-            arrival_id = _store(work, arrival, Handling.HANDLED, outcome)
+            kept = arrival | {"raw": trimmed(arrival["raw"], outcome.outcome)}
+            arrival_id = _store(work, kept, Handling.HANDLED, outcome)
     except OperationalError as error:
         if tries > 1 and is_deadlock(error):
             return _handle(office, reading, arrival, tries - 1)

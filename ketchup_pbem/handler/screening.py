@@ -16,7 +16,7 @@ from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.request import Answer, Request, Where
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.letters import outbox
+from ketchup_pbem.usecases.letters import undelivered
 from ketchup_pbem.usecases.player import aliases
 
 _HOLDER = (
@@ -114,7 +114,7 @@ def _vouches(work: Work, token: Token, reading: Reading) -> bool:
 
 
 def _bounce(work: Work, reading: Reading) -> Outcome:
-    letter = outbox.mark_bounced(work, reading.tokens, reading.diagnosis)
+    letter = undelivered.bounced(work, reading.tokens, reading.diagnosis, reading.status)
     if letter is None:
         return Outcome("ignored: a bounce of no letter of ours")
     return Outcome(f"a bounce of letter {letter.id}", letter.player_id, letter.game_id)

@@ -238,7 +238,8 @@ class Alert(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     at: datetime
     text: str
-    told_at: datetime | None = None
+    told_at: datetime | None = None  # When it was printed
+    mailed_at: datetime | None = None  # Or when that became needless
 
 
 class Tally(SQLModel, table=True):

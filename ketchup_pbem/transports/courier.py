@@ -1,82 +1,137 @@
 """Emptying the outbox. No transaction is open while a letter travels."""
 
 import logging
+import math
+import time
 from collections.abc import Callable
 
 from ketchup_pbem.outgoing.mime import addressed
-from ketchup_pbem.transports.faults import Deferred, Fault, Rejected
-from ketchup_pbem.transports.relays import relay_for
-from ketchup_pbem.usecases.chores import upkeep
-from ketchup_pbem.usecases.letters import outbox
+from ketchup_pbem.transports.faults import Barred, Deferred, Fault, Rejected
+from ketchup_pbem.transports.relays import Pending, relay_for
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.letters import outbox, undelivered
 from ketchup_pbem.usecases.letters.outbox import Parcel
 from ketchup_pbem.usecases.office import Office
 
+PATIENCE = 3.0  # Seconds that we wait for an answer before the other letters go on over a new connection.
+_MOST_CONNECTIONS = 3  # Microsoft allows no more.
+_FAREWELL = 20  # Seconds that slow letters get once we are told to stop.
+_ALIKE = 3  # So many readers' new letters refused in a row, for no reason of their own, and the fault is the relay's.
 log = logging.getLogger(__name__)
 
 
 class Courier:
-    """With `patient`, a fault is reported only once it has lasted or needs the host."""
+    """With `patient`, a fault is left to the alerts. Without it, someone is watching and is warned at once."""
 
     def __init__(self, office: Office, patient: bool) -> None:
         self.office, self.patient, self.relay = office, patient, relay_for(office.config)
+        self._slow: dict[Parcel, Pending] = {}
         self._unrecorded: list[tuple[Parcel, Fault | None]] = []
         self._was_failing = True  # As far as we know
+        self._refused_alike = 0
 
     def deliver(self, wait: float = 10, stopping: Callable[[], bool] = lambda: False) -> None:
         """Send all that may leave. If another process is sending for longer than `wait`, it takes ours too."""
         with self.office.database.sole_sender(wait) as ours:
+            began, leave_at = time.monotonic(), math.inf
             if ours and self._unrecorded:  # The database failed last time. Until it works, we would only repeat them.
                 self._record()
-            while ours and (batch := self.due()):
+            while ours and time.monotonic() < leave_at:
+                has_room = leave_at == math.inf and len(self._slow) < _MOST_CONNECTIONS
+                batch, was_slow = self.due() if has_room else [], bool(self._slow)
                 self._send(batch)
-                self._record()
-                if stopping():
+                self._listen_to_slow(0.01 if batch else 0.25)
+                if self._unrecorded:
+                    self._record()
+                # Whoever has queued more in this first second is still waiting for their turn to send.
+                was_all = len(batch) < outbox.BATCH and time.monotonic() - began < 1 and not self._may_be_more()
+                if not self._slow and not was_slow and (not batch or was_all):
                     break
+                if stopping():
+                    leave_at = min(leave_at, time.monotonic() + _FAREWELL)
 
     def due(self) -> list[Parcel]:
         with self.office.look() as look:
-            return outbox.next_batch(look)
+            return outbox.next_batch(look, [parcel.player_id for parcel in self._slow])
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._slow or self._unrecorded)
+
+    def close(self) -> None:
+        while self._slow:
+            self._slow.popitem()[1].abandon()
+        self.relay.close()
+
+    def _may_be_more(self) -> bool:
+        """A failure may have written notices, and under a cap the turn mails make a batch of their own."""
+        return self._was_failing or self.office.config.send.daily_cap is not None
 
     def _send(self, batch: list[Parcel]) -> None:
+        troubled = {parcel.player_id for parcel in batch if parcel.attempts}  # They go last, in case they fail again.
         held: set[int] = set()
-        for parcel in batch:
+        for parcel in sorted(batch, key=lambda parcel: parcel.player_id in troubled):
             if parcel.player_id in held:
                 continue
             try:
-                self.relay.send(parcel.address, addressed(parcel.raw, parcel.address))
+                pending = self.relay.offer(parcel.address, addressed(parcel.raw, parcel.address), PATIENCE)
             except Fault as fault:
-                self._unrecorded.append((parcel, fault))
-                if isinstance(fault, Deferred):
-                    held.add(parcel.player_id)
-                elif not isinstance(fault, Rejected):
+                if not self._note(parcel, fault):
                     return
-            else:
-                self._unrecorded.append((parcel, None))
+                held.add(parcel.player_id)
+                continue
+            if pending is None:
+                self._note(parcel, None)
+                continue
+            level = logging.INFO if self.patient else logging.WARNING
+            log.log(level, "the relay is slow to take the mail to %s; we wait up to ten minutes", parcel.address)
+            self._slow[parcel] = pending
+            held.add(parcel.player_id)
+            if len(self._slow) == _MOST_CONNECTIONS:
+                return
+
+    def _listen_to_slow(self, patience: float) -> None:
+        for parcel, pending in list(self._slow.items()):
+            try:
+                if not pending.advance(patience):
+                    continue
+                self._note(parcel, None)
+            except Fault as fault:
+                self._note(parcel, fault)
+            del self._slow[parcel]
+
+    def _note(self, parcel: Parcel, fault: Fault | None) -> bool:
+        """Keep the outcome for the next commit. False if no other letter should be tried now."""
+        if fault is None:
+            self._refused_alike = 0
+        elif isinstance(fault, Deferred) and not fault.is_personal and not parcel.attempts:
+            self._refused_alike += 1
+            if self._refused_alike >= _ALIKE:
+                fault = Barred(str(fault), fault.needs_host)
+        self._unrecorded.append((parcel, fault))
+        return fault is None or isinstance(fault, Deferred | Rejected)
 
     def _record(self) -> None:
-        sent = [parcel.id for parcel, fault in self._unrecorded if fault is None]
-        failures = [(parcel, fault) for parcel, fault in self._unrecorded if fault]
-        complaints = []
+        sent = [parcel for parcel, fault in self._unrecorded if fault is None]
         with self.office.work() as work:
             if sent:
                 outbox.mark_sent(work, sent)
             if sent and self._was_failing:
-                upkeep.clear_fault(work, "relay")
-            for parcel, fault in failures:
-                if isinstance(fault, Rejected):
-                    outbox.mark_refused(work, parcel.id, str(fault))
-                    complaints.append(f"{parcel.address} is refused ({fault}); `ketchup players address` changes it")
-                elif isinstance(fault, Deferred):
-                    if not outbox.defer(work, parcel.id, str(fault)):
-                        complaints.append(f"letter {parcel.id} was not taken for a week; see `ketchup outbox`")
-                    elif not self.patient or (fault.needs_host and upkeep.note_fault(work, "letters", at_once=True)):
-                        complaints.append(f"mail to {parcel.address} waits in the outbox: {fault}")
-                else:
-                    outbox.defer_all(work, parcel.id, str(fault))
-                    if not self.patient or upkeep.note_fault(work, "relay", fault.needs_host):
-                        complaints.append(f"mail waits in the outbox: {fault}")
+                undelivered.relay_works(work)
+            complaints = [_record_failure(work, parcel, fault) for parcel, fault in self._unrecorded if fault]
         for parcel, outcome in self._unrecorded:
             log.info("out %d, %s to %s: %s", parcel.id, parcel.kind, parcel.address, outcome or "sent")
-        for complaint in complaints:
+        for complaint in () if self.patient else complaints:
             log.warning("%s", complaint)
-        self._unrecorded, self._was_failing = [], bool(failures)
+        self._unrecorded, self._was_failing = [], bool(complaints)
+
+
+def _record_failure(work: Work, parcel: Parcel, fault: Fault) -> str:
+    if isinstance(fault, Rejected):
+        return undelivered.refused(work, parcel.id, str(fault))
+    if isinstance(fault, Deferred):
+        return undelivered.deferred(work, parcel.id, str(fault), fault.needs_host)
+    is_barred = isinstance(fault, Barred)
+    # Providers lock an account that keeps trying a wrong password, so that pauses sending too.
+    pause, culprit = is_barred or fault.needs_host, parcel.id if is_barred else None
+    return undelivered.relay_failed(work, str(fault), fault.needs_host, pause, culprit)

@@ -10,11 +10,19 @@ class Fault(Exception):
 
 
 class Deferred(Fault):
-    """This letter was not taken, though others may be."""
+    """This letter was not taken, though others may be. With `is_personal`, the reason is about its recipient."""
+
+    def __init__(self, reason: str, needs_host: bool = False, is_personal: bool = False) -> None:
+        super().__init__(reason, needs_host)
+        self.is_personal = is_personal
+
+
+class Barred(Fault):
+    """The account may send nothing for now."""
 
 
 class Rejected(Fault):
-    """This recipient is refused for good."""
+    """There is clear evidence that this address is dead."""
 
 
 class Unreadable(Fault):

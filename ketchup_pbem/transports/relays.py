@@ -1,22 +1,18 @@
-"""The two places that a letter can be handed to: an SMTP relay, or a Maildir."""
+"""Handing letters to an SMTP relay, and what its refusals mean."""
 
 import base64
-import os
-import re
 import smtplib
-import time
 from contextlib import suppress
-from pathlib import Path
 
 from ketchup_pbem.config import Config
 from ketchup_pbem.transports import accounts
-from ketchup_pbem.transports.faults import Deferred, Fault, Rejected
+from ketchup_pbem.transports.faults import Barred, Deferred, Fault, Rejected
+from ketchup_pbem.transports.handover import Handover, Refusal
+from ketchup_pbem.transports.maildir import Maildir
+from ketchup_pbem.usecases.letters import blame
+from ketchup_pbem.usecases.letters.blame import Blame
 
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
-# Answers to RCPT that are about us and not the recipient. Postfix saves up all its objections until then, and by
-# default it denies relaying with a 4xx.
-_NO_RELAYING = re.compile(r"relay(ing)? (access )?(denied|not)|(unable|not permitted) to relay", re.I)
-_OUR_FAULT = re.compile(r"^53\d|\b5\.7\.\d|\b5\.4\.5\b|sender|authenticat|helo command|client host", re.I)
 _CHECK_US = "check service.address and the login in [send]"
 
 
@@ -29,23 +25,26 @@ class Smtp:
         self._client: smtplib.SMTP | None = None
 
     def send(self, address: str, raw: bytes) -> None:
+        """Return when the relay has taken the letter. Raises Fault."""
+        pending = self.offer(address, raw, accounts.TIMEOUT)
+        while pending and not pending.advance(accounts.TIMEOUT):
+            pass
+
+    def offer(self, address: str, raw: bytes, patience: float) -> "Pending | None":
+        """Like `send`, but if an answer takes over `patience` seconds, return the letter as pending."""
         reused, client = self._client is not None, self.open()
+        self._client, pending = None, Pending(self, client, address, raw)
         try:
-            step, code, said = _hand_over(client, self.config.service.address, address, raw)
-        except OSError as error:  # smtplib's own errors are of this kind too.
-            step, code, said = "", 0, str(accounts.connection_fault(error, "send", self.account.host, self.port))
-        if step == "done":
-            return
+            return None if pending.advance(patience) else pending
+        except Fault:
+            if not reused or pending.handover.step != "MAIL":
+                raise
+        return self.offer(address, raw, patience)  # The relay may just have tired of the connection.
+
+    def keep(self, client: smtplib.SMTP) -> None:
+        """Use this connection for the next letter."""
         self.close()
-        if reused and step in ("", "MAIL"):  # The relay may just have tired of the connection.
-            return self.send(address, raw)
-        if step == "MAIL":
-            remedy = f"; {_CHECK_US}" if code >= 500 else ""
-            raise Fault(f"{self.account.host} takes no mail from us ({said}){remedy}", code >= 500)
-        if step == "RCPT":
-            raise _refusal(address, code, said)
-        # Even a hang-up may be this very letter's doing, so it must not block the others.
-        raise Deferred(said, needs_host=code >= 500)
+        self._client = client
 
     def open(self) -> smtplib.SMTP:
         if self._client is None:
@@ -63,9 +62,7 @@ class Smtp:
     def close(self) -> None:
         client, self._client = self._client, None
         if client:
-            with suppress(OSError):
-                client.quit()
-            client.close()
+            _hang_up(client)
 
     def _connect(self) -> None:
         account, where = self.account, (self.account.host, self.port, self.config.service.domain)
@@ -104,68 +101,70 @@ class Smtp:
             raise Fault(f"{self.account.host} offers no login here; check send.security and port", True) from None
 
 
-class Maildir:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+class Pending:
+    """A letter that the relay has not yet taken or refused. It has its connection to itself until then."""
 
-    def send(self, address: str, raw: bytes) -> None:
-        self.open()
-        now = time.time_ns()
-        name = f"{now // 10**9}.N{now % 10**9:09}P{os.getpid()}.ketchup"
+    def __init__(self, relay: Smtp, client: smtplib.SMTP, address: str, raw: bytes) -> None:
+        assert client.sock
+        self._relay, self._client = relay, client
+        self.handover = Handover(client.sock, relay.config.service.address, address, raw)
+
+    def advance(self, patience: float) -> bool:
+        """True once the letter is taken; False if the relay is silent for `patience` seconds. Raises Fault."""
+        relay = self._relay
         try:
-            with open(self.folder / "tmp" / name, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                file.write(raw.replace(b"\r\n", b"\n"))
-                file.flush()
-                os.fsync(file.fileno())
-            os.rename(self.folder / "tmp" / name, self.folder / "new" / name)
-            if os.name == "posix":  # The new name must be on disk too.
-                folder = os.open(self.folder / "new", os.O_RDONLY)
-                try:
-                    os.fsync(folder)
-                finally:
-                    os.close(folder)
+            if not self.handover.advance(patience):
+                return False
         except OSError as error:
-            raise self._fault(error) from None
+            self.abandon()
+            fault = accounts.connection_fault(error, "send", relay.account.host, relay.port)
+            # Past MAIL, even a hang-up may be this very letter's doing, so it must not block the others.
+            raise fault if self.handover.step == "MAIL" else Deferred(str(fault)) from None
+        if refusal := self.handover.refusal:
+            fault = _as_fault(refusal, relay.account.host)
+            if isinstance(fault, Deferred | Rejected) and _is_reset(self._client):
+                relay.keep(self._client)
+            else:
+                _hang_up(self._client)
+            raise fault
+        relay.keep(self._client)
+        return True
 
-    def open(self) -> None:
-        try:
-            for part in ("", "tmp", "new", "cur"):
-                (self.folder / part).mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise self._fault(error) from None
-
-    def close(self) -> None:
-        pass
-
-    def _fault(self, error: OSError) -> Fault:
-        return Fault(f"cannot write to {self.folder} ({error.strerror}); check send.maildir", needs_host=True)
-
-
-def _hand_over(client: smtplib.SMTP, sender: str, recipient: str, raw: bytes) -> tuple[str, int, str]:
-    """The step at which it ended, and the answer. `sendmail` spends as long again on parsing and regexes."""
-    stuffed = raw.replace(b"\n.", b"\n..") + b".\r\n"  # RFC 5321, 4.5.2. Our letters end with a line end.
-    for step, data, good in (
-        ("MAIL", f"MAIL FROM:<{sender}>\r\n", (250,)),
-        ("RCPT", f"RCPT TO:<{recipient}>\r\n", (250, 251)),
-        ("DATA", "DATA\r\n", (354,)),
-        ("DATA", stuffed, (250,)),
-    ):
-        client.send(data)
-        code, said = client.getreply()
-        if code not in good:
-            return step, *_answer(code, said)
-    return "done", code, ""
+    def abandon(self) -> None:
+        self._client.close()
 
 
 def relay_for(config: Config) -> Smtp | Maildir:
     return Smtp(config) if config.send.via == "smtp" else Maildir(config.send.folder)
 
 
-def _refusal(address: str, code: int, said: str) -> Fault:
-    reason = said.replace(address, "")  # It may be alexsender@.
-    if _NO_RELAYING.search(reason) or (code >= 500 and _OUR_FAULT.search(reason)):
+def _as_fault(refusal: Refusal, host: str) -> Fault:
+    step, code, words = refusal
+    verdict, said, is_permanent = blame.judge(words), blame.harmless(words), code >= 500
+    if code == 421 or verdict is Blame.LIMIT:
+        remedy = "; a lower send.daily_cap avoids it" if verdict is Blame.LIMIT else ""
+        return Barred(f"{host} takes no more mail for now ({said}){remedy}", is_permanent)
+    if step == "MAIL" or (verdict is Blame.SENDER and is_permanent):
+        remedy = f"; {accounts.advice(words) or _CHECK_US}" if is_permanent else ""
+        return (Fault if step == "MAIL" else Barred)(f"{host} takes no mail from us ({said}){remedy}", is_permanent)
+    if verdict is Blame.ADDRESS and is_permanent:
+        return Rejected(said)
+    if verdict is Blame.POLICY and "relay" in words.lower():
         return Deferred(f"{said}; {_CHECK_US}", needs_host=True)
-    return Rejected(said) if code >= 500 else Deferred(said)
+    return Deferred(said, is_permanent, is_personal=step == "RCPT" and not is_permanent)
+
+
+def _is_reset(client: smtplib.SMTP) -> bool:
+    """Whether the connection is ready for the next letter, which saves a login."""
+    with suppress(OSError):
+        return client.rset()[0] == 250
+    return False
+
+
+def _hang_up(client: smtplib.SMTP) -> None:
+    with suppress(OSError):
+        client.quit()
+    client.close()
 
 
 def _answer(code: int, said: bytes | str) -> tuple[int, str]:

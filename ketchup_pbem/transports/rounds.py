@@ -1,43 +1,52 @@
 """One round of the service's chores: what `tick` does once and `serve` does again and again."""
 
 import logging
-from datetime import datetime
+from contextlib import closing
+from datetime import datetime, timedelta
 
 from sqlmodel import col, select
 
+from ketchup_pbem.handler import keeping
+from ketchup_pbem.store import memos, space
+from ketchup_pbem.store.database import PASSING_FAULTS, describe
 from ketchup_pbem.store.tables import PARKED, Arrival, Game
-from ketchup_pbem.transports import bookmarks
+from ketchup_pbem.transports import bookmarks, herald, outages
 from ketchup_pbem.transports.courier import Courier
 from ketchup_pbem.transports.faults import Fault
-from ketchup_pbem.usecases.chores import clocks, upkeep
-from ketchup_pbem.usecases.letters import outbox
+from ketchup_pbem.usecases.chores import clocks, timekeeping, upkeep
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.letters import alerts, outbox
 from ketchup_pbem.usecases.office import Office
 
+_SHRUNK = "space given back"  # The key of a memo
 log = logging.getLogger(__name__)
 
 
 def tick(office: Office) -> None:
-    """Fetch, keep the clocks, send."""
-    keep_clocks(office, fetch(office))
-    tidy(office)
+    """Fetch, keep the clocks, send, and tell the host what they need to know."""
+    fetched = fetch(office)
+    if is_time_right(office):
+        outages.hold_after_own_failure(office)
+        keep_clocks(office, fetched)
+        tidy(office)
     send(office, patient=True)
+    herald.announce(office)
+    outages.worked(office.config)
 
 
 def foresee(office: Office) -> list[str]:
     """What `tick` would do, if no new mail is waiting."""
     with office.look() as look:
         heard, waiting = upkeep.heard_until(look, look.now), outbox.waiting(look)
+    heard = None if outages.was_mail_put_off(office.config) else heard
     fetching = ["the mailbox is fetched first, and a move found there changes what follows"] * bool(office.config.imap)
     return [*fetching, *clocks.foresee(office, heard), *[f"letters waiting to be sent: {waiting}"] * bool(waiting)]
 
 
 def send(office: Office, patient: bool) -> None:
-    courier = Courier(office, patient)
-    try:
+    with closing(Courier(office, patient)) as courier:
         if courier.due():
             courier.deliver()
-    finally:
-        courier.relay.close()
 
 
 def fetch(office: Office) -> datetime | None:
@@ -58,32 +67,64 @@ def fetch(office: Office) -> datetime | None:
 
 def note_fetch(office: Office, fault: Fault | None) -> None:
     with office.work() as work:
+        text = f"no mail can be fetched, so deadlines wait: {fault}"
         if fault is None:
-            upkeep.clear_fault(work, "mailbox")
-        else:
-            level = logging.WARNING if upkeep.note_fault(work, "mailbox", fault.needs_host) else logging.INFO
-            log.log(level, "no mail can be fetched, so deadlines wait: %s", fault)
+            alerts.clear_fault(work, "mailbox")
+        elif not alerts.note_fault(work, "mailbox", text, fault.needs_host):
+            log.info("%s", text)
 
 
-def keep_clocks(office: Office, fetched: datetime | None) -> None:
+def is_time_right(office: Office) -> bool:
+    with office.work() as work:
+        is_right = timekeeping.check(work)
+    if not is_right:
+        log.warning("the system clock says %s, which is hard to believe; the games' clocks wait", work.now.date())
+    return is_right
+
+
+def keep_clocks(office: Office, fetched: datetime | None, held: clocks.Held | None = None) -> None:
+    outages.hold_for_put_off_mail(office)
     with office.look() as look:
         heard = upkeep.heard_until(look, fetched)
-    clocks.keep(office, heard)
+    clocks.keep(office, heard, held)
 
 
 def tidy(office: Office) -> None:
-    """Erase old text, and tell the host once a day of whatever holds deadlines up."""
+    """Erase old text, give its room back, and raise an alert for whatever holds deadlines up."""
     with office.work() as work:
         upkeep.tidy(work)
-        parked = work.session.exec(select(Arrival.id).where(PARKED, col(Arrival.raw).is_not(None))).first()
-        if parked and upkeep.note_fault(work, "parked", at_once=True):
-            log.warning("message %d is parked, and its sender's deadline waits; see `ketchup inbox`", parked)
-        skipped = bookmarks.all_skipped(work.session) if office.config.imap else []
-        if not skipped:
-            upkeep.clear_fault(work, "skipped")
-        elif upkeep.note_fault(work, "skipped", at_once=True):
-            log.warning("%s", skipped[0].complaint)
-        overdue = select(Game.id).where(col(Game.wake_at) <= work.now)
-        down = upkeep.listener_is_down(work) and work.session.exec(overdue).first()
-        if down and upkeep.note_fault(work, "listener", at_once=True):
-            log.warning("`ketchup serve` has stopped, so deadlines wait until it is back or mail comes another way")
+        for what, text in _hold_ups(work).items():
+            if text:
+                alerts.note_fault(work, what, text, at_once=True)
+            else:
+                alerts.clear_fault(work, what)
+    if keeping.trim_what_was_kept_whole(office) > space.WORTH_IT or space.is_wasted(office.database):
+        _give_back_space(office)
+
+
+def _hold_ups(work: Work) -> dict[str, str | None]:
+    parked = work.session.exec(select(Arrival.id).where(PARKED, col(Arrival.raw).is_not(None))).first()
+    skipped = bookmarks.all_skipped(work.session) if work.config.imap else []
+    overdue = select(Game.id).where(col(Game.wake_at) <= work.now).limit(1)
+    is_down = upkeep.listener_is_down(work) and work.session.exec(overdue).first()
+    down = "`ketchup serve` has stopped, so deadlines wait until it is back or mail comes another way"
+    return {
+        "parked": f"message {parked} is parked, and its sender's deadline waits; see `ketchup inbox`"
+        if parked
+        else None,
+        "skipped": skipped[0].complaint if skipped else None,
+        "listener": down if is_down else None,
+    }
+
+
+def _give_back_space(office: Office) -> None:
+    """At most once an hour, since it may fail again and again on a disk that is nearly full."""
+    with office.work() as work:
+        tried = memos.recall(work.session, _SHRUNK)
+        if tried and abs(work.now - tried) < timedelta(hours=1):
+            return
+        memos.remember(work.session, _SHRUNK, work.now)
+    try:
+        space.give_back(office.database)
+    except PASSING_FAULTS as fault:
+        log.info("the database could not be made smaller: %s", describe(fault))

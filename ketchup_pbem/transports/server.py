@@ -9,12 +9,11 @@ from datetime import datetime, timedelta
 
 from ketchup_pbem.config import Config, Imap
 from ketchup_pbem.handler import door
-from ketchup_pbem.store.database import PASSING_FAULTS, describe
-from ketchup_pbem.transports import rounds
+from ketchup_pbem.transports import herald, outages, rounds
 from ketchup_pbem.transports.courier import Courier
 from ketchup_pbem.transports.faults import Fault
 from ketchup_pbem.transports.listener import Listener
-from ketchup_pbem.usecases.chores import upkeep
+from ketchup_pbem.usecases.chores import clocks, upkeep
 from ketchup_pbem.usecases.office import Office
 
 _BEAT = timedelta(minutes=1)
@@ -29,15 +28,17 @@ class Server:
         self._stopping, self._mail_queued = threading.Event(), threading.Event()
         self._courier = Courier(office, patient=True)
         self._last_beat: datetime | None = None
-        self._last_sent = 0.0
+        self._last_sent = self._next_outage_check = 0.0
         self._mailbox_failures = 0
-        self._put_off = False  # We answered 451, so a move may be waiting at its sender's server.
+        self._is_time_right = False
+        self._held = clocks.Held()
+        self._put_off = False  # We answered 451 and could not even leave a mark of it.
 
     def receive(self, raw: bytes, envelope: door.Envelope) -> None:
         try:
             door.receive(self.office, raw, envelope)
         except Exception:
-            self._put_off = True
+            self._put_off |= not outages.note_put_off(self.office.config)
             raise
         self._mail_queued.set()
 
@@ -67,8 +68,11 @@ class Server:
         try:
             job()
         except Exception as error:
-            reason = describe(error) if isinstance(error, PASSING_FAULTS) else type(error).__name__
-            log.error("the %s failed, and will try again: %s", threading.current_thread().name, reason)
+            name = threading.current_thread().name
+            log.error("the %s failed, and will try again: %s", name, outages.reason(error))
+            if name == "clocks" and time.monotonic() >= self._next_outage_check:
+                self._next_outage_check = time.monotonic() + 600
+                outages.failed(self.office.config, "serve", error)
             return False
         return True
 
@@ -76,7 +80,7 @@ class Server:
         # Other processes queue letters too, and retries fall due, so we also look once a second.
         woken = self._mail_queued.wait(1)
         self._mail_queued.clear()
-        if woken or self._courier.due():
+        if woken or self._courier.is_busy or self._courier.due():
             self._courier.deliver(wait=1, stopping=self._stopping.is_set)
             self._last_sent = time.monotonic()
         elif time.monotonic() - self._last_sent > _KEEP_RELAY_FOR:
@@ -84,7 +88,7 @@ class Server:
 
     def _send_the_rest(self) -> None:
         until = time.monotonic() + 5
-        with closing(self._courier.relay):
+        with closing(self._courier):
             self._courier.deliver(wait=1, stopping=lambda: time.monotonic() > until)
 
     def _pace(self) -> None:
@@ -119,11 +123,20 @@ class Server:
                 upkeep.start_grace(work)
             self._put_off = False
         if self._last_beat is None or abs(now - self._last_beat) >= _BEAT:
+            self._beat()
+            self._last_beat = now
+        if self._is_time_right:
+            rounds.keep_clocks(self.office, fetched, self._held)
+        herald.announce(self.office)
+
+    def _beat(self) -> None:
+        self._is_time_right = rounds.is_time_right(self.office)
+        if self._is_time_right:
             with self.office.work() as work:  # First, so that a long stop is known before a deadline is judged.
                 upkeep.serve_is_up(work)
             rounds.tidy(self.office)
-            self._last_beat = now
-        rounds.keep_clocks(self.office, fetched)
+        outages.worked(self.office.config)
+        self._next_outage_check = 0.0
 
 
 @contextmanager

@@ -56,7 +56,7 @@ def release(session: Session, skipped: Skipped) -> None:
 
 def _read(raw: bytes) -> incoming.Reading:
     try:
-        return incoming.read(raw)
+        return incoming.skim(raw)
     except Exception:  # A fault in the reader must not stop the fetch.
         return incoming.Reading(tokens=tuple(tokens.find(raw.decode("latin-1"))[:100]))
 

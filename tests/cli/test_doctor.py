@@ -170,7 +170,7 @@ def test_a_provider_with_no_plus_addresses(club, dovecot):
 
 @pytest.mark.parametrize(
     ("header", "verdict", "words"),
-    [("X-Spam-Status: No", "ok", "reads as"), ("Precedence: bulk", "FAIL", "precedence header")],
+    [("X-Apple-Action: MOVE_TO_FOLDER/INBOX", "ok", "reads as"), ("X-Autoreply: yes", "FAIL", "x-autoreply header")],
 )
 def test_the_probe_is_read_with_the_headers_that_the_provider_adds(club, dovecot, header, verdict, words):
     with Postfix(dovecot, header_checks=f"regexp:{{ {{ /^Subject:/ PREPEND {header} }} }}") as postfix:

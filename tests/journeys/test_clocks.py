@@ -173,20 +173,23 @@ def test_a_deserted_game_is_cancelled_after_thirty_days(club):
     assert club.show()["status"] == "cancelled" and "cancelled" in ann.last.text
 
 
-def test_no_deadline_is_judged_while_serve_is_down_or_for_an_hour_after(club):
+@pytest.mark.parametrize(("away", "grace"), [("15m", 120), ("3d", 420)])
+def test_no_deadline_is_judged_while_serve_is_down_or_until_senders_have_tried_again(club, away, grace):
     def beat():
         with club.office.work() as work:
             upkeep.serve_is_up(work)
 
     club.start("ann", "bob")
+    club.tick("1d")
+    club.wait("2d")
     beat()
-    miss_a_turn(club)
+    club.tick(away)
     beat()
-    for _ in range(11):
-        club.tick("5m")
+    for _ in range(grace // 10 - 1):
+        club.tick("10m")
         beat()
     assert club.moves == 0
-    club.tick("5m")
+    club.tick("10m")
     assert club.moves == 1
 
 

@@ -3,42 +3,20 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from aiosmtpd.controller import Controller
 from sqlmodel import select
 
 from ketchup_pbem.store.tables import Arrival, Letter
 from ketchup_pbem.transports import rounds
 from tests.support.club import Mail
-from tests.support.ports import free_port
+from tests.support.moody import moody_relay
 
 HANDS = ["3 3 5 7 7", "4 6 7 4 4", "5 5 5 6 6"]
 
 
-class Relay:
-    def __init__(self, club):
-        self.club, self.to_sender, self.to_recipient, self.tries = club, None, {}, 0
-
-    async def handle_MAIL(self, server, session, envelope, address, options):
-        self.tries += 1
-        envelope.mail_from = None if self.to_sender else address
-        return self.to_sender or "250 OK"
-
-    async def handle_RCPT(self, server, session, envelope, address, options):
-        envelope.rcpt_tos.append(address)
-        return self.to_recipient.get(address.partition("@")[0], "250 OK")
-
-    async def handle_DATA(self, server, session, envelope):
-        self.club.person(envelope.rcpt_tos[0]).mails.append(Mail(envelope.content))
-        return "250 OK"
-
-
 @pytest.fixture
 def relay(club):
-    controller = Controller(Relay(club), hostname="127.0.0.1", port=free_port(), server_hostname="relay.test")
-    controller.start()
-    club.configure(send={"via": "smtp", "host": "127.0.0.1", "port": controller.port, "security": "none"})
-    yield controller.handler
-    controller.stop()
+    with moody_relay(club) as relay:
+        yield relay
 
 
 def test_a_relay_that_is_down_is_tried_with_back_off_and_nothing_is_lost(club, relay, caplog):

@@ -223,7 +223,7 @@ def test_offline_tick_is_silent_until_the_fault_has_lasted_and_judges_no_deadlin
         club.wait("30m")
         said.append(club.invoke("tick").stderr)
     (complaint,) = filter(None, said)
-    assert said.index(complaint) == 4 and "deadlines wait" in complaint
+    assert said.index(complaint) == 2 and "deadlines wait" in complaint
     club.tick("3d")
     assert club.moves == 0
     dovecot.start()

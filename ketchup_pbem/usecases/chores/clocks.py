@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from typing import NamedTuple
 
@@ -27,16 +27,35 @@ class _Job(NamedTuple):
 
     about: str
     run: Callable[[Work], str | None]
+    due_at: datetime | None = None
 
 
-def keep(office: Office, heard_until: datetime | None) -> None:
+class Held:
+    """Remembers the games whose deadline was found to be held, so that `serve` does not load each one every second."""
+
+    def __init__(self) -> None:
+        self.jobs: set[tuple[str, datetime | None]] = set()
+        self._heard_until: datetime | None = None
+
+    def forget_if_stale(self, heard_until: datetime | None) -> None:
+        """Nothing can change while we do not know that we have every reply. Else look again every half minute."""
+        if heard_until is None:
+            self._heard_until = None
+        elif self._heard_until is None or abs(heard_until - self._heard_until) >= timedelta(seconds=30):
+            self.jobs, self._heard_until = set(), heard_until
+
+
+def keep(office: Office, heard_until: datetime | None, held: Held | None = None) -> None:
     """Do what is due, each thing in a transaction of its own.
 
     `heard_until` is the moment up to which we know that we have every reply. No later deadline is judged.
     """
+    held = held or Held()
+    held.forget_if_stale(heard_until)
     with office.look() as look:
-        jobs = _due(look, heard_until)
+        jobs = [job for job in _due(look, heard_until) if (job.about, job.due_at) not in held.jobs]
     for job in jobs:
+        done = None
         try:
             with office.work() as work:
                 lock_people(work.session)  # A reminder locks several games, so two processes take turns.
@@ -46,9 +65,10 @@ def keep(office: Office, heard_until: datetime | None) -> None:
         except Exception as error:  # One broken game must not stop the others' clocks.
             for line in trace(error):
                 log.error("the clock of %s failed; the others go on: %s", job.about, line)
-        else:
-            if done:
-                log.info("%s", done)
+        if done:
+            log.info("%s", done)
+        elif job.due_at and (heard_until is None or job.due_at <= heard_until):
+            held.jobs.add((job.about, job.due_at))
 
 
 def foresee(office: Office, heard_until: datetime | None) -> list[str]:
@@ -65,8 +85,11 @@ def _due(work: Work, heard_until: datetime | None) -> list[_Job]:
         (Game.lapses_at, heard_until, _lapse),
         (Game.abandon_at, heard_until, _abandon),
     ):
-        games = work.session.exec(select(Game.id).where(col(moment) <= until).order_by(col(moment))) if until else ()
-        jobs += [_Job(f"game {each}", partial(run, game_id=each, heard_until=heard_until)) for each in games]
+        if until:
+            games = work.session.exec(select(Game.id, moment).where(col(moment) <= until).order_by(col(moment)))
+            jobs += [
+                _Job(f"game {each}", partial(run, game_id=each, heard_until=heard_until), at) for each, at in games
+            ]
     return jobs
 
 

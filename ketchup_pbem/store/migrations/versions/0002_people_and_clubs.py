@@ -31,6 +31,7 @@ def upgrade() -> None:
         sa.Column("at", _MOMENT, nullable=False),
         sa.Column("text", sa.String(), nullable=False),
         sa.Column("told_at", _MOMENT),
+        sa.Column("mailed_at", _MOMENT),
     )
     memo = sa.table("memo", sa.column("key"), sa.column("at", _MOMENT), sa.column("details", sa.JSON()))
     op.execute(memo.insert().values(key="token key", at=datetime.now(UTC), details={"key": secrets.token_hex(16)}))
