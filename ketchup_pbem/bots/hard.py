@@ -34,9 +34,23 @@ class Network(NamedTuple):
 
 
 def best(view: View) -> Cards:
+    """The move that is worth most. A certain win comes first, even if playing on promises more points."""
+    worth = worths(view)
+    return max(worth, key=lambda cards: (wins_outright(view, cards), worth[cards]))
+
+
+def wins_outright(view: View, cards: Cards) -> bool:
+    """Whether the move ends the game with this player alone in front."""
+    score = view.scores[view.seat] + view.points(cards)
+    ends = len(cards) == _cards_left(view, view.seat) or score >= (view.first_to or len(DECK) + 1)
+    return ends and score > max(_rivals(view))
+
+
+def worths(view: View) -> dict[Cards, float]:
+    """What each legal move is worth, in points. Only the differences mean anything."""
     network = _networks()[len(view.scores)]
     table = _weigh(_table_inputs(view), network.table)
-    rivals = [score for seat, score in enumerate(view.scores) if seat != view.seat and seat not in view.resigned]
+    rivals = _rivals(view)
 
     def worth(cards: Cards) -> float:
         points = view.points(cards)
@@ -52,7 +66,12 @@ def best(view: View) -> Cards:
         ]
         return points + sum(map(mul, second, network.output), 0.0)
 
-    return max(view.moves, key=worth)
+    return {cards: worth(cards) for cards in view.moves}
+
+
+def _rivals(view: View) -> list[int]:
+    """The scores of the others who can still win."""
+    return [score for seat, score in enumerate(view.scores) if seat != view.seat and seat not in view.resigned]
 
 
 def _table_inputs(view: View) -> Vector:

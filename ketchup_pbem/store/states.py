@@ -72,3 +72,4 @@ class Asked(StrEnum):
     ALIAS = "alias"  # Is this address yours too?
     START = "start"  # Did you ask for this game?
     DOUBT = "doubt"  # Did you mean this command?
+    UNDO = "undo"  # May this move be taken back?

@@ -4,7 +4,7 @@ import pytest
 
 from ketchup_pbem.bots import LEVELS, choose, normal
 from ketchup_pbem.bots.simulation import Entrant, simulate
-from ketchup_pbem.engine import legal_moves, resign, view
+from ketchup_pbem.engine import legal_moves, play, resign, view
 from tests.engine.notation import cards, position, random_game, rows, seen
 
 
@@ -102,3 +102,13 @@ def test_hard_collects_all_that_it_can_so_it_never_misses_the_target_of_a_short_
         for now in random_game(players, seed)[1][:-1]:
             mine = view(now, now.to_move)
             assert mine.points(choose("hard", mine, Random(0))) == max(map(mine.points, mine.moves))
+
+
+def test_hard_never_passes_up_a_certain_win():
+    chances = 0
+    for seed in range(60):
+        for now in random_game(2 + seed % 3, seed)[1][-8:-1]:
+            wins = [move for move in legal_moves(now) if play(now, now.to_move, move).winners == (now.to_move,)]
+            chances += bool(wins)
+            assert not wins or choose("hard", view(now, now.to_move), Random(0)) in wins
+    assert chances > 20

@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
+from datetime import timedelta
+
+from tests.support.shortcuts import said
 
 QUICK = "safe moves are made for everyone"
-RISKY = ["3 3 3", "3 3 3"]
-
-
-def said(mail):
-    return " ".join(mail.text.split())
+TAKES = ["3 3 3", "3 3 3"]
 
 
 def play_out(club, game):
@@ -52,6 +51,18 @@ def test_auto_off_ends_it_for_one_player_and_brings_no_status_mails(club):
     assert f"You played {move}" in mover.last.text
 
 
+def test_quick_by_mail_is_said_in_the_confirmation_and_the_invitation_and_a_rematch_keeps_it(club):
+    ann, bob = club.start("ann", "bob")
+    assert QUICK in said(ann.write("new bob@players.test quick"))
+    ann.reply("yes")
+    assert bob.last.kind == "invitation" and QUICK in said(bob.last)
+    bob.reply("yes")
+    assert club.show(2)["quick"] and not club.show(1)["quick"] and QUICK in said(ann.last)
+    play_out(club, 2)
+    ann.reply("rematch")
+    assert club.show(3)["quick"] and QUICK in said(bob.last)
+
+
 def test_an_invitee_can_turn_it_off_before_the_deal(club):
     ann, bob = club.start("ann", "bob", options=["--quick", "--invite"])
     assert ann.reply("yes\nauto off").kind != "refusal"
@@ -65,3 +76,34 @@ def test_a_substitute_is_told_too(club):
     ann.reply("auto off")
     club.run("replace", 1, 1, "cy@players.test")
     assert QUICK in said(club.person("cy").mails[0]) and orders(club, 1) == ["safe", "safe"]
+
+
+def test_an_order_for_all_games_holds_in_present_and_future_ones_and_each_first_mail_says_so(club):
+    ann, bob = club.start("ann", "bob", hands=["3 3 4", "5 6 7"])
+    club.start("bob", "ann", hands=["3 3 4", "5 6 7"])
+    ann.reply("auto take all", to=ann.write("help"))
+    assert (orders(club, 1), orders(club, 2)) == (["take", None], [None, "take"])
+    club.start("ann", "bob", hands=TAKES)
+    assert club.moves == 1 and "“auto off all”" in said(ann.last) and "auto off all" not in said(bob.last)
+    ann.reply("auto off all")
+    club.start("ann", "bob", hands=TAKES)
+    assert club.moves == 0 and {order for game in range(1, 5) for order in orders(club, game)} == {None}
+
+
+def test_of_two_orders_the_one_written_later_stands(club):
+    ann, _ = club.start("ann", "bob", hands=["3 3 4", "5 6 7"])
+    first = ann.last
+    club.start("bob", "ann", hands=["3 3 4", "5 6 7"])
+    club.wait("1h")
+    ann.reply("auto off", to=first)
+    ann.reply("auto take all", to=first, date=club.now - timedelta(minutes=5))
+    assert (orders(club, 1), orders(club, 2)) == ([None, None], [None, "take"])
+
+
+def test_a_restore_turns_every_order_off_and_says_how_to_go_on(club):
+    ann, _ = club.start("ann", "bob", options=["--quick", "--seed", 1])
+    ann.reply("auto safe all")
+    club.run("restore", "--in-place", "--yes")
+    assert orders(club, 1) == [None, None] and "safe moves made again" in said(ann.last) and club.show()["quick"]
+    club.start("ann", "bob", hands=TAKES)
+    assert club.moves == 0

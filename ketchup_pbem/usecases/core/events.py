@@ -31,6 +31,11 @@ class Happened(StrEnum):
     RELENTED = "relented"
     UNDELIVERED = "undelivered"
     SILENT = "silent"
+    HINTED = "hinted"
+    UNDO_ASKED = "undo_asked"
+    UNDO_REFUSED = "undo_refused"
+    UNDO_LAPSED = "undo_lapsed"
+    UNDONE = "undone"  # The move of these `cards`, and the `later` moves after it
 
 
 def _only(*names: str) -> Callable[[Details], Details]:
@@ -61,6 +66,11 @@ _PUBLIC: dict[str, Callable[[Details], Details]] = {
     Happened.RELENTED: _only(),
     Happened.UNDELIVERED: _only(),
     Happened.SILENT: _only(),
+    Happened.HINTED: _only(),
+    Happened.UNDO_ASKED: _only(),
+    Happened.UNDO_REFUSED: _only(),
+    Happened.UNDO_LAPSED: _only(),
+    Happened.UNDONE: _only("cards", "later"),
 }
 
 

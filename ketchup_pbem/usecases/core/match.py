@@ -72,7 +72,7 @@ class Match:
 
     def names(self) -> tuple[str, ...]:
         """By seat. Namesakes are numbered."""
-        plain = [player.name if (player := self.player(seat)) else _BOT_NAMES[seat.bot] for seat in self.seats]
+        plain = [player.name if (player := self.player(seat)) else BOT_NAMES[seat.bot] for seat in self.seats]
         return tuple(
             f"{name} {plain[: number + 1].count(name)}" if plain.count(name) > 1 else name
             for number, name in enumerate(plain)
@@ -114,7 +114,7 @@ class Match:
         return other
 
 
-_BOT_NAMES = {"easy": "Easy Bot", "normal": "Bot", "hard": "Hard Bot", None: "Bot"}
+BOT_NAMES = {"easy": "Easy Bot", "normal": "Bot", "hard": "Hard Bot", None: "Bot"}
 
 
 def cards_of(digits: str) -> engine.Cards:

@@ -19,7 +19,8 @@ def shown(player: Player) -> int:
 def rate(work: Work, match: Match) -> None:
     """Update the ratings of the people in a finished game, unless it is unrated."""
     game, people = match.game, sorted(match.people(), key=lambda each: each[1].id)
-    if not work.config.service.ratings or game.host_deck or game.host_moved or game.first_to or len(people) < 2:
+    irregular = game.host_deck or game.host_moved or game.first_to or game.undone_at
+    if not work.config.service.ratings or irregular or len(people) < 2:
         return
     from openskill.models import PlackettLuce
 

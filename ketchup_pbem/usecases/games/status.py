@@ -8,7 +8,7 @@ from ketchup_pbem.usecases.core import clock
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import ratings
+from ketchup_pbem.usecases.games import ratings, takebacks
 
 DESERTED_FOR = timedelta(days=30)
 
@@ -63,3 +63,4 @@ def _end(work: Work, match: Match, status: Literal[Status.FINISHED, Status.CANCE
     clock.reset(game)
     game.status, game.ended_at, game.deserted, game.lapses_at, game.abandon_at = status, work.now, False, None, None
     match.owed.ended = True
+    takebacks.lapse(work, match)

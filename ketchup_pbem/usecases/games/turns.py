@@ -10,7 +10,7 @@ from ketchup_pbem.usecases.core import clock
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match, cards_of, digits_of
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import status
+from ketchup_pbem.usecases.games import status, takebacks
 
 _AFTER_A_TURN_MAIL = (By.PLAYER, By.HOST, By.DEADLINE)
 
@@ -26,6 +26,7 @@ def make_move(work: Work, match: Match, seat: Seat, cards: engine.Cards, by: By)
         seat.queued = seat.queued_for = None
     if by in _AFTER_A_TURN_MAIL:
         seat.news_from = seat.told + 1
+    takebacks.lapse(work, match)
     match.owed.moved = True
     restart(match)
     status.finish_if_over(work, match)
@@ -70,7 +71,8 @@ def _standing_move(match: Match, seat: Seat) -> tuple[engine.Cards, By] | None:
         # If it is no longer the best, the player is asked: not even an order moves in its place.
         queued = cards_of(seat.queued)
         return (queued, By.QUEUE) if still_best(view, queued) else None
-    if seat.order and (cards := by_order(seat.order, view)):
+    # After an undo the player wants to choose, so no order makes that move.
+    if seat.order and match.turn != match.game.undone_to and (cards := by_order(seat.order, view)):
         return cards, By(seat.order)
     return None
 

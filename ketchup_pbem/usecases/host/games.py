@@ -12,7 +12,7 @@ from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import dealing, status, turns
+from ketchup_pbem.usecases.games import dealing, status, takebacks, turns
 from ketchup_pbem.usecases.host import starting
 from ketchup_pbem.usecases.letters.posting import post_notice
 
@@ -102,6 +102,7 @@ def replace(work: Work, match: Match, old: str, new: str) -> None:
     others = [other for other in match.seats if other is not seat]
     if player and any(player.id in (other.player_id, *other.former_players) for other in others):
         raise HostError(f"{player.name} has held another seat in game {match.game.id}, and has seen its cards")
+    takebacks.lapse(work, match)
     if leaver := match.player(seat):
         work.session.exec(delete(Token).where(col(Token.game_id) == match.game.id, col(Token.player_id) == leaver.id))
         work.drop_unsent(leaver, match.game.id)
@@ -111,7 +112,7 @@ def replace(work: Work, match: Match, old: str, new: str) -> None:
         match.players[player.id] = player
     seat.player_id, seat.bot = player.id if player else None, level
     seat.order = dealing.first_order(match.game, player) if player else None
-    seat.queued = seat.queued_for = seat.subject = None
+    seat.queued = seat.queued_for = seat.subject = seat.hinted_at = None
     seat.misses, seat.stamps, seat.replied, seat.unreachable, seat.welcomed = 0, {}, False, False, False
     seat.misread, seat.told = False, match.game.events
     seat.news_from = seat.told + 1

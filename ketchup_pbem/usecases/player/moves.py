@@ -8,13 +8,14 @@ from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match, digits_of
 from ketchup_pbem.usecases.core.request import Answer, Move, Refused, Request, tell
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import presence, status, turns
+from ketchup_pbem.usecases.games import presence, status, takebacks, turns
 from ketchup_pbem.usecases.player import doubts, places
 
 
 def play(work: Work, request: Request, command: Play) -> Answer:
     """Play the cards, if the mail answers this very turn. A move for a named game from an older mail is asked about."""
     match, seat = places.place(work, request, command)
+    takebacks.check_mail_is_newer(match, request, command)
     turn = request.turn
     earlier = match.position.turns[turn] if turn is not None and turn < match.turn else None
     was_theirs = earlier is not None and earlier.seat == seat.number
@@ -38,6 +39,8 @@ def play(work: Work, request: Request, command: Play) -> Answer:
 def queue(work: Work, request: Request, command: Next) -> Answer:
     """Keep a move for the player's next turn, or take it back."""
     match, seat = places.running_place(work, request, command)
+    if command.cards:
+        takebacks.check_mail_is_newer(match, request, command)
     is_from_elsewhere = command.game is not None and request.turn is None
     if command.cards and is_from_elsewhere and match.awaited is seat:  # It would be played at once.
         return play(work, request, Play(command.cards, typed=command.typed, game=command.game))
@@ -71,6 +74,8 @@ def set_order(work: Work, request: Request, command: Auto) -> Answer:
         match, seat = places.place(work, request, command)
         if match.game.status is not Status.INVITING:
             places.running_place(work, request, command)
+        if order and match.is_to_move(seat) and not takebacks.predates(match, request):
+            match.game.undone_to = None  # They no longer want to choose this move.
         seats = [seat]
     for seat in seats:
         places.claim(request, seat, "auto", command)
@@ -84,6 +89,7 @@ def resign(work: Work, request: Request, command: Resign) -> Answer:
     seat.resigned, seat.queued, seat.order = True, None, None
     match.position = engine.resign(match.position, seat.number)
     work.announce(match, Happened.RESIGNED, seat)
+    takebacks.lapse(work, match)
     status.finish_if_over(work, match)
     return Answer() if match.position.over else tell("resigned")
 
