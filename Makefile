@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: install demo test lint bench catalogues
+.PHONY: install demo test lint bench fuzz catalogues
 
 install: $(VENV)/.has-product
 
@@ -24,6 +24,10 @@ bench: $(VENV)/.has-bench
 # Brings each language's messages.po up to date with the templates, and starts one where there is none.
 catalogues: $(VENV)/.has-product
 	$(BIN)/python -m ketchup_pbem.outgoing.catalogues
+
+FUZZ_SECONDS ?= 3600
+fuzz: $(VENV)/.has-test
+	FUZZ_SECONDS=$(FUZZ_SECONDS) $(BIN)/pytest -q -s tests/incoming/test_fuzz.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "This needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -1,11 +1,12 @@
 """The steps from bytes to a Reading, in order: who wrote it, what they typed, and what that means."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming.commands import Away, Stop, meaning
+from ketchup_pbem.incoming.commands import Away, Play, Stop, meaning
 from ketchup_pbem.incoming.commands.grammar import parse_line
 from ketchup_pbem.incoming.message import headers, mime, robots, wrappers
 from ketchup_pbem.incoming.message.limits import BRIEF, MAX_BYTES, MAX_TOKENS, WHOLE, OverLimit, Reach
@@ -17,6 +18,7 @@ from ketchup_pbem.incoming.versions import Version, best_version, summary
 from ketchup_pbem.text import one_line
 
 _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to", "envelope-to")
+_JOINED_DIGITS = re.compile(r"\d[./-]?\d")
 
 
 def read(raw: bytes, recipients: Sequence[str] = (), envelope_sender: str | None = None) -> Reading:
@@ -54,6 +56,8 @@ def _read(raw: bytes, recipients: Sequence[str], envelope_sender: str | None, re
         return _refused(reading, over)
     reading = replace(reading, tokens=_distinct([*reading.tokens, *version.tokens]), gist=version.typed.gist)
     if verdict := _robot_by_typing(message, reading, version):
+        if verdict.robot != "list" and (move := _move_that_is_no_number(version)):
+            return replace(reading, doubt=move, why=(f"It holds a move, but may be automatic, by {verdict.evidence}.",))
         return replace(reading, robot=verdict.robot, why=(f"No person wrote it, by {verdict.evidence}.",))
     if version.typed.cut and reach is WHOLE and not reading.unsubscribe:
         return _refused(reading, OverLimit("text"))
@@ -92,6 +96,11 @@ def _robot_by_typing(message: Part, reading: Reading, version: Version) -> Verdi
     verdict = robots.by_bulk_headers(message, answers_us=bool(reading.tokens))
     verdict = verdict or robots.by_words(words, reading.subject, reading.sender_name)
     return None if verdict and verdict.robot == "reaction" and commands else verdict
+
+
+def _move_that_is_no_number(version: Version) -> Play | None:
+    """A move such as "3 5", but not one that could be a date or a ticket's number, such as "3/5" or "35"."""
+    return next((play for play in version.meaning.plays if not _JOINED_DIGITS.search(play.typed)), None)
 
 
 def _as_robot(reading: Reading, report: Report, verdict: Verdict) -> Reading:

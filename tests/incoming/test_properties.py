@@ -4,17 +4,12 @@ from datetime import UTC, datetime
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ketchup_pbem.incoming import fingerprint, read
+from ketchup_pbem.incoming import read
 from ketchup_pbem.incoming.commands.dates import parse_when
 from ketchup_pbem.incoming.commands.grammar import parse_line
 from ketchup_pbem.tokens import CLOSING, OPENING
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
-HEADERS = [
-    *(b"From: ", b"From: a@", b"Date: 1 Jan 99999 1:1 +9999", b"Subject: =?utf-7?q?+2AA-?=", b"Return-Path: <>"),
-    *(b"Content-Type: text/html; charset=", b"Content-Type: multipart/mixed; boundary=b", b"--b", b"--b--", b""),
-    *(b"Content-Transfer-Encoding: base64", b"Content-Transfer-Encoding: quoted-printable", b"<a b='", b"&#", b"say "),
-]
 WORDS = [
     "new",
     "away",
@@ -34,17 +29,7 @@ WORDS = [
     "²",
     "İ",
 ]
-messages = st.lists(st.tuples(st.sampled_from(HEADERS), st.just(b"") | st.binary(max_size=12)).map(b"".join))
 phrases = st.lists(st.sampled_from([*WORDS, *(word + " " for word in WORDS)]), max_size=8).map("".join) | st.text()
-
-
-@seeded
-@given(messages.map(b"\n".join) | st.binary())
-def test_no_bytes_make_the_reader_fail(raw):
-    reading = read(raw)
-    assert not any("failed" in step for step in reading.why)
-    (reading.sender + reading.sender_name + reading.subject + reading.first_line + reading.diagnosis).encode()
-    assert len(fingerprint(raw)) == 64
 
 
 @seeded

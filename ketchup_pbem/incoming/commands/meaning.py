@@ -43,7 +43,7 @@ class Meaning:
 def of_lines(lines: Iterable[Line], sender_name: str = "") -> Meaning:
     """What the lines mean. Raises OverLimit if they hold too many commands."""
     lines = list(lines)
-    if len(lines) == 1 and lines[0].zone != "signature" and (cards := plain_move(lines[0].text)):
+    if len(lines) == 1 and lines[0].zone == "text" and not lines[0].runs_on and (cards := plain_move(lines[0].text)):
         return Meaning([Play(cards, typed=lines[0].text)], first_line=lines[0].text, lines=lines)
     typed = passages((line for line in lines if line.zone != "signature"), sender_name)
     said = [sentence for passage in typed for sentence in passage.sentences]

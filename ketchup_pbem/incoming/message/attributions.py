@@ -88,7 +88,8 @@ def _attribution(lines: list[str], at: int, line: str, clues: Clues) -> Header |
         return None
     if not ours and "wrote" not in signs and "<" not in line and _FIRST_PERSON.search(line):
         return None
-    certain = len(signs - {"time"}) > 1 and signs != {"date", "us"}
+    facts = signs - {"time"}
+    certain = len(facts) > 1 and ("wrote" in facts or ("address" in facts and ("<" in line or "us" in facts)))
     after = glue.typed_after(line, clues) if above_marks else ""
     return Header(end or at + 1, certain, before=before, after=after)
 

@@ -8,7 +8,7 @@ from ketchup_pbem.incoming.message.limits import Reach
 from ketchup_pbem.incoming.message.mime import Part
 
 _STARTS_AS_HTML = re.compile(r"(?i)\s*+<(?:!doctype html|html|body|div)\b")
-_QUOTED_AND_BLANK_LINES = re.compile(rb"(?>\s++|>[^\n]*+)*+")
+_UNQUOTED_LINE = re.compile(rb"\n(?![>\r\n])[ \t]*+[^>\s]")
 _INLINE_PICTURE = re.compile(rb"base64,[A-Za-z0-9+/=\s]{200,}+")
 _SPARE_BYTES = 8_000  # For what was typed below a long quote.
 
@@ -50,11 +50,12 @@ def _content(part: Part, room: int, skipping: bool) -> tuple[bytes, bool]:
     if part.type == "text/html":
         content = _INLINE_PICTURE.sub(b"", content)
     elif len(content) > room:
-        line_start = content.rfind(b"\n", 0, room) + 1
-        quote = _QUOTED_AND_BLANK_LINES.match(content, line_start)
-        if quote and quote.end() >= room:
-            below = content[quote.end() : quote.end() + _SPARE_BYTES + 1]
-            return content[:line_start] + b">\n" + below, len(below) > _SPARE_BYTES
+        last_break = content.rfind(b"\n", 0, room)
+        unquoted = _UNQUOTED_LINE.search(content, last_break)
+        quote_end = unquoted.start() if unquoted else len(content)
+        if 0 <= last_break < quote_end:
+            below = content[quote_end : quote_end + _SPARE_BYTES + 1]
+            return content[:last_break] + b"\n>" + below, len(below) > _SPARE_BYTES
     return content[:room], len(content) > room
 
 

@@ -78,6 +78,8 @@ def _last_seam(text: str) -> int | None:
     end = _DIGIT_FREE_END.search(text, max(len(text) - _LONGEST_LEAD_IN, 0))
     for at in reversed(range(max(end.start() if end else 0, 1), len(text))):
         left, right = text[at - 1], text[at]
+        if right == '"' and left != " " and text[at + 1 : at + 2].isalpha():
+            return at
         if not right.isalpha() or left in " '’-(/\"":
             continue
         caseless = not right.isupper() and not right.islower()

@@ -20,6 +20,7 @@ _BLOCK = re.compile(r"p|div|li|[uod]l|d[dt]|h[1-6r]|tr|table|pre|blockquote|cent
 _VOID = ("br", "hr", "img", "meta", "link", "input", "base", "col", "wbr")
 _HIDDEN = re.compile(r"display: ?none")
 _STRIKING_TAGS = ("s", "del", "strike")
+_TELLING_TAGS = ("blockquote", "includetail", "pre", *_STRIKING_TAGS)  # Others matter only by their attributes.
 _ANY_STRIKING = re.compile(r"(?i)<(?:s|del|strike)[\s>]|line-through")
 _CLASS_NAME = re.compile(r"\.([\w-]+)")
 _CLASSES = re.compile(r"""class=(?:"([^"]*)|'([^']*)|(\S*))""")
@@ -88,6 +89,7 @@ class _Page:
         self.pieces: list[str] = []
         self.marked = False
         self.quote, self.hidden, self.struck, self.preformatted = _Span(), _Span(), _Span(), _Span()
+        self.spans = (self.quote, self.hidden, self.struck, self.preformatted)
         self.striking_classes: set[str] = set()
         self.has_struck = False
 
@@ -107,9 +109,13 @@ class _Page:
         self.separate(name)
         if name == "hr":
             self.add_line("____")
-        if attributes and _QUOTE_START.search(attributes):
+        if not attributes and name not in _TELLING_TAGS:
+            for span in self.spans:
+                span.depth += span.depth > 0 and name == span.name
+            return
+        if _QUOTE_START.search(attributes):
             self.add_line("----- Quoted message -----")
-        elif attributes and _SIGNATURE.search(attributes):
+        elif _SIGNATURE.search(attributes):
             self.add_line("____")  # Not "--": people do type inside this box.
         quote = name in ("blockquote", "includetail") and not _INDENT.search(attributes)
         self.quote.open(name, quote or bool(_QUOTE.search(attributes)))
@@ -119,7 +125,7 @@ class _Page:
 
     def close(self, name: str) -> None:
         self.separate(name)
-        for span in (self.quote, self.hidden, self.struck, self.preformatted):
+        for span in self.spans:
             span.close(name)
 
     def separate(self, name: str) -> None:

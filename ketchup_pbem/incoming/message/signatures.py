@@ -23,13 +23,18 @@ def zoned(lines: list[Line], clues: Clues) -> list[Line]:
     lines = _without_notices(lines, clues)
     found: list[Line] = []
     zone: Zone = "text"
+    has_words = False
     for at, line in enumerate(lines):
         zone = "text" if line.after_quote else zone
         if line.text in _SIGNATURE_MARK:
             zone = "signature"
-        elif zone == "text" and not clues.is_command(line.text) and _starts_footer(lines, at, names, clues.sender_name):
+        elif zone == "text" and _is_device_line(line.text):
             zone = "footer"
-        if zone == "footer" and _is_number_in_an_address(lines, at, found):
+        elif zone == "text" and not clues.is_command(line.text):
+            closes = has_words and _is_closing(line.text, names)
+            zone = "footer" if closes or _starts_footer(lines, at, names, clues.sender_name) else zone
+        has_words |= zone == "text"
+        if zone == "footer" and _is_boilerplate(lines, at, found, clues):
             line = line._replace(zone="signature")
         elif zone != "text":
             line = line._replace(zone=zone)
@@ -41,7 +46,7 @@ def zoned(lines: list[Line], clues: Clues) -> list[Line]:
 
 def below_device_line(lines: list[Line]) -> list[Line]:
     """`lines`, with any sentence below an opening "Sent from my phone" as text: the cursor was at the very end."""
-    if not lines or not phrases.pattern("device").match(lines[0].text):
+    if not lines or not _is_device_line(lines[0].text):
         return lines
     return [
         line._replace(zone="text") if line.zone == "footer" and not _is_title(line.text) else line for line in lines[1:]
@@ -66,7 +71,8 @@ def _paragraphs(lines: list[Line], clues: Clues) -> list[list[Line]]:
     """Runs of wrapped prose. A command or a short remark about a card is never part of one."""
     found: list[list[Line]] = []
     for line in lines:
-        goes_on = found and not line.after_gap and len(found[-1][-1].text) > _WRAPPED
+        above = found[-1] if found and not line.after_gap else []
+        goes_on = above and (len(above[-1].text) > _WRAPPED or (len(above) > 1 and above[-1].text[-1] not in ".!?"))
         if goes_on and not LONE_CARD.search(line.text) and not clues.is_command(line.text):
             found[-1].append(line)
         else:
@@ -84,14 +90,23 @@ def _is_notice(text: str) -> bool:
 
 def _starts_footer(lines: list[Line], at: int, names: set[str], sender_name: str) -> bool:
     text = lines[at].text[:_SHORT]
-    if _RULE.fullmatch(text) or phrases.pattern("device").match(text):
+    if _RULE.fullmatch(text):
         return True
     if _is_own_name(text, names) and (at > 0 or text == sender_name or _is_letterhead(lines, at)):
         return True
-    if at and (closing := phrases.pattern("closing").match(text)):
-        rest = text[closing.end() :].strip(" ,.!-")
-        return not rest or _is_own_name(rest, names)
     return (lines[at].after_gap or not at) and _is_title(text) and _is_letterhead(lines, at)
+
+
+def _is_device_line(text: str) -> bool:
+    """Matches "Sent from my phone"."""
+    return text[0].isalpha() and phrases.pattern("device").match(text) is not None
+
+
+def _is_closing(text: str, names: set[str]) -> bool:
+    """Matches "Kind regards," and "Love, Ann"."""
+    closing = phrases.pattern("closing").match(text)
+    rest = text[closing.end() : _SHORT].strip(" ,.!-") if closing else ""
+    return closing is not None and (not rest or _is_own_name(rest, names))
 
 
 def _is_own_name(text: str, names: set[str]) -> bool:
@@ -123,6 +138,16 @@ def _is_letterhead(lines: list[Line], at: int) -> bool:
         if at and " " in line.text and _is_title(line.text) and not LONE_CARD.search(line.text):
             return True
     return False
+
+
+def _is_boilerplate(lines: list[Line], at: int, before: list[Line], clues: Clues) -> bool:
+    """Whether a line in a footer is certainly no typing, though it may look like cards or a command."""
+    text = lines[at].text
+    if _is_device_line(text):
+        return len(text) < _WRAPPED and "," not in text
+    in_a_block = at > 1 and all(line.zone != "text" for line in before[-2:])
+    is_link = in_a_block and text.istitle() and text.isalpha() and clues.is_command(text)
+    return is_link or _is_number_in_an_address(lines, at, before)
 
 
 def _is_number_in_an_address(lines: list[Line], at: int, before: list[Line]) -> bool:

@@ -4,13 +4,16 @@ import re
 
 from ketchup_pbem import languages, tokens
 from ketchup_pbem.incoming.message.lines import Clues, Line, is_marked
+from ketchup_pbem.incoming.message.quotes import Reply
 
 _TALK_MARK = re.compile(rf"{tokens.TALK} \w{{{tokens.LENGTH}}}")
 _CLOSING_MARK = re.compile(rf"{tokens.CLOSING} \w{{{tokens.LENGTH}}}")
 
 
 def typed_around_button(lines: list[str], clues: Clues) -> list[Line] | None:
-    """`lines` without what a talk button wrote, or None if it wrote nothing. They must hold no quote of ours."""
+    """`lines` without what a talk button wrote, or None if the mail is not such a button's but perhaps quotes one."""
+    if any(tokens.OPENING in line for line in lines):
+        return None
     text = "\n".join(line for line in lines if not is_marked(line) and "body=" not in line)
     pieces = _TALK_MARK.split(text)
     if len(pieces) == 1:
@@ -19,7 +22,8 @@ def typed_around_button(lines: list[str], clues: Clues) -> list[Line] | None:
         if above is None:
             return None
         pieces[0] = above
-    return [line for piece in pieces for line in _lines_of(piece)]
+    typed = [line for piece in pieces for line in _lines_of(piece)]
+    return None if Reply([line.text for line in typed], False, clues).has_header() else typed
 
 
 def _without_say(above: str, clues: Clues) -> str | None:

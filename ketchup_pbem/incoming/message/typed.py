@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ketchup_pbem import tokens
 from ketchup_pbem.incoming.message import lines, quotes, signatures, talk
 from ketchup_pbem.incoming.message.body import Excerpt
 from ketchup_pbem.incoming.message.limits import Reach
@@ -35,15 +34,12 @@ def read(excerpt: Excerpt, wrapped: bool, clues: Clues, reach: Reach) -> Typed:
     """`wrapped` says that a client may have broken long lines, as it does in text and not in HTML."""
     written = lines.split(excerpt.text)
     reply = quotes.Reply(written, wrapped, clues)
-    spoken = None
-    if len(written) <= 2 * reach.typed_lines and not any(tokens.OPENING in line for line in written):
-        spoken = talk.typed_around_button(written, clues)
-    is_talk = spoken is not None and not reply.has_header()
-    found, too_many = _within(spoken or [] if is_talk else reply.typed(), reach)
+    spoken = talk.typed_around_button(written, clues) if len(written) <= 2 * reach.typed_lines else None
+    found, too_many = _within(reply.typed() if spoken is None else spoken, reach)
     found = signatures.zoned(found, clues)
     in_signature = bool(found) and found[-1].zone == "signature"
     cut = (too_many or excerpt.cut) and (reach.is_brief or not (in_signature or reply.ends_in_quote))
-    if is_talk:
+    if spoken is not None:
         return Typed(signatures.below_device_line(found), cut, is_talk=True)
     if any(map(lines.is_marked, written[:4])) and not any(clues.is_command(line.text) for line in found):
         # Beside other words, the cards may have been pasted to ask about them.
