@@ -85,7 +85,7 @@ class Table:
     """Four people who always play one card, and start a new game when theirs is over."""
 
     def __init__(self, service):
-        self.service, self.turn, self.clients = service, None, {}
+        self.service, self.turn = service, None
         self.players = [f"{name}.{uuid.uuid4().hex[:8]}@players.test" for name in ("ann", "bob", "cy", "dee")]
 
     def deal(self):
@@ -112,16 +112,11 @@ class Table:
         quote = b"\r\n\r\nOn Monday, Ketch Up wrote:\r\n> " + text.replace(b"\r\n", b"\r\n> ")
         return sender, to, head.encode() + card + quote
 
-    def move(self, port, reconnect=False):
-        """Seconds until the relay holds all four mails. The connection is kept, as by a busy mail server."""
+    def move(self, port):
+        """Seconds until the relay holds all four mails. Each reply opens its own connection, as mail servers do."""
         sender, to, raw = self.reply()
         began = time.perf_counter()
-        if reconnect:
-            deliver(port, sender, to, raw)
-        else:
-            if port not in self.clients:
-                self.clients[port] = smtplib.SMTP("127.0.0.1", port, "players.test", timeout=60)
-            self.clients[port].sendmail(sender, [to], raw)
+        deliver(port, sender, to, raw)
         self.collect()
         return time.perf_counter() - began
 

@@ -65,14 +65,8 @@ def move(folder, relay):
     with service.serving() as (port, _):
         table = Table(service)
         with peer.running(folder, relay, table.reply()[2].partition(b"\r\n\r\n")[2]) as take:
-            ours, anew, theirs = in_turns(
-                20,
-                lambda: median(table.move(port) for _ in range(15)),
-                lambda: median(table.move(port, reconnect=True) for _ in range(15)),
-                lambda: median(take(15)),
-            )
-            row("A four-player move", ms(ours), f"Roundup {ms(theirs)}", theirs / ours, ">= 1.5", theirs / ours >= 1.5)
-            row("  with a new connection for each", ms(anew), f"Roundup {ms(theirs)}", theirs / anew)
+            ours, theirs = in_turns(20, lambda: median(table.move(port) for _ in range(15)), lambda: median(take(15)))
+            row("A four-player move", ms(ours), f"Roundup {ms(theirs)}", theirs / ours, ">= 2", theirs / ours >= 2)
             tables = fifty_tables(service)
             ours, theirs = in_turns(5, lambda: moves_a_second(tables, [port], 8), lambda: 100 / sum(take(100)))
     row("Moves a second, 50 games", f"{ours:.0f}", f"Roundup {theirs:.0f}", ours / theirs, ">= 2", ours / theirs >= 2)
@@ -127,13 +121,13 @@ def memory(folder, relay):
         early = megabytes()
         moves_a_second(tables, [port], 180)
         late = megabytes()
-    flat = late < 120 and late / early < 1.05
+    flat = late < 100 and late / early < 1.05
     row(
         "Memory of serve, 10,000 moves",
         f"{late:.0f} MB",
         f"after 1,000 {early:.0f} MB",
         late / early,
-        "< 120, flat",
+        "< 100, flat",
         flat,
     )
 

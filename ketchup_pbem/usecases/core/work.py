@@ -11,13 +11,14 @@ from sqlmodel import Session, col, insert, select, update
 from ketchup_pbem.config import Config
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.outgoing import Press
+from ketchup_pbem.store.prepared import Prepared
 from ketchup_pbem.store.states import CURRENT, UNSENT, Delivery, Status
 from ketchup_pbem.store.tables import Alert, Event, Game, Letter, Player, Question, Seat, Token
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match, load
 from ketchup_pbem.usecases.core.request import Answer, Refused
 
-_INSERT = {table: insert(table) for table in (Event, Token, Letter)}
+_INSERT = {table: Prepared(insert(table)) for table in (Event, Token, Letter)}
 
 
 @dataclass(repr=False)
@@ -94,7 +95,7 @@ class Work:
         """Insert the new rows, with one statement for each table."""
         for table, rows in ((Event, self.events), (Token, self.tokens), (Letter, self.letters)):
             if rows:
-                self.session.connection().execute(_INSERT[table], rows)
+                _INSERT[table].run(self.session, rows)
                 rows.clear()
 
     @contextmanager

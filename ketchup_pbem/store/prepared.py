@@ -1,0 +1,85 @@
+"""Statements that every move runs, without SQLAlchemy's cost for each call.
+
+On SQLite that cost is several times the query's own, so the statement is compiled once and handed to the driver.
+On PostgreSQL the round trip outweighs it, and the statement runs the usual way.
+"""
+
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnDefault, Connection, Dialect, Insert, Select, Update
+from sqlalchemy.exc import DBAPIError
+from sqlmodel import Session
+
+Values = Mapping[str, Any]
+Converter = Callable[[Any], Any] | None
+
+
+class _Compiled(NamedTuple):
+    sql: str
+    parameters: list[tuple[str, Any, Converter]]  # Name, default and converter, in the order of the marks
+    columns: list[Converter]
+
+
+class Prepared:
+    """The statement's values are `bindparam`s, or an insert's columns. It may hold no `IN` with a list of values."""
+
+    def __init__(self, statement: Select[Any] | Insert | Update) -> None:
+        self._statement = statement
+        self._compiled: _Compiled | None = None
+
+    def rows(self, session: Session, **values: Any) -> Sequence[Sequence[Any]]:
+        connection = session.connection()
+        if connection.dialect.name != "sqlite":
+            return connection.execute(self._statement, values).all()
+        found, columns = self._on_sqlite(connection, [values]), self._compile(connection.dialect).columns
+        return [[read(value) if read else value for read, value in zip(columns, row, strict=True)] for row in found]
+
+    def run(self, session: Session, each: Sequence[Values]) -> None:
+        """Run it once for each set of values. All sets must have the same names."""
+        connection = session.connection()
+        if connection.dialect.name == "sqlite":
+            self._on_sqlite(connection, each)
+        else:
+            connection.execute(self._statement, each)
+
+    def _on_sqlite(self, connection: Connection, each: Sequence[Values]) -> list[Any]:
+        sql, parameters, _ = self._compile(connection.dialect)
+        bound = [
+            [
+                write(values.get(name, default)) if write else values.get(name, default)
+                for name, default, write in parameters
+            ]
+            for values in each
+        ]
+        driver: Any = connection.connection.driver_connection
+        try:
+            cursor = driver.execute(sql, bound[0]) if len(bound) == 1 else driver.executemany(sql, bound)
+            return list(cursor)
+        except sqlite3.Error as error:
+            raise DBAPIError.instance(sql, None, error, sqlite3.Error, hide_parameters=True) from error
+
+    def _compile(self, dialect: Dialect) -> _Compiled:
+        if self._compiled is None:
+            statement = self._statement
+            compiled = statement.compile(dialect=dialect)
+            defaults = {name: bind.value for name, bind in compiled.binds.items()}
+            if isinstance(statement, Insert):
+                defaults |= {
+                    column.name: column.default.arg
+                    for column in statement.table.columns
+                    if isinstance(column.default, ColumnDefault) and column.default.is_scalar
+                }
+            self._compiled = _Compiled(
+                compiled.string,
+                [
+                    (name, defaults[name], compiled.binds[name].type.dialect_impl(dialect).bind_processor(dialect))
+                    for name in compiled.positiontup or ()
+                ],
+                [
+                    each.type.dialect_impl(dialect).result_processor(dialect, None)
+                    for each in statement.exported_columns
+                ],
+            )
+        return self._compiled

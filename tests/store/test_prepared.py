@@ -1,0 +1,29 @@
+from datetime import UTC, datetime, timedelta, timezone
+
+import pytest
+from sqlalchemy.exc import IntegrityError
+from sqlmodel import bindparam, insert, select
+
+from ketchup_pbem.store.prepared import Prepared
+from ketchup_pbem.store.states import Handling
+from ketchup_pbem.store.tables import Arrival
+
+MOMENT = datetime(2027, 3, 1, 14, tzinfo=timezone(timedelta(hours=2)))
+ROW = {"received_at": MOMENT, "state": Handling.PARKED, "envelope": {"to": ["é"]}, "raw": b"\0secret"}
+
+
+def test_it_stores_and_reads_the_same_values_as_the_models(club):
+    query = select(Arrival.received_at, Arrival.state, Arrival.envelope, Arrival.raw, Arrival.outcome)
+    query = query.where(Arrival.received_at == bindparam("at"), Arrival.fingerprint != "b")
+    with club.office.database.write() as session:
+        Prepared(insert(Arrival)).run(session, [ROW | {"fingerprint": each} for each in "ab"])
+        session.add(Arrival(fingerprint="c", **ROW))
+        expected = [(MOMENT.astimezone(UTC), Handling.PARKED, {"to": ["é"]}, b"\0secret", "")] * 2
+        assert list(map(tuple, session.exec(query, params={"at": MOMENT}))) == expected
+        assert list(map(tuple, Prepared(query).rows(session, at=MOMENT))) == expected
+
+
+def test_it_raises_sqlalchemys_errors_and_shows_no_value(club):
+    with pytest.raises(IntegrityError) as raised, club.office.database.write() as session:
+        Prepared(insert(Arrival)).run(session, [ROW | {"fingerprint": "a"}] * 2)
+    assert "secret" not in str(raised.value)
