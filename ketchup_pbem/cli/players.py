@@ -151,7 +151,7 @@ def away(player: str, until: tuple[str, ...], bot: bool) -> None:
     """
     with wiring.changing() as work:
         found, zone = people.lookup(work, player), work.config.service.zone
-        readings = presence.readings_of(work, " ".join(until))
+        readings = presence.readings_of(work, " ".join(until), zone)
         if len(readings) > 1:
             raise HostError(f"that could be {' or '.join(when(each, zone)[:10] for each in readings)}; write one so")
         if not readings or readings[0] <= work.now:

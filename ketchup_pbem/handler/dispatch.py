@@ -28,6 +28,8 @@ USE_CASES: dict[type[Command], UseCase] = {
     commands.YesNo: questions.answer,
     commands.Mail: preferences.set_mail,
     commands.Language: preferences.set_language,
+    commands.Timezone: preferences.set_zone,
+    commands.Quiet: preferences.set_quiet,
     commands.Name: preferences.set_name,
     commands.Remove: aliases.remove,
 }

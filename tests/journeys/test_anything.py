@@ -14,6 +14,8 @@ LINES = [
     *("away 1d bot", "away until 1/2/2020", "back", "back", "resign", "new bot", "new Bob", "new cy@players.test bot"),
     *("new", "new x@", "yes", "yes", "no", "rematch", "mail turns", "mail all", "name Jo", "name <b>", "stop"),
     *("remove a@work.test", "new ann@players.test dee@players.test short"),
+    *("mail daily", "mail daily 18:00", "quiet 21-8", "quiet 8-20", "quiet 1-23", "quiet off", "settings"),
+    *("timezone Tokyo", "timezone Leeds", "timezone Cambridge", "language de", "language en", "language"),
 ]
 # Each of the host's commands, and the only reasons for which it may fail.
 _STATUS, _UNWILLING = r"game \d+ is \w+, so nothing was done", "is blocked|has asked for no more mail"
@@ -71,5 +73,7 @@ def check_new_mail(club, people):
                     assert [mail.hand] == [" ".join(map(str, match.position.hands[seat.number])) for seat in seats]
                     assert bool(mail.moves) == match.is_to_move(seats[0])
                 if match.game.status == "playing":
-                    awaited = match.player(match.awaited)
-                    assert match.present(match.awaited) and bool(match.game.wake_at) != bool(awaited.away_until)
+                    awaited, clock = match.player(match.awaited), match.game.wake_at
+                    is_kept = bool(awaited.daily_at and match.awaited.daily_due and not match.game.had_daily)
+                    assert match.present(match.awaited)
+                    assert not clock if awaited.away_until else bool(clock) != is_kept

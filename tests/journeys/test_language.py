@@ -37,3 +37,20 @@ def test_an_invitee_starts_in_the_inviters_language_and_a_stranger_in_the_servic
     club.deliver(ann.last.answer("new bob@players.test", date=club.now))
     assert language(club.person("bob").last) == "de"
     assert language(club.person("cy").write("new bot")) == "fr"
+
+
+def test_the_answer_to_language_is_in_the_new_one_and_so_are_the_other_games(club):
+    ann = club.start("ann", "bot")
+    first = ann.last
+    club.start("ann", "bot")
+    assert language(ann.reply("Sprache Deutsch")) == "de"
+    assert language(ann.reply("status", to=first)) == "de"
+    assert ann.last.message["Subject"] == club.office.press.subject("Ann", ["Bot"], 1, "de")
+
+
+@pytest.mark.parametrize("typed", ["language", "language Klingon"])
+def test_a_language_that_we_lack_gets_a_button_for_each_that_we_have(small_club, typed):
+    ann = small_club.start("ann", "bot")
+    assert ann.reply(typed).kind == "refusal"
+    assert {"language en", "language de", "language fr"} <= set(ann.last.buttons)
+    assert language(ann.tap("language fr")) == "fr"

@@ -11,12 +11,12 @@ from sqlmodel import col, or_, select
 from ketchup_pbem.errors import trace
 from ketchup_pbem.store.database import PASSING_FAULTS, lock_people
 from ketchup_pbem.store.states import Status
-from ketchup_pbem.store.tables import PARKED, Alias, Arrival, Game, Player, Token
+from ketchup_pbem.store.tables import PARKED, Alias, Arrival, Game, Player, Seat, Token
 from ketchup_pbem.usecases.core import clock
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations, presence, status, turns
-from ketchup_pbem.usecases.letters import reminders
+from ketchup_pbem.usecases.letters import daily, reminders
 from ketchup_pbem.usecases.office import Office
 
 log = logging.getLogger(__name__)
@@ -90,7 +90,13 @@ def _due(work: Work, heard_until: datetime | None) -> list[_Job]:
             jobs += [
                 _Job(f"game {each}", partial(run, game_id=each, heard_until=heard_until), at) for each, at in games
             ]
-    return jobs
+    # These come last, so that they tell of the deadlines that have just passed.
+    readers = set(work.session.exec(select(Seat.player_id).where(col(Seat.daily_due) <= work.now)))
+    return jobs + [_Job(f"player {each}", partial(_send_daily, player_id=each)) for each in readers if each]
+
+
+def _send_daily(work: Work, player_id: int) -> str | None:
+    return daily.send(work, work.session.get_one(Player, player_id, with_for_update={"key_share": True}))
 
 
 def _end_absence(work: Work, player_id: int) -> str | None:

@@ -1,6 +1,7 @@
 """A turn's clock: when its reminder, last warning and deadline fall.
 
 They count from the moments at which the relay took the letters, so that our own delays cost a player nothing.
+None falls in the player's quiet hours. The clock keeps its own copy of those, which only `retime` changes.
 """
 
 from dataclasses import dataclass, replace
@@ -9,10 +10,12 @@ from datetime import datetime, timedelta
 from sqlmodel import select
 
 from ketchup_pbem.store.states import Delivery
-from ketchup_pbem.store.tables import Game, Letter
+from ketchup_pbem.store.tables import Game, Letter, Player
+from ketchup_pbem.usecases.core.rhythm import QuietHours
 from ketchup_pbem.usecases.core.work import Work
 
 TIME_TO_ANSWER = timedelta(hours=1)  # After we have asked what a mail meant
+FAIR_FOR_DAILY = timedelta(days=1)  # The least time after a daily mail, whose reader looks once a day
 _HAS_LEFT = (Delivery.SENT, Delivery.REFUSED, Delivery.BOUNCED)
 
 
@@ -32,29 +35,80 @@ class Schedule:
 
 def plan(game: Game, start: datetime, reminded: datetime) -> Schedule:
     """The schedule if the turn mail left at `start` and the reminder at `reminded`."""
-    wait = timedelta(seconds=game.remind)
+    wait, quiet = timedelta(seconds=game.remind), QuietHours.parse(game.quiet)
     if game.deadline is None:
-        return Schedule(start, start + wait, None, None)
+        return Schedule(start, quiet.put_off(start + wait), None, None)
     allowed = timedelta(seconds=game.time_left or game.deadline)
     tenth = allowed / 10
     wait = min(wait, allowed - tenth)
-    deadline = max(start + allowed, reminded + allowed - wait)  # A late reminder pushes it back by as much.
-    return Schedule(start, start + wait, deadline - tenth if allowed - wait > 2 * tenth else None, deadline)
+    reminder, margin = quiet.put_off(start + wait), min(tenth, TIME_TO_ANSWER)
+    lateness = max(timedelta(0), quiet.put_off(reminded) - reminder)  # It pushes the deadline back by as much.
+    deadline = quiet.put_off(max(start + allowed, reminder + margin) + lateness)
+    warning = quiet.put_off(deadline - tenth)
+    if warning > deadline - margin:  # The morning would be too late for it.
+        warning = quiet.latest(deadline - tenth)[0] - margin
+    return Schedule(start, reminder, warning if warning - reminder > tenth else None, deadline)
 
 
 def schedule(work: Work, game: Game) -> Schedule:
     """The earliest that things can fall due: a letter that has not left yet counts as leaving now."""
-    times = _before_any_doubt(work, game)
-    if times.deadline and game.doubt_letter:
-        return replace(times, deadline=max(times.deadline, _left_at(work, game.doubt_letter) + TIME_TO_ANSWER))
-    return times
+    times, quiet = _with_any_doubt(work, game), QuietHours.parse(game.quiet)
+
+    def outside_quiet(moment: datetime) -> datetime:
+        """What we are late for waits out any quiet hours that have begun since."""
+        return max(moment, quiet.latest(work.now)[1]) if game.quiet and moment <= work.now else moment
+
+    return Schedule(
+        times.start,
+        outside_quiet(times.reminder),
+        times.warning and outside_quiet(times.warning),
+        times.deadline and outside_quiet(times.deadline),
+    )
 
 
-def start(work: Work, game: Game, turn_letter: str) -> Schedule:
+def start(work: Work, game: Game, player: Player, turn_letter: str) -> Schedule:
     """Start the clock with the letter that has this token."""
+    game.turn_letter, game.reminder_letter, game.warned = turn_letter, None, False
+    game.quiet = QuietHours.of(work, player).stored
+    if player.daily_at:
+        skip_reminders(game)
     times = plan(game, work.now, work.now)
-    game.turn_letter, game.reminder_letter, game.warned, game.wake_at = turn_letter, None, False, times.reminder
+    game.wake_at = times.next_for(game)
     return times
+
+
+def start_daily(work: Work, game: Game, player: Player, daily_letter: str) -> None:
+    """As `start`, for a turn that has waited for the player's daily mail."""
+    game.had_daily, game.time_left = True, _time_after_daily(game)
+    start(work, game, player, daily_letter)
+
+
+def deadline_after_daily(work: Work, game: Game, player: Player, daily_due: datetime) -> datetime | None:
+    """The earliest deadline of a turn that still waits for the daily mail."""
+    left = _time_after_daily(game)
+    return QuietHours.of(work, player).put_off(daily_due + timedelta(seconds=left)) if left else None
+
+
+def skip_reminders(game: Game) -> None:
+    """For a reader of the daily mail, which is reminder enough."""
+    game.reminder_letter, game.warned = game.reminder_letter or game.turn_letter, True
+
+
+def retime(work: Work, game: Game, player: Player) -> bool:
+    """Have a running clock keep the player's new quiet hours. True if that brings the deadline forward.
+
+    The clock keeps the old ones if the new would leave no time to move, or would stretch a turn whose own time is up.
+    """
+    kept, before = game.quiet, schedule(work, game)
+    game.quiet = QuietHours.of(work, player).stored
+    old, new, sooner = before.deadline, schedule(work, game).deadline, False
+    if old and new:
+        allowed = timedelta(seconds=game.time_left or game.deadline or 0)
+        sooner = new < old
+        if new < work.now + min(allowed / 10, TIME_TO_ANSWER) if sooner else work.now >= before.start + allowed:
+            game.quiet, sooner = kept, False
+    game.wake_at = schedule(work, game).next_for(game)
+    return sooner
 
 
 def stop(work: Work, game: Game) -> None:
@@ -66,12 +120,13 @@ def stop(work: Work, game: Game) -> None:
 
 def reset(game: Game) -> None:
     """Stop the clock. When it starts again, the player has the whole time. No player can cause this in their turn."""
-    game.turn_letter = game.doubt_letter = game.time_left = game.wake_at = None
+    game.turn_letter = game.doubt_letter = game.time_left = game.wake_at = game.quiet = None
+    game.had_daily = False
 
 
 def allow_for_doubt(work: Work, game: Game, letter: str) -> None:
     """Give the player time to answer this letter, unless an earlier one has put the deadline off already."""
-    if not game.doubt_letter or schedule(work, game) == _before_any_doubt(work, game):
+    if not game.doubt_letter or _with_any_doubt(work, game) == _before_any_doubt(work, game):
         game.doubt_letter = letter
 
 
@@ -79,6 +134,18 @@ def is_lost(work: Work, token: str | None) -> bool:
     """Whether this letter will never leave."""
     state = work.session.exec(select(Letter.state).where(Letter.token == token)).first() if token else None
     return state in (Delivery.DROPPED, Delivery.FAILED)
+
+
+def _time_after_daily(game: Game) -> int | None:
+    return game.deadline and max(game.time_left or game.deadline, int(FAIR_FOR_DAILY.total_seconds()))
+
+
+def _with_any_doubt(work: Work, game: Game) -> Schedule:
+    times = _before_any_doubt(work, game)
+    if times.deadline and game.doubt_letter:
+        answered = QuietHours.parse(game.quiet).put_off(_left_at(work, game.doubt_letter) + TIME_TO_ANSWER)
+        return replace(times, deadline=max(times.deadline, answered))
+    return times
 
 
 def _before_any_doubt(work: Work, game: Game) -> Schedule:

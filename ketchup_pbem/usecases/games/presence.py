@@ -1,6 +1,7 @@
 """Going away, leaving and coming back. Each touches all of a player's games."""
 
 from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
 
 from ketchup_pbem.incoming.commands.dates import parse_when
 from ketchup_pbem.store.states import RUNNING
@@ -12,9 +13,9 @@ from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations
 
 
-def readings_of(work: Work, when: str) -> list[datetime]:
+def readings_of(work: Work, when: str, zone: ZoneInfo) -> list[datetime]:
     """Each moment that `5d` or `until 4/5` could mean."""
-    return [until.astimezone(UTC) for until in parse_when(when, work.now.astimezone(work.config.service.zone))]
+    return [until.astimezone(UTC) for until in parse_when(when, work.now.astimezone(zone))]
 
 
 def go_away(work: Work, player: Player, until: datetime, bot: bool, knows: bool = False) -> None:
@@ -42,6 +43,8 @@ def come_back(work: Work, player: Player, knows: bool = False) -> None:
             match.owed.notified.add(seat.number)
         if match.is_to_move(seat):
             match.ask_for_move()
+            if absence >= clock.FAIR_FOR_DAILY:  # A shorter one must not buy a reader of the daily mail another day.
+                game.had_daily = False
             if not knows and game.time_left and game.deadline:  # They may not be reading their mail just now.
                 game.time_left = max(game.time_left, min(game.deadline // 10, int(absence.total_seconds())))
 

@@ -12,7 +12,7 @@ from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Answer
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import ratings
-from ketchup_pbem.usecases.letters import showing
+from ketchup_pbem.usecases.letters import settings, showing
 from ketchup_pbem.usecases.letters.posting import issue_token
 
 _GAMES_LISTED = 30
@@ -69,6 +69,8 @@ def add_answer(work: Work, draft: Draft, player: Player, answer: Answer) -> None
         _add_question(draft, answer.question)
     if "games" in answer.topics:
         add_games(work, draft, player, [work.peek(game_id) for game_id in work.games_of(player)])
+    if "settings" in answer.topics:
+        draft.sections.append(settings.section(work, player))
     if "ratings" in answer.topics:
         draft.ratings = ratings.table(work, player)
 

@@ -43,7 +43,7 @@ def post(work: Work, player: Player, draft: Draft, match: Match | None = None, r
             "game_id": draft.game,
             "address": player.address,
             "kind": draft.kind,
-            "urgent": draft.kind == Kind.REMINDER or bool(draft.board and draft.board.my_turn),
+            "urgent": draft.kind in (Kind.REMINDER, Kind.DAILY) or bool(draft.board and draft.board.my_turn),
             "routine": routine,
             "created_at": work.now,
             "raw": work.press.letter(draft, work.now),

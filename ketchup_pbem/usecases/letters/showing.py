@@ -16,6 +16,7 @@ from ketchup_pbem.usecases.core import clock
 from ketchup_pbem.usecases.core.events import SECRET_CHOOSERS, Happened, seen_by_others
 from ketchup_pbem.usecases.core.match import Match, cards_of
 from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import pace
 
 _REPEATED = 12  # How many lines that were in an earlier mail are shown again.
 
@@ -47,6 +48,8 @@ def board(work: Work, match: Match, seat: Seat, player: Player, due: datetime | 
     game, my_turn = match.game, match.is_to_move(seat)
     if my_turn and game.turn_letter and game.deadline and not due:
         due = clock.schedule(work, game).deadline
+    elif seat.daily_due and pace.waits_for_daily(match, seat, player):
+        due = clock.deadline_after_daily(work, game, player, seat.daily_due)
     people = [match.player(each) for each in match.seats]
     return Board(
         game=game.id,

@@ -7,11 +7,12 @@ from sqlalchemy.orm.attributes import flag_modified
 from ketchup_pbem.outgoing import Draft, Note
 from ketchup_pbem.store.states import Kind, Status
 from ketchup_pbem.store.tables import Player, Seat
-from ketchup_pbem.usecases.core import caps, clock
+from ketchup_pbem.usecases.core import caps, clock, rhythm
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Answer
 from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import pace
 from ketchup_pbem.usecases.letters import drafting, kinds, showing
 from ketchup_pbem.usecases.letters.posting import issue_token, post
 from ketchup_pbem.usecases.letters.routing import Routes, route
@@ -31,7 +32,15 @@ def write_all(work: Work) -> None:
 
 def _write_to_table(work: Work, match: Match, routes: Routes) -> None:
     answers = [(seat, player, routes.get((player.id, match.game.id))) for seat, player in match.people()]
-    readers = [each for each in answers if _gets_a_letter(work, match, *each)]
+    for seat, _, answer in answers:
+        if answer and answer.played:  # The daily mail need not ask for this move again.
+            seat.daily_due = None
+    readers = []
+    for seat, player, answer in (each for each in answers if _gets_a_letter(work, match, *each)):
+        if player.daily_at and _can_wait(match, seat, player, answer):
+            seat.daily_due = seat.daily_due or rhythm.next_daily(work, player)
+        else:
+            readers.append((seat, player, answer))
     if readers:
         whole = any(answer and "history" in answer.topics for _, _, answer in readers)
         happened = showing.events(work, match, 1 if whole else min(seat.news_from for seat, _, _ in readers))
@@ -43,10 +52,21 @@ def _is_asked_to_move(match: Match, seat: Seat, player: Player) -> bool:
     return match.owed.turn_mail and match.is_to_move(seat) and not player.away_until
 
 
+def _needs_answering(answer: Answer | None) -> bool:
+    """A bare move does not. It gets the status that follows, unless the player has turned those off."""
+    return answer is not None and bool(not answer.played or answer.notes or answer.topics)
+
+
+def _can_wait(match: Match, seat: Seat, player: Player, answer: Answer | None) -> bool:
+    """Whether the daily mail will do in place of this letter, as all that it would tell is among the game's events."""
+    if _needs_answering(answer) or match.owed.ended or not seat.welcomed or match.owed.notes.get(seat.number):
+        return False
+    return not (match.game.had_daily and _is_asked_to_move(match, seat, player))
+
+
 def _gets_a_letter(work: Work, match: Match, seat: Seat, player: Player, answer: Answer | None) -> bool:
     owed = match.owed
-    # A bare move needs no answer of its own. It gets the status that follows, unless the player has turned those off.
-    if answer and (not answer.played or answer.notes or answer.topics):
+    if _needs_answering(answer):
         return True
     if not player.gets_mail or (seat.resigned and not match.game.ended_at):
         return False
@@ -66,8 +86,9 @@ def _write_to_seat(
     draft = Draft(str(kind), player.name, list(owed.notes.get(seat.number, ())))
     draft.token = issue_token(work, player, match, answer.question if answer else None)
     due = None
-    if asked:
-        due = clock.start(work, game, draft.token).deadline
+    seat.daily_due = (seat.daily_due or rhythm.next_daily(work, player)) if pace.awaits(match, seat, player) else None
+    if asked and not pace.waits_for_daily(match, seat, player):
+        due = clock.start(work, game, player, draft.token).deadline
         caps.answer_again(work, player)
     elif my_turn and game.turn_letter and answer and answer.refusal in _ASKS_WHAT_WAS_MEANT:
         clock.allow_for_doubt(work, game, draft.token)

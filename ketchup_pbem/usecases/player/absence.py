@@ -7,6 +7,7 @@ from ketchup_pbem.incoming.commands import Away, Back, Stop
 from ketchup_pbem.outgoing import Note
 from ketchup_pbem.store.states import RUNNING
 from ketchup_pbem.store.tables import Player
+from ketchup_pbem.usecases.core import rhythm
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, refusal, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import presence
@@ -16,11 +17,12 @@ from ketchup_pbem.usecases.player import places
 def away(work: Work, request: Request, command: Away) -> Answer:
     """Stop the player's clocks. A date that could be either of two days is asked about."""
     player, limit = request.player, work.config.games.max_away
-    readings = presence.readings_of(work, command.when)
+    zone = rhythm.zone_of(work, player)
+    readings = presence.readings_of(work, command.when, zone)
     if not readings:
         raise Refused("away_unreadable", typed=command.typed)
     if len(readings) > 1:
-        days = [(until.astimezone(work.config.service.zone).date(), until) for until in readings]
+        days = [(until.astimezone(zone).date(), until) for until in readings]
         choices = [(f"away until {day}{' bot' * command.bot}", Note("away_choice", {"until": at})) for day, at in days]
         return replace(refusal("away_ambiguous", typed=command.typed), choices=tuple(choices))
     (until,) = readings

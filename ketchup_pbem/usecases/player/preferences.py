@@ -1,21 +1,57 @@
-"""A player's name and language, and how much mail they get."""
+"""A player's name, language, time zone and quiet hours, and how much mail they get."""
 
 from dataclasses import replace
+from datetime import time, timedelta
 
 from ketchup_pbem import languages, tokens
-from ketchup_pbem.incoming.commands import Language, Mail, Name
+from ketchup_pbem.incoming import zones
+from ketchup_pbem.incoming.commands import Language, Mail, Name, Quiet, Timezone
 from ketchup_pbem.outgoing import Note
 from ketchup_pbem.text import as_name
-from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core import people, rhythm
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, refusal, tell
 from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import pace
 from ketchup_pbem.usecases.player import places
+
+USUAL_DAILY = time(8)
+LONGEST_QUIET = timedelta(hours=12)
 
 
 def set_mail(work: Work, request: Request, command: Mail) -> Answer:
-    places.claim(request, request.player, "mail", command)
-    request.player.mail = command.which
-    return tell("mail_set", which=command.which)
+    player = request.player
+    places.claim(request, player, "mail", command)
+    player.mail = command.which
+    player.daily_at = (command.at or player.daily_at or USUAL_DAILY) if command.which == "daily" else None
+    pace.adjust(work, player)
+    if player.daily_at is None:
+        return tell("mail_set", which=command.which)
+    return tell("daily_set", at=f"{player.daily_at:%H:%M}") + _name_the_zone(work, request)
+
+
+def set_quiet(work: Work, request: Request, command: Quiet) -> Answer:
+    player = request.player
+    if command.hours and not timedelta(0) < rhythm.QuietHours(*command.hours).length <= LONGEST_QUIET:
+        raise Refused("quiet_too_long", typed=command.typed, limit=LONGEST_QUIET)
+    places.claim(request, player, "quiet", command)
+    player.quiet_from, player.quiet_until = command.hours or (None, None)
+    pace.adjust(work, player)
+    if command.hours is None:
+        return tell("quiet_off")
+    begin, end = (f"{each:%H:%M}" for each in command.hours)
+    return tell("quiet_set", begin=begin, end=end) + _name_the_zone(work, request)
+
+
+def set_zone(work: Work, request: Request, command: Timezone) -> Answer:
+    """A place that is unknown, or could be in several zones, changes nothing and gets the nearest matches."""
+    found = zones.find(command.place, work.now)
+    if not found.sure:
+        choices = tuple((f"timezone {zone}", Note("zone_choice", {"zone": zone})) for zone in found.zones)
+        return replace(refusal("zone_unclear" if choices else "zone_unknown", typed=command.typed), choices=choices)
+    places.claim(request, request.player, "timezone", command)
+    (request.player.zone,) = found.zones
+    pace.adjust(work, request.player)
+    return tell("zone_set", now=work.now)
 
 
 def set_language(work: Work, request: Request, command: Language) -> Answer:
@@ -37,3 +73,8 @@ def set_name(work: Work, request: Request, command: Name) -> Answer:
     places.claim(request, player, "name", command)
     player.name, player.given_name = name, player.given_name or name
     return tell("name_set", name=name)
+
+
+def _name_the_zone(work: Work, request: Request) -> Answer:
+    """For a player who names an hour and may not know whose clocks we go by."""
+    return Answer() if request.player.zone else tell("zone_assumed", zone=work.config.service.timezone)

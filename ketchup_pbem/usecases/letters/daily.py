@@ -1,0 +1,109 @@
+"""The daily mail: every game that waits for a player, and the news that was kept for them."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from ketchup_pbem.outgoing import Draft, Line, Note, Summary
+from ketchup_pbem.store.states import Kind
+from ketchup_pbem.store.tables import Player, Seat
+from ketchup_pbem.usecases.core import caps, clock, rhythm
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import pace
+from ketchup_pbem.usecases.letters import drafting, showing
+from ketchup_pbem.usecases.letters.posting import issue_token, post
+
+_MOST_GAMES = 15  # In one letter
+_TOO_CLOSE = timedelta(hours=1)  # To a deadline, for a mail that asks for the move
+
+
+@dataclass(repr=False)
+class _Item:
+    """One game in the mail."""
+
+    match: Match
+    seat: Seat
+    news: list[Line]
+    waits: bool
+    is_new: bool  # Its clock starts with this mail.
+
+
+def send(work: Work, player: Player) -> str | None:
+    """Write the player's daily mail, if it is due and has anything to tell. Returns a line for the log."""
+    places = pace.in_daily(work, player)
+    due = [seat for _, seat in places if seat.daily_due and seat.daily_due <= work.now]
+    if not due:  # Another process was here first.
+        return None
+    items = [
+        _item(work, match, seat, player)
+        for match, seat in places
+        if player.gets_mail and (pace.awaits(match, seat, player) or seat.told < match.game.events)
+    ]
+    if later := _better_moment(work, player, items):
+        for seat in due:
+            seat.daily_due = later
+        return None
+    for match, seat in places:
+        goes_on = player.gets_mail and pace.awaits(match, seat, player)
+        seat.daily_due = rhythm.next_daily(work, player) if goes_on else None
+    rest = sorted(items, key=lambda item: (not item.waits, not item.is_new))
+    while rest:
+        count = _write(work, player, rest)
+        for item in rest[:count]:
+            item.seat.told = item.match.game.events
+        del rest[:count]
+    games = ", ".join(str(item.match.game.id) for item in items)
+    return f"game {games}: the daily mail goes to {player.name}" if items else None
+
+
+def _item(work: Work, match: Match, seat: Seat, player: Player) -> _Item:
+    news = showing.news(work, match, showing.events(work, match, seat.news_from), seat, player)
+    waits = pace.awaits(match, seat, player)
+    return _Item(match, seat, news, waits, waits and not match.game.turn_letter)
+
+
+def _better_moment(work: Work, player: Player, items: list[_Item]) -> datetime | None:
+    """When to write instead of now: once a deadline that is at hand has been judged, or after the quiet hours."""
+    games = [item.match.game for item in items if item.waits and not item.is_new]
+    deadlines = [deadline for game in games if (deadline := clock.schedule(work, game).deadline)]
+    is_new = any(item.is_new for item in items)
+    if close := [deadline for deadline in deadlines if abs(deadline - work.now) < _TOO_CLOSE]:
+        return min(close)
+    morning = rhythm.QuietHours.of(work, player).put_off(work.now)
+    return morning if morning > work.now and not is_new else None  # A new turn is no reminder, and the table waits.
+
+
+def _write(work: Work, player: Player, items: list[_Item]) -> int:
+    """Write one letter about as many of these games as fit, from the first. Returns how many."""
+    first, waiting = items[0], sum(item.waits for item in items)
+    # With one game to answer, the letter is that game's own, so that a bare move will do.
+    is_one = waiting == 1 or len(items) == 1 or _is_bulky(first)
+    own, others = ([first], items[1:]) if is_one else ([], items)
+    match = first.match if is_one else None
+    token = issue_token(work, player, match)
+    for item in items:
+        if item.is_new:  # If it does not fit, the next letter starts it anew.
+            clock.start_daily(work, item.match.game, player, token)
+            caps.answer_again(work, player)
+    draft = Draft(Kind.DAILY.value, player.name, token=token, topics={"games"}, daily=True, games_in_full=_MOST_GAMES)
+    for item in others[:_MOST_GAMES]:
+        if _is_bulky(item) or (own and item.waits):
+            break
+        draft.games.append(_summary(work, player, item))
+    if own:
+        draft.kind = (Kind.TURN if first.is_new else Kind.REMINDER if first.waits else Kind.NOTICE).value
+        draft.board, draft.news = showing.board(work, first.match, first.seat, player), first.news
+    else:
+        draft.headline = Note("daily_headline", {"name": player.name, "waiting": waiting})
+        draft.notes = [Note("daily_deadlines")] * any(game.board and game.board.due for game in draft.games)
+    post(work, player, draft, match)
+    return max(1, len(own) + len(draft.games))
+
+
+def _summary(work: Work, player: Player, item: _Item) -> Summary:
+    return replace(drafting.summary(work, item.match, player), news=tuple(item.news))
+
+
+def _is_bulky(item: _Item) -> bool:
+    """Whether the game has so much news that it needs a letter of its own."""
+    return sum(len(str(line.details).encode()) for line in item.news) > 3000

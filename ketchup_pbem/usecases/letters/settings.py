@@ -1,0 +1,47 @@
+"""What `settings` shows: each of a player's preferences, beside a line that would change it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlmodel import col, select
+
+from ketchup_pbem import languages
+from ketchup_pbem.outgoing import Note, Section
+from ketchup_pbem.store.tables import Alias, Player
+from ketchup_pbem.usecases.core import people, rhythm
+from ketchup_pbem.usecases.core.work import Work
+
+_Row = list[Note | str | float]
+
+
+def section(work: Work, player: Player) -> Section:
+    head: list[Note | str] = [Note("settings_now"), Note("settings_change")]
+    return Section(Note("settings_title"), head=head, rows=list(_rows(work, player)))
+
+
+def _rows(work: Work, player: Player) -> Iterator[_Row]:
+    language, zone = people.language_of(work, player), rhythm.zone_of(work, player).key
+    mail, quiet = player.mail or work.config.games.mail, rhythm.QuietHours.of(work, player)
+    yield _row("setting_name", ["name Jo"], name=player.name)
+    yield _row("setting_language", [f"language {code}" for code in languages.available() if code != language])
+    yield _row("setting_zone", ["timezone Paris" if zone == "Europe/London" else "timezone London"], zone=zone)
+    if quiet.stored:
+        yield _row("setting_quiet", ["quiet 22-7", "quiet off"], begin=f"{quiet.begin:%H:%M}", end=f"{quiet.end:%H:%M}")
+    else:
+        yield _row("setting_no_quiet", ["quiet 21-8"])
+    others = [f"mail {which}" for which in ("all", "turns") if which != mail]
+    at = f"{player.daily_at:%H:%M}" if player.daily_at else None
+    yield _row("setting_mail", [*others, "mail daily 8:00" if at == "18:00" else "mail daily 18:00"], which=mail, at=at)
+    orders = [f"auto {order} all" for order in ("safe", "take", "off") if order != (player.order or "off")]
+    yield _row("setting_order", orders, order=player.order)
+    yield _row(
+        "setting_away", ["back" if player.away_until else "away 5d"], until=player.away_until, bot=player.away_bot
+    )
+    aliases = work.session.exec(select(Alias.address).where(Alias.player_id == player.id).order_by(col(Alias.address)))
+    yield from [_row("setting_alias", [f"remove {address}"], address=address) for address in aliases] or [
+        [Note("setting_no_alias"), Note("setting_add_alias")]
+    ]
+
+
+def _row(code: str, commands: list[str], **fields: Any) -> _Row:
+    return [Note(code, fields), Note("setting_commands", {"commands": tuple(commands)})]
