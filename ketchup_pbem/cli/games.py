@@ -118,17 +118,21 @@ def log(game: int, as_json: bool) -> None:
         match = look.peek(game)
         names, events = match.names(), showing.events(look, match)
         told = [(event, line) for event in events if (line := showing.line(look, match, names, event, None))]
+    numbers, zone = showing.move_numbers(events), look.config.service.zone
     if as_json:
         print_json(
             [
                 {"at": event.at, "kind": line.kind, "seat": None if event.seat is None else event.seat + 1}
                 | {"name": line.who, **line.details}
+                | ({"undone": True} if event.kind == "move" and event.number not in numbers else {})
                 for event, line in told
             ]
         )
         return
-    numbers, zone = iter(range(1, match.turn + 1)), look.config.service.zone
-    rows = [(next(numbers) if e.kind == "move" else "", when(e.at, zone), look.press.event(line)) for e, line in told]
+    rows = [
+        (numbers.get(event.number, "undone" * (event.kind == "move")), when(event.at, zone), look.press.event(line))
+        for event, line in told
+    ]
     print_table(("Move", "When", "What"), rows, "Nothing has happened yet.")
 
 

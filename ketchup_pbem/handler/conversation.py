@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ketchup_pbem.handler.dispatch import apply, placed
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.incoming.commands import Command, Next, Play, Say, Stop, YesNo
+from ketchup_pbem.incoming.commands import Command, Next, Play, Say, Stop, Undo, YesNo
 from ketchup_pbem.store.states import Asked
 from ketchup_pbem.store.tables import Question
 from ketchup_pbem.usecases.core.request import Answer, Move, Request, refusal, tell
@@ -75,6 +75,11 @@ def _without_conflicts(reading: Reading) -> tuple[list[Command], list[Answer]]:
             typed = [each.typed for each in clash[:4]]
             refusals.append(refusal("yes_and_no") if kind is YesNo else refusal("ambiguous", typed=typed))
             commands = [each for each in commands if each not in clash]
+    # A move beside `undo` is meant for the turn that is taken back, not for the present one.
+    if any(isinstance(each, Undo) for each in (*commands, reading.doubt)):
+        clash = [each for each in commands if isinstance(each, Play | Next) and each.cards]
+        refusals += [refusal("undo_comes_first", typed=each.typed) for each in clash]
+        commands = [each for each in commands if each not in clash]
     return commands, refusals
 
 

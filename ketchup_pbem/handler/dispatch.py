@@ -9,7 +9,18 @@ from ketchup_pbem.incoming import commands
 from ketchup_pbem.incoming.commands import Command
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.player import absence, aliases, lookups, moves, new_games, preferences, questions, talk
+from ketchup_pbem.usecases.player import (
+    absence,
+    aliases,
+    hints,
+    lookups,
+    moves,
+    new_games,
+    preferences,
+    questions,
+    talk,
+    undo,
+)
 
 UseCase = Callable[[Work, Request, Any], Answer]
 
@@ -18,6 +29,8 @@ USE_CASES: dict[type[Command], UseCase] = {
     commands.Next: moves.queue,
     commands.Auto: moves.set_order,
     commands.Resign: moves.resign,
+    commands.Hint: hints.take,
+    commands.Undo: undo.ask,
     commands.Say: talk.say,
     commands.Ask: lookups.ask,
     commands.Away: absence.away,

@@ -12,7 +12,7 @@ from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Answer
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import ratings
-from ketchup_pbem.usecases.letters import settings, showing
+from ketchup_pbem.usecases.letters import insights, settings, showing
 from ketchup_pbem.usecases.letters.posting import issue_token
 
 _GAMES_LISTED = 30
@@ -67,6 +67,8 @@ def add_answer(work: Work, draft: Draft, player: Player, answer: Answer) -> None
     draft.topics |= answer.topics - {"status"}
     if answer.question:
         _add_question(draft, answer.question)
+    if answer.topics & insights.TOPICS:
+        insights.add(work, draft, player, answer.topics)
     if "games" in answer.topics:
         add_games(work, draft, player, [work.peek(game_id) for game_id in work.games_of(player)])
     if "settings" in answer.topics:
@@ -81,6 +83,9 @@ def _add_question(draft: Draft, question: Question) -> None:
         draft.question = Note("alias_question", {"about": about})
     elif question.kind is Asked.START:
         draft.question = Note("start_question", {"about": about})
+    elif question.kind is Asked.UNDO:
+        name = draft.board.names[about["seat"]] if draft.board else ""
+        draft.question = Note("undo_question", {"name": name, "cards": tuple(about["cards"]), "later": about["later"]})
     elif about["command"] == "Play":
         draft.suggestion = tuple(about["fields"]["cards"])
         draft.question = Note("play_question", {"cards": draft.suggestion})

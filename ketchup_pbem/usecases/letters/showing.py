@@ -1,6 +1,7 @@
 """The one gate for all that a player is shown of a game."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -67,6 +68,7 @@ def board(work: Work, match: Match, seat: Seat, player: Player, due: datetime | 
         queued=cards_of(seat.queued or ""),
         all_mail=wants_all_mail(work, match, player),
         quick=game.quick,
+        undone=game.undone_at is not None,
         hints=game.tournament_id is None,
         ratings=tuple(
             None if each.rating_before is None or each.rating_after is None else (each.rating_before, each.rating_after)
@@ -89,6 +91,28 @@ def events(work: Work, match: Match, first: int = 1) -> Sequence[Happening]:
     return [*map(Happening._make, rows), *unstored]
 
 
+def standing_moves(happened: Sequence[Happening]) -> list[Happening]:
+    """Of all a game's events, the moves that have not been taken back: one for each in `Game.moves`."""
+    moves = []
+    for event in happened:
+        if event.kind == Happened.MOVE:
+            moves.append(event)
+        elif event.kind == Happened.UNDONE:
+            del moves[-1 - event.details["later"] :]
+    return moves
+
+
+def move_numbers(happened: Sequence[Happening]) -> dict[int, int]:
+    """Each standing move's number, from 1, by the number of its event."""
+    return {event.number: number for number, event in enumerate(standing_moves(happened), 1)}
+
+
+def chosen_turns(moves: Sequence[Happening], seat: Seat) -> list[int]:
+    """Which of the standing moves, from 0, the seat's present player chose themselves."""
+    theirs = ((turn, move) for turn, move in enumerate(moves) if move.player_id == seat.player_id)
+    return [turn for turn, move in theirs if move.details["by"] in (By.PLAYER, By.QUEUE)]
+
+
 def line(work: Work, match: Match, names: tuple[str, ...], event: Happening, reader_id: int | None) -> Line | None:
     """An event as this player may see it, or None if they may not. The host and spectators read as nobody."""
     mine = reader_id is not None and event.player_id == reader_id
@@ -104,6 +128,13 @@ def line(work: Work, match: Match, names: tuple[str, ...], event: Happening, rea
 def lines(work: Work, match: Match, happened: Sequence[Happening], reader: Player | None) -> list[Line]:
     names, reader_id = match.names(), reader.id if reader else None
     return [shown for event in happened if (shown := line(work, match, names, event, reader_id))]
+
+
+def history(work: Work, match: Match, happened: Sequence[Happening], reader: Player) -> list[Line]:
+    """All of a game's events, with the moves numbered. One that was taken back has no number."""
+    names, numbers = match.names(), move_numbers(happened)
+    shown = ((event, line(work, match, names, event, reader.id)) for event in happened)
+    return [replace(each, number=numbers.get(event.number)) for event, each in shown if each]
 
 
 def news(work: Work, match: Match, happened: Sequence[Happening], seat: Seat, player: Player) -> list[Line]:

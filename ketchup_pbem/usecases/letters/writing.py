@@ -100,7 +100,7 @@ def _write_to_seat(
             draft.topics.add("rules")
         draft.notes += _order_in_force(match, seat)
     if answer and "history" in answer.topics:
-        draft.news = showing.lines(work, match, happened, player)
+        draft.news = showing.history(work, match, happened, player)
     else:
         draft.news = showing.news(work, match, happened, seat, player)
     seat.told = game.events

@@ -5,10 +5,10 @@ from dataclasses import replace
 from ketchup_pbem.incoming.commands import YesNo
 from ketchup_pbem.store.states import Asked, Status
 from ketchup_pbem.store.tables import Question
-from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, tell
+from ketchup_pbem.usecases.core.request import Answer, Move, Refused, Request, Where, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations
-from ketchup_pbem.usecases.player import aliases, doubts, new_games, places
+from ketchup_pbem.usecases.player import aliases, doubts, new_games, places, undo
 
 
 def pending(work: Work, request: Request) -> Question | None:
@@ -20,11 +20,13 @@ def pending(work: Work, request: Request) -> Question | None:
 def answer(work: Work, request: Request, command: YesNo) -> Answer:
     """A yes to a doubt never gets here: the handler puts the doubtful command in its place."""
     question = None if command.game else pending(work, request)
-    if question is None:
-        return _answer_invitation(work, request, command)
+    if question is None:  # A move in the same mail may just have closed it.
+        return Answer() if request.move is Move.PLAYED else _answer_invitation(work, request, command)
     question.answer = command.yes
     if question.kind is Asked.ALIAS:
         return aliases.answer(work, request, question, command.yes)
+    if question.kind is Asked.UNDO:
+        return undo.answer(work, request, question, command.yes)
     if question.kind is Asked.START:
         return new_games.confirmed(work, request, question) if command.yes else tell("not_starting")
     return tell("not_done")

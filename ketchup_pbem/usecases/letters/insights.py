@@ -1,0 +1,78 @@
+"""The sections that answer `hint`, `review` and `stats`."""
+
+from ketchup_pbem import engine
+from ketchup_pbem.outgoing import Draft, Note, Section
+from ketchup_pbem.outgoing.outlook import choices
+from ketchup_pbem.store.tables import Player, Seat
+from ketchup_pbem.usecases.club import records
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import advice
+from ketchup_pbem.usecases.letters import showing
+
+TOPICS = frozenset({"hint", "review", "stats"})
+_HEADLINES = {"review": "review_headline", "stats": "stats_headline"}
+_MOVES_REVIEWED = 3
+_WORTH_MENTIONING = 0.5  # Points. Smaller differences are within the bot's own error.
+_OPPONENTS_LISTED = 30
+
+
+def add(work: Work, draft: Draft, player: Player, topics: frozenset[str]) -> None:
+    match = work.peek(draft.board.game) if draft.board else None
+    if match and (seat := match.seat_of(player)):
+        # An order in the same mail may have made the move that the hint was for.
+        if "hint" in topics and seat.hinted_at == match.turn:
+            draft.sections.append(_hint(match.view(seat)))
+        if "review" in topics:
+            draft.sections += _review(work, match, seat)
+    if "stats" in topics:
+        draft.sections.append(_stats(records.of(work, player)))
+    if draft.kind in _HEADLINES and not (draft.board and draft.board.my_turn):
+        draft.headline = Note(_HEADLINES[draft.kind], {"name": player.name})
+
+
+def _hint(view: engine.View) -> Section:
+    cards, reasons = advice.advise(view)
+    button = " ".join(map(str, cards)), Note("hint_button", {"cards": cards})
+    return Section(Note("hint_title", {"cards": cards}), list(reasons), choices=[button], foot=Note("hint_foot"))
+
+
+def _review(work: Work, match: Match, seat: Seat) -> list[Section]:
+    chosen = showing.chosen_turns(showing.standing_moves(showing.events(work, match)), seat)
+    views = {turn: engine.view(match.position_after(turn), seat.number) for turn in chosen}
+    costs = {turn: advice.cost(views[turn], match.position.turns[turn].cards) for turn in chosen}
+    worst = sorted((turn for turn in chosen if costs[turn] >= _WORTH_MENTIONING), key=lambda turn: -costs[turn])
+    sections = [_slip(views[turn], match.position.turns[turn].cards, costs[turn]) for turn in worst[:_MOVES_REVIEWED]]
+    counts = {"chosen": len(chosen), "slips": len(worst)}
+    return [*sections, Section(Note("review_title"), [Note("review_summary", counts)], foot=Note("review_foot"))]
+
+
+def _slip(view: engine.View, played: engine.Cards, cost: float) -> Section:
+    better, effects = advice.advise(view), {choice.cards: choice for choice in choices(view)}
+    lines = [
+        Note("review_position", {"hand": view.hand, "rows": view.rows}),
+        Note("review_played", {"choice": effects[played]}),
+        Note("review_better", {"cards": better.cards, "reasons": list(better.reasons)}),
+    ]
+    return Section(Note("review_move", {"number": len(view.turns) + 1, "cost": max(1, round(cost))}), lines)
+
+
+def _stats(record: records.Record) -> Section:
+    if not record.games:
+        return Section(Note("stats_title"), [Note("stats_none")])
+    lines = [
+        Note("stats_games", {"games": record.games, "wins": record.wins, "shared": record.shared}),
+        Note("stats_average", {"score": round(record.points / record.games, 1)}),
+        *([Note("stats_best", record.best._asdict())] if record.best else []),
+    ]
+    opponents = sorted(record.against.items(), key=lambda each: -each[1].total())
+    return Section(
+        Note("stats_title"),
+        lines,
+        head=[Note("stats_column", {"which": which}) for which in ("opponent", "ahead", "level", "behind")],
+        rows=[
+            [Note("stats_opponent", {"name": name}), games["ahead"], games["level"], games["behind"]]
+            for (name, _), games in opponents[:_OPPONENTS_LISTED]
+        ],
+        left_out=len(opponents[_OPPONENTS_LISTED:]),
+    )
