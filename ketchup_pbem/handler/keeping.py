@@ -32,7 +32,7 @@ def trimmed(raw: bytes, outcome: str) -> bytes:
     for part in _text_parts(raw)[:2]:
         about = (name for name in ("content-type", "content-transfer-encoding") if name in part.fields)
         lines += [b"--" + _BOUNDARY, *(f"{name}: {part.header(name)[:500]}".encode() for name in about), b""]
-        lines.append(part.source[part.start : min(part.end, part.start + _MOST_TEXT // 3)])
+        lines.append(part.source[part.start : min(part.end, part.start + _MOST_TEXT // 3)].removesuffix(b"\r"))
     return b"\r\n".join([*lines, b"--%b--\r\n" % _BOUNDARY])
 
 

@@ -67,7 +67,8 @@ def _bring_back(work: Work) -> None:
         update(Letter).where(col(Letter.created_at) > now).values(created_at=now),
         update(Letter).where(col(Letter.retry_at) > now, col(Letter.error).is_not(None)).values(retry_at=None),
         update(Token).where(col(Token.issued_at) > now).values(issued_at=now),
-        update(Memo).where(col(Memo.key).in_((*_MOMENTS, PAUSE)), col(Memo.at) > now).values(at=now),
+        update(Memo).where(col(Memo.key).in_(_MOMENTS), col(Memo.at) > now).values(at=now, details={}),
+        update(Memo).where(col(Memo.key) == PAUSE).values(at=now),
     ):
         session.exec(statement.execution_options(synchronize_session=False))
     session.exec(delete(Tally).where(col(Tally.expires_at) > now + _LONGEST_DELAY))

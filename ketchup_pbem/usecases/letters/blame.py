@@ -14,14 +14,15 @@ class Blame(StrEnum):
     UNCLEAR = "unclear"
 
 
-# Enhanced status codes (RFC 3463). Microsoft's 5.1.8 and 5.1.90 begin like a bad address, and are about the sender.
-_LIMIT_CODES = ("5.4.5", "5.1.8", "5.1.90", "5.7.232", "5.7.233", "5.7.236", "5.7.705")
-_SENDER_CODES = ("5.1.7", "5.7.8", "5.7.9", "5.7.57", "5.7.60", "5.7.139")
+# Enhanced status codes (RFC 3463). Microsoft's 5.1.90 begins like a bad address, and is about the sender.
+_LIMIT_CODES = ("5.4.5", "5.1.90", "5.7.232", "5.7.233", "5.7.236", "5.7.705")
+_SENDER_CODES = ("5.1.7", "5.1.8", "5.7.8", "5.7.9", "5.7.57", "5.7.60", "5.7.139")
 _ADDRESS_CODES = ("5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1")
 _LIMIT_WORDS = (
     *("sending limit", "send limit", "limit for sending", "sending quota", "sending rate", "submissionquota"),
     *("relay limit", "daily limit", "hourly limit", "per hour", "per day", "rate limit", "ratelimit"),
-    *("too many messages", "too many mails", "too many emails", "too much mail"),
+    *("too many messages", "too many mails", "too many emails", "too many recipients", "too much mail"),
+    "bad outbound sender",
 )
 _SENDER_WORDS = ("sender", "authenticat", "smtp auth", "starttls", "helo command", "client host", "from address")
 # Relaying is denied for some recipients only, and Postfix denies it with a 4xx by default.

@@ -9,6 +9,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import bindparam, col, exists, func, select, update
 
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.store.prepared import Prepared
 from ketchup_pbem.store.states import UNSENT, Delivery
 from ketchup_pbem.store.tables import Letter, Memo, Player
 from ketchup_pbem.usecases.core.work import Work
@@ -45,11 +46,12 @@ _last_urgent = (
     .subquery()
 )
 _DUE_FOR_A_TURN = _DUE.where(_last_urgent.c.player_id == Letter.player_id, _last_urgent.c.id >= Letter.id)
+_ALL_DUE = Prepared(_DUE)
 # A bounce may have come while the batch was being sent, and counts as an attempt.
-_SENT = (
+_SENT = Prepared(
     update(Letter)
     .where(col(Letter.id) == bindparam("letter"), col(Letter.attempts) <= bindparam("seen"))
-    .values(state=Delivery.SENT, error=None)
+    .values(state=Delivery.SENT, error=None, done_at=bindparam("now"))
 )
 
 
@@ -64,6 +66,8 @@ def next_batch(work: Work, busy: Collection[int] = ()) -> list[Parcel]:
         return list(map(Parcel._make, rows))
 
     cap = work.config.send.daily_cap
+    if cap is None and not busy:  # As after every move
+        return list(map(Parcel._make, _ALL_DUE.rows(work.session, now=work.now, most=BATCH)))
     if cap is None:
         return take(_DUE, BATCH)
     left = cap - sent_today(work) - len(busy)
@@ -87,8 +91,8 @@ def pause(work: Work) -> tuple[datetime, str] | None:
 
 
 def mark_sent(work: Work, parcels: Sequence[Parcel]) -> None:
-    rows = [{"letter": parcel.id, "seen": parcel.attempts, "done_at": work.now} for parcel in parcels]
-    work.session.connection().execute(_SENT, rows)
+    rows = [{"letter": parcel.id, "seen": parcel.attempts, "now": work.now} for parcel in parcels]
+    _SENT.run(work.session, rows)
 
 
 def hurry(work: Work) -> None:

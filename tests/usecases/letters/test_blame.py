@@ -1,0 +1,69 @@
+"""Servers' answers, and what they are evidence of."""
+
+import pytest
+
+from ketchup_pbem.usecases.letters.blame import Blame, harmless, judge
+
+ANSWERS = {
+    Blame.ADDRESS: [
+        "550 5.1.1 <alexsender@players.test>: Recipient address rejected: User unknown in virtual mailbox table",
+        "550 5.1.10 RESOLVER.ADR.RecipientNotFound; Recipient not found by SMTP address lookup",
+        "550 5.5.0 Requested action not taken: mailbox unavailable (S2017062302)",
+        "550 No such user here",
+        "554 delivery error: dd This user doesn't have a yahoo.com account",
+    ],
+    Blame.LIMIT: [
+        "550 5.4.5 Daily user sending limit exceeded",
+        "550 5.1.1 <ann@players.test>: you have written to too many recipients",
+        "550 5.1.90 Your message can't be sent",
+        "550 User ketchup@game.test has exceeded its 24-hour sending limit.",
+        "450 Requested mail action not taken: mailbox unavailable Mail send limit exceeded.",
+        "550 Domain game.test has exceeded the max emails per hour (100/100) allowed",
+    ],
+    Blame.SENDER: [
+        "550 SMTP AUTH is required for message submission on port 587",
+        "550 5.1.1 <ketchup@game.test>: Sender address rejected: User unknown in virtual mailbox table",
+        "550 Sender verify failed: Unrouteable address",
+        "530 5.7.0 Must issue a STARTTLS command first",
+    ],
+    Blame.POLICY: ["550 5.7.1 No such user!", "454 4.7.1 Relay access denied", "554 Your IP is blocked"],
+    Blame.UNCLEAR: [
+        "554 Transaction failed",
+        "550 Requested action not taken: mailbox unavailable",
+        "552 5.2.2 Mailbox full",
+        "550 5.2.1 The user you are trying to contact is receiving mail at a rate that prevents delivery",
+        "450 4.1.1 <ann@players.test>: Recipient address rejected: User unknown",
+        "host mx.players.test said: 450 No such user",
+        "554 Not taken: Ketch Up by email Bob said: no such user",
+        "",
+    ],
+}
+
+
+@pytest.mark.parametrize(("words", "verdict"), [(words, key) for key, found in ANSWERS.items() for words in found])
+def test_an_answer_is_judged(words, verdict):
+    assert judge(words) is verdict
+
+
+def test_a_reports_own_status_counts():
+    assert [judge("Sorry", status) for status in ("5.1.1", "5.0.0")] == [Blame.ADDRESS, Blame.UNCLEAR]
+    assert judge("No such user", "4.4.7") is Blame.UNCLEAR
+
+
+@pytest.mark.parametrize(
+    ("quote", "shown"),
+    [
+        ("main=C2=A0:=C2=A03 5 7", "main"),
+        ("<td>6</td><td>7</td>", "<td>"),
+        ("mailto:k@game.test?body=3%205", ""),
+        ("Karten (4-4-6)", "Karten ("),
+        ("WW91ciBoYW5kOiAzIDUgNwo" * 4, ""),
+    ],
+)
+def test_a_quote_of_our_mail_is_cut_in_any_form(quote, shown):
+    assert harmless(f"554 5.7.1 {quote}") == f"554 5.7.1 {shown}".rstrip()
+
+
+def test_an_ordinary_answer_is_shown_whole():
+    words = "host mx3.players.test[192.0.2.5] said: 550-5.7.1 Blocked for 24 hours at 3:45 (in reply to RCPT TO)"
+    assert harmless(words) == words
