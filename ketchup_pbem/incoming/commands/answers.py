@@ -54,6 +54,10 @@ def _is_qualified(yes: bool, later: Sequence[Sentence]) -> bool:
     if any(_answer(sentence) is (not yes) for sentence in others):
         return True
     if not yes:
-        return any(sentence.has(*TAKING_BACK) and sentence.has("retraction") for sentence in others[:1])
-    hesitates = any(sentence.has("contrast", "hedge", "later") and not sentence.in_footer for sentence in others[:2])
-    return hesitates or context.is_withdrawn(others)
+        return any(sentence.has("retraction") for sentence in others[:1])
+    return any(
+        (place < 2 and not sentence.in_footer and sentence.has("contrast", "hedge", "later", *TAKING_BACK))
+        or (sentence.has("negation") and sentence.has("verb", "pointer"))
+        or any(context.is_an_outcry(clause) for clause in sentence.clauses)
+        for place, sentence in enumerate(others)
+    )

@@ -22,19 +22,22 @@ def with_arguments(opener: str, head: str, rest: str) -> Command | None:
     if rest[:1] in ("'", "@") or (rest[:1] in ("-", ".") and rest[1:2].isalpha()):
         return None
     is_a_form = rest.lstrip().startswith(":") and not head.islower()  # "Name: John Smith", in a signature.
+    is_bare = not rest.strip(" .") and _is_usual(opener, head)
     rest = _trimmed(rest)
+    if not rest and not is_bare and opener not in ("new", "mail daily", "standings"):
+        return None
     keys = key(rest).split()
-    bare = _unpadded(keys)
-    number = int(bare[0]) if len(bare) == 1 and bare[0].isdecimal() and len(bare[0]) < 10 else None
+    given = _unpadded(keys)
+    number = int(given[0]) if len(given) == 1 and given[0].isdecimal() and len(given[0]) < 10 else None
     match opener:
         case "status" | "history" | "review" if number:
             return c.Ask(opener, game=number)
         case "next" if len(said := sentences(rest)) == 1 and said[0].move:
             return c.Next(said[0].move)
         case "away":
-            return _away(rest) if rest or _is_usual(opener, head) else None
+            return _away(rest)
         case "new":
-            return parse_new(head, rest) if rest or " " in head or _is_usual(opener, head) else None
+            return parse_new(head, rest) if rest or " " in head or is_bare else None
         case "mail daily" if not rest or dates.parse_time(rest):
             return c.Mail("daily", dates.parse_time(rest))
         case "name" if not is_a_form and (name := _name(rest)):
@@ -49,10 +52,10 @@ def with_arguments(opener: str, head: str, rest: str) -> Command | None:
             return c.Quiet(hours)
         case "join" | "leave" | "standings" if not rest or _name(rest):
             return {"join": c.Join, "leave": c.Leave, "standings": c.Standings}[opener](_name(rest))
-        case "seek" if len(bare) <= 1 and all(map(dates.number, bare)):
-            return c.Seek(dates.number(bare[0]) if bare else None)
-        case "watch" | "unwatch":
-            return _watch(bare, on=opener == "watch")
+        case "seek" if len(given) <= 1 and all(map(dates.number, given)):
+            return c.Seek(dates.number(given[0]) if given else None)
+        case "watch" | "unwatch" if given or is_bare:
+            return _watch(given, on=opener == "watch")
     return None
 
 
@@ -69,7 +72,7 @@ def _unpadded(keys: list[str]) -> list[str]:
 
 
 def _is_usual(opener: str, head: str) -> bool:
-    """Whether `head` is the word that our mails give for the command. "Urlaub!" alone is only a remark."""
+    """Whether `head` is the word that our mails give for the command. "Urlaub" alone is only a remark."""
     return any(key(head) == key(languages.spell(code, opener)) for code in languages.available())
 
 

@@ -23,15 +23,27 @@ def groups(words: Sequence[Word]) -> list[Group]:
     """Each group of cards, except numbers that are something else: "at 6", "5 days", "your 7"."""
     found, at = [], 0
     while at < len(words):
-        if group := _group(words, at):
-            before, after = word_at(words, group.start - 1), word_at(words, group.end)
-            bare = not words[group.start].has("article") or before.has("others")
-            labelled = bare and before.has("label", "others", "figure", "numbers") and not before.has("verb")
-            in_a_list = after.has("joiner") and word_at(words, group.end + 1).has("figure")
-            if not (labelled or in_a_list or (after.has("unit", "figure", "numbers") and not after.has("social"))):
+        group = _group(words, at)
+        if group and not _is_counting(words, group):
+            if not _is_labelled(words, group):
                 found.append(group)
-        at = group.end if group else _after_articles(words, at + 1) if words[at].has("article") else at + 1
+            elif words[at - 1].has("helper") and any(word.has("verb") for word in words[max(0, at - 4) : at]):
+                found.append(group._replace(exact=False))  # "I'm playing with 5", or "I'll play in 5".
+        at = group.end if group else _after_articles(words, at + 1) if words[at].has("article", "praise") else at + 1
     return found
+
+
+def _is_labelled(words: Sequence[Word], group: Group) -> bool:
+    before = word_at(words, group.start - 1)
+    if words[group.start].has("article"):
+        return before.has("others")
+    return before.has("label", "others", "figure", "numbers") and not before.has("verb")
+
+
+def _is_counting(words: Sequence[Word], group: Group) -> bool:
+    after = word_at(words, group.end)
+    among_other_numbers = after.has("joiner") and word_at(words, group.end + 1).has("figure")
+    return among_other_numbers or (after.has("unit", "figure", "numbers") and not after.has("social"))
 
 
 def word_at(words: Sequence[Word], at: int) -> Word:
@@ -39,7 +51,7 @@ def word_at(words: Sequence[Word], at: int) -> Word:
 
 
 def _after_articles(words: Sequence[Word], at: int) -> int:
-    while word_at(words, at).has("article", "several") and not words[at].value:
+    while word_at(words, at).has("article", "several", "praise") and not words[at].value:
         at += 1
     return at
 

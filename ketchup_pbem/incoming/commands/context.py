@@ -66,7 +66,7 @@ def is_framed(earlier: Sequence[Sentence], bare: bool) -> bool:
     if any(sentence.has("quantity") for sentence in earlier[-_NEAR:]):
         return True
     last = earlier[-1]
-    if last.has("pointer") and (last.has("holding") or (last.end == QUESTION and last.has("hedge", *_OF_THE_GAME))):
+    if (last.has("pointer") and last.has("holding")) or (last.end == QUESTION and not last.is_pleasantry):
         return True
     return any(
         clause.has("game") and (clause.has("later") or (clause.has("verb") and clause.has("negation", "hedge")))
@@ -88,7 +88,7 @@ def _withdraws(sentence: Sentence, place: int, bare: bool) -> bool:
     unsure = sentence.has(*signs) or sentence.end == QUESTION
     if sentence.has(*_OF_THE_GAME) and (unsure or sentence.has(*TAKING_BACK)):
         return True
-    if any(_is_an_outcry(clause, place < 3 * _NEAR) for clause in sentence.clauses):
+    if any(is_an_outcry(clause, place < 3 * _NEAR) for clause in sentence.clauses):
         return True
     if not near or size > 2 * _LONGEST_REMARK:
         return False
@@ -96,20 +96,29 @@ def _withdraws(sentence: Sentence, place: int, bare: bool) -> bool:
         return True
     if sentence.in_footer:
         return False
-    if size <= _SHORT and sentence.has("negation", "hedge"):
+    if sentence.words[0].has("contrast"):
+        return True
+    if sentence.has("negation", "hedge") and (size < _SHORT + bare or sentence.has("apology")):
         return True
     points_back = any(word.has("pointer") for word in sentence.words[:2]) and size <= 2 * _SHORT
-    if unsure and sentence.has("pointer") and (bare or points_back or sentence.has("negation", "question")):
+    if (
+        (unsure or sentence.has("contrast"))
+        and sentence.has("pointer")
+        and (bare or points_back or sentence.has("negation", "question"))
+    ):
         return size <= _LONGEST_REMARK or bare
     if sentence.understood:
         return sentence.end == QUESTION
     return bare and place == 0 and (sentence.words[0].has("pointer") or sentence.has("quantity", "holding"))
 
 
-def _is_an_outcry(clause: Sentence, close_by: bool) -> bool:
+def is_an_outcry(clause: Sentence, close_by: bool = True) -> bool:
     """Whether a clause starts by taking something back, as in "wait, I…", or is a short one that does."""
-    first = next((word for word in clause.words if not word.has("filler", *PLEASANT)), clause.words[0])
-    return (clause if close_by and len(clause.words) <= _SHORT + 1 else first).has("retraction", "framing")
+    telling = [word for word in clause.words if word.has("outcry", *TAKING_BACK) or not word.has("filler", *PLEASANT)]
+    if close_by and telling and all(word.has("outcry", "negation") for word in telling):
+        return True
+    short = close_by and len(clause.words) <= _SHORT + 1
+    return any(word.has("retraction", "framing") for word in (telling if short else telling[:1]))
 
 
 def names_other_cards(sentence: Sentence, move: Cards, after: bool) -> bool:

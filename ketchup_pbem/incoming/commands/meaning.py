@@ -109,7 +109,8 @@ def _commands(
             raise OverLimit("commands")
         certain = parsed.certain and not passage.line.runs_on
         if isinstance(command, GRAVE):
-            certain &= _stands_alone(passage, typed) and not (played and isinstance(command, c.Resign))
+            fits_the_move = all(move.certain and isinstance(command, c.Stop | c.Remove) for _, move in played)
+            certain = certain and fits_the_move and _stands_alone(command, passage, typed)
         elif isinstance(command, c.Undo):
             certain &= not played and not context.is_discussed(said, passage.at, bare=False)
         elif not isinstance(command, (*_HARMLESS, c.YesNo)):
@@ -129,17 +130,15 @@ def _in_a_sentence(passage: Passage) -> Parsed | None:
 
 def _belongs_to_a_footer(passage: Passage) -> bool:
     """People do type below their name; but there "Help" is a link, and nothing grave counts."""
-    assert passage.parsed or not passage.in_footer
-    if not passage.in_footer or not passage.parsed:
+    if not passage.in_footer:
         return False
     return not passage.line.text[:1].islower() or key(passage.line.text) in of_kind("link")
 
 
-def _stands_alone(passage: Passage, typed: Sequence[Passage]) -> bool:
+def _stands_alone(command: Command, passage: Passage, typed: Sequence[Passage]) -> bool:
     """Whether a grave command is plain, and all else is other commands, greetings or a signature."""
-    assert passage.parsed
     text = passage.line.text
-    exclaimed = "!" in text and isinstance(passage.parsed.command, c.Stop) and key(text) in of_kind("retraction")
+    exclaimed = "!" in text and isinstance(command, c.Stop) and key(text) in of_kind("retraction")
     is_a_link = passage is not typed[0] and not text.islower() and key(text) in of_kind("link")
     if exclaimed or is_a_link or (passage.in_footer and typed[0].line.zone == "text"):
         return False
@@ -157,22 +156,22 @@ def _is_neutral(passage: Passage) -> bool:
 
 
 def _is_only_talked_about(command: Command, said: Sequence[Sentence], at: int) -> bool:
-    if isinstance(command, c.Say):
-        return context.is_discussed(said[: at + 1], at, bare=False) or any(
-            sentence.has("retraction") for sentence in said[at + 1 : at + 2]
-        )
-    later = said[at + 1 :]
+    later = [sentence for sentence in said[at + 1 :] if not sentence.move]
     if isinstance(command, c.Next | c.Auto):  # These play cards.
-        withdrawn = context.is_withdrawn([sentence for sentence in later if not sentence.move])
+        withdrawn = context.is_withdrawn(later)
     else:
-        withdrawn = any(sentence.has("retraction") for sentence in later[:1])
+        withdrawn = any(context.is_an_outcry(clause) for sentence in later[:1] for clause in sentence.clauses)
     return withdrawn or context.is_discussed(said, at, bare=False)
 
 
 def _chat(typed: Sequence[Passage]) -> str:
     """The first line that has words for other people. "Please" and "thanks" are for us."""
     for passage in typed:
-        remarks = (s for s in passage.sentences if s.words and not s.move and not s.looks_like_a_name)
-        if not passage.in_footer and any(s.has("social", "closing") or not s.understood for s in remarks):
+        if not passage.in_footer and any(map(_is_for_people, passage.sentences)):
             return one_line(tokens.redact(passage.line.text))
     return ""
+
+
+def _is_for_people(sentence: Sentence) -> bool:
+    greets = sentence.has("social") or (sentence.has("polite") and sentence.has("name"))
+    return greets or not (sentence.understood or sentence.looks_like_a_name)

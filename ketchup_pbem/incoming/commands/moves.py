@@ -7,7 +7,7 @@ from ketchup_pbem.engine import Cards
 from ketchup_pbem.incoming.commands import context
 from ketchup_pbem.incoming.commands.cards import HAND, Group, word_at
 from ketchup_pbem.incoming.commands.sentences import Sentence
-from ketchup_pbem.incoming.commands.words import QUESTION
+from ketchup_pbem.incoming.commands.words import QUESTION, STOP
 
 
 class Finding(NamedTuple):
@@ -28,7 +28,9 @@ def find(said: Sequence[Sentence]) -> Finding | None:
 
 def _is_certain(said: Sequence[Sentence], at: int, cards: Cards) -> bool:
     sentence, earlier, later = said[at], said[:at], said[at + 1 :]
-    bare = not sentence.has("verb", "noun")
+    bare = not sentence.has("game", "noun")
+    if bare and _may_be_another_number(said, at):
+        return False
     if len(cards) > HAND and (len(cards) > HAND + 1 or len(said) > 1):  # One too many is a slip; the rules refuse it.
         return False
     if len(cards) == 1 and any(other.move and len(other.words) == 1 and not other.in_footer for other in later):
@@ -40,6 +42,21 @@ def _is_certain(said: Sequence[Sentence], at: int, cards: Cards) -> bool:
         or any(context.names_other_cards(other, cards, after=False) for other in earlier)
         or any(context.names_other_cards(other, cards, after=True) for other in later)
     )
+
+
+def _may_be_another_number(said: Sequence[Sentence], at: int) -> bool:
+    """Whether cards with no word of the game are written like a date, a score or an exclamation.
+
+    That is "5.6.", "5-3" amid other talk, or one number that its line goes on about: "Another 7! Where from?"
+    """
+    sentence = said[at]
+    talk = [other for other in said if not (other.understood or other.in_footer or other.looks_like_a_name)]
+    if runs := [word.key for word in sentence.words if word.has("run")]:
+        return bool(talk) or ("." in runs[0] and sentence.end == STOP)
+    goes_on = any(
+        other is following and other.line == sentence.line for other in talk for following in said[at + 1 : at + 2]
+    )
+    return goes_on and len(sentence.groups[0].cards) == 1
 
 
 def _likeliest(said: Sequence[Sentence]) -> Finding | None:
@@ -56,7 +73,7 @@ def _likeliest(said: Sequence[Sentence]) -> Finding | None:
                 cards = _at_most_a_hand(group)
                 if best and not corrected and _adds(sentence, clause, best) and len(best.cards + cards) <= HAND:
                     best = Finding(tuple(sorted(best.cards + cards)), sentence)
-                elif cards and (weight >= best_weight or corrected or _replaces(sentence, clause)):
+                elif cards and (weight >= best_weight or corrected or _replaces(sentence, clause, group)):
                     best, best_weight = Finding(cards, sentence), max(weight, best_weight)
                     corrected = False
             corrected |= best is not None and clause.has("retraction", "correction") and not clause.groups
@@ -84,7 +101,9 @@ def _weight(sentence: Sentence, clause: Sentence, group: Group) -> int:
         return 0 if denied else 3 if clause.has("past", "later", "negation") else 6
     if clause.has("holding", "quantity", "question") or (sentence.end == QUESTION and len(words) > 5):
         return 0
-    return 1 + (len(group.cards) > 1) + words[group.start].has("article")
+    at_an_edge = group.start == 0 or group.end == len(words) or len(words) <= 4
+    signs = (len(group.cards) > 1) + words[group.start].has("article")
+    return 1 + signs if signs or at_an_edge else 0
 
 
 def _adds(sentence: Sentence, clause: Sentence, earlier: Finding) -> bool:
@@ -94,10 +113,18 @@ def _adds(sentence: Sentence, clause: Sentence, earlier: Finding) -> bool:
     if sentence is earlier.sentence or clause.has("addition"):
         return clause.has("addition")
     one_to_a_line = len(sentence.words) == 1 == len(earlier.sentence.words) and sentence.has("numbers")
-    return one_to_a_line or clause.words[0].has("joiner") or earlier.sentence.words[-1].has("joiner")
+    return (
+        one_to_a_line
+        or any(word.has("joiner") for word in clause.words[:2])
+        or earlier.sentence.words[-1].has("joiner")
+    )
 
 
-def _replaces(sentence: Sentence, clause: Sentence) -> bool:
-    """Whether the clause is a second thought: "no, the 5" or "I'd rather play 5"."""
-    second_thought = sentence.has("negation", "hedge") or sentence.words[0].has("social")
-    return second_thought and not clause.has("later", "past") and (clause.has("verb") or len(clause.words) <= 5)
+def _replaces(sentence: Sentence, clause: Sentence, group: Group) -> bool:
+    """Whether the clause is a second thought: "no, the 5", "I'd rather play 5", or little but new cards."""
+    other_words = len(clause.words) - (group.end - group.start)
+    if clause.has("later", "past", "holding", "praise"):
+        return False
+    return other_words <= 2 or (
+        sentence.has("negation", "hedge", "apology") and (clause.has("verb") or other_words <= 4)
+    )

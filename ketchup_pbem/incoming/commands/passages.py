@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ketchup_pbem.incoming.commands import Ask, Undo, YesNo
+from ketchup_pbem.incoming.commands import Ask, Back, Stop, Undo, YesNo
 from ketchup_pbem.incoming.commands.grammar import Parsed, named_game, other_than_a_move
 from ketchup_pbem.incoming.commands.sentences import PLEASANT, Sentence, sentences
 from ketchup_pbem.incoming.commands.vocabulary import key
@@ -52,10 +52,14 @@ def passages(lines: Iterable[Line], sender_name: str) -> list[Passage]:
 
 
 def _is_only_a_command(passage: Passage) -> bool:
-    """Whether it says nothing about the other lines. A "no" may take one back, and "my hand" may be a heading."""
+    """Whether it says nothing about the other lines. "No" or "Stop!" may take one back; "my hand" is a heading."""
     if not passage.parsed or not passage.parsed.certain or isinstance(passage.parsed.command, YesNo | Undo):
         return False
-    return not (isinstance(passage.parsed.command, Ask) and passage.sentences[0].has("holding", "quantity"))
+    if isinstance(passage.parsed.command, Stop):
+        return passage.line.text.isalpha() and passage.line.text.islower()
+    return not (
+        isinstance(passage.parsed.command, Ask | Back) and passage.sentences[0].has("holding", "quantity", "outcry")
+    )
 
 
 def _signs_off(said: list[Sentence]) -> bool:

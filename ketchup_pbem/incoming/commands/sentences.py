@@ -14,7 +14,7 @@ LINE_END = ""
 PLEASANT: tuple[Kind, ...] = ("polite", "social", "closing")
 TAKING_BACK: tuple[Kind, ...] = ("retraction", "correction", "framing")
 UNSURE: tuple[Kind, ...] = ("hedge", "negation", "question", "past", "later", "holding", "quantity")
-_HARMLESS: tuple[Kind, ...] = (*PLEASANT, "verb", "filler", "noun", "addition", "article", "joiner", "comma", "name")
+_HARMLESS: tuple[Kind, ...] = (*PLEASANT, "verb", "filler", "noun", "article", "several", "joiner", "comma", "name")
 _LONGEST_NAME = 3
 
 
@@ -53,10 +53,12 @@ class Sentence:
         in_groups = {at for group in self.groups for at in range(group.start, group.end)}
         total = sum(len(group.cards) for group in self.groups)
         has_verb = self.has("verb")
+        if not has_verb and any(self.words[at].has("praise") for at in in_groups):
+            return False
         return all(
             at in in_groups
             or word.has(*_HARMLESS)
-            or (word.has("helper") and has_verb)
+            or (word.has("helper", "addition") and has_verb)
             or (word.has("person") and not has_verb)
             or (word.value and self._counts_the_cards(at, total))
             for at, word in enumerate(self.words)
@@ -74,9 +76,8 @@ class Sentence:
         if len(self.groups) != 1 or self.end == QUESTION or not self.understood:
             return None
         group = self.groups[0]
-        after = self.words[group.end :]
-        unfinished = after and all(word.has("joiner", "article", "comma") for word in after) and len(after[-1].key) > 0
-        if unfinished and not all(word.has("comma", "filler") for word in after):
+        after = [word for word in self.words[group.end :] if not word.has("comma")]
+        if after and after[-1].has("joiner", "article") and not after[-1].has("filler"):  # "3 and"
             return None
         return group.cards if group.exact and not (len(group.cards) > HAND and self.has("run")) else None
 
@@ -167,7 +168,7 @@ def _parts_nothing(before: Word, mark: Word, after: Word) -> bool:
 def _is_within_a_sentence(before: Word, after: Word, has_verb: bool) -> bool:
     """Whether the dot between these is that of an abbreviation, a date or a list: "Nr. 5", "3. Mai", "3. melon"."""
     if after.key[:1].isdigit():
-        return before.has("label", "article", "negation")
+        return before.has("abbreviation")
     if before.key[:1].isdigit() and after.key[:1].isalpha():
         return after.has("unit") or not (has_verb or after.kinds) or (after.text.islower() and not after.kinds)
     return False

@@ -33,10 +33,11 @@ def parse_say(line: str) -> tuple[Say, bool] | None:
         return talk, True
     first = said[0].words[0]
     relayed = first.has("person") or any(of_kind("relay").span(keys, at) for at in range(len(keys)))
-    aside = of_kind("aside").span(keys) > 0 and not first.has(*PLEASANT)
     asks = any(sentence.end == QUESTION for sentence in said)
     # A capital may be a phone's doing, or the start of an ordinary sentence.
     typed_as_a_command = start["word"].islower()
+    starts_afresh = typed_as_a_command and first.text.istitle() and len(first.text) > 1  # "say What a game!"
+    aside = of_kind("aside").span(keys) > 0 and not first.has(*PLEASANT) and not starts_afresh
     if any(sentence.groups for sentence in said) and (asks or relayed or aside or not typed_as_a_command):
         return None
     if aside and (asks or not typed_as_a_command):

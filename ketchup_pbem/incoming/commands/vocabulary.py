@@ -13,11 +13,13 @@ Kind = Literal[
     "verb", "helper", "article", "several", "joiner", "times", "noun", "addition", "filler", "polite", "social",
     "closing", "person", "hedge", "negation", "question", "past", "later", "holding", "contrast", "quantity", "framing",
     "retraction", "correction", "rejecting", "others", "unit", "label", "game", "pointer", "open", "choice", "wish",
-    "proposal", "asking", "prose", "padding", "aside", "relay", "link", "am", "pm", "clock", "subject",
+    "proposal", "asking", "prose", "padding", "aside", "relay", "link", "am", "pm", "clock",
+    "subject", "praise", "outcry", "apology", "abbreviation",
     "numbers", "counts", "plurals", "nouns", "run", "figure", "comma", "name",
 ]  # fmt: skip
 Section = Literal["commands", "perhaps", "openers", "options", "months", "weekdays", "durations", "numbers"]
 
+_ROUND_COMMANDS = ("wish", "proposal", "asking", "prose", "padding", "aside", "relay", "link", "am", "pm", "clock")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _NOT_IN_A_KEY = re.compile(r"[^\w,]+")
 _WITHOUT_UMLAUTS = {ord("ä"): "ae", ord("ö"): "oe", ord("ü"): "ue"}
@@ -100,7 +102,7 @@ def lexicon() -> Table:
 
 def _entries(code: str) -> Iterator[tuple[str, str]]:
     words = languages.word_list(code)
-    yield from words["kinds"].items()
+    yield from (entry for entry in words["kinds"].items() if entry[0] not in _ROUND_COMMANDS)
     for kind in ("numbers", "counts", "plurals", "nouns"):
         yield from ((f"{kind} {value}", phrases) for value, phrases in words[kind].items())
     days = ",".join([*words["months"].values(), *words["weekdays"].values()])

@@ -33,9 +33,10 @@ _SIGNS: dict[Kind, str] = {
     "hedge": "🤔❓❔🤷",
     "retraction": "~❌🚫⛔✗✘🛑✋",
 }
+_STARRED_CORRECTION = re.compile(r"\*[3-7][3-7 ]*+|[3-7][3-7 ]*+\*")
 _OUTVOTED = 6
 _DIGITS_OR_LETTERS = re.compile(r"\d+|\D+")
-_RUN_OF_CARDS = re.compile(r"[3-7](?:[-./]?[3-7]){1,2}")
+_RUN_OF_CARDS = re.compile(r"[3-7]([-./]?)[3-7](?:\1[3-7])?")
 
 
 class Token(NamedTuple):
@@ -58,7 +59,8 @@ class Word(NamedTuple):
 
 def tokens(line: str) -> list[Token]:
     """The words and marks of a folded line. Quotes, emphasis and the hyphens within words are left out."""
-    found: list[Token] = []
+    is_starred = _STARRED_CORRECTION.fullmatch(line)
+    found = [Token("~", "*", 0)] if is_starred else []
     for match in _TOKEN.finditer(line):
         text, group = match[0], match.lastgroup or ""
         if group == "word":
