@@ -5,7 +5,8 @@ import unicodedata
 
 NAME_LENGTH = 24
 # The shape of a mail address among other text. Whether it is a valid one is checked elsewhere.
-ADDRESS = re.compile(r'[^\s<>@,;:|"()\[\]\\]+@[^\s<>@,;:|"()\[\]\\]+')
+_IN_AN_ADDRESS = r'[^\s<>@,;:|"()\[\]\\]'
+ADDRESS = re.compile(rf"(?<!{_IN_AN_ADDRESS}){_IN_AN_ADDRESS}++@{_IN_AN_ADDRESS}+")
 _JOINERS = "\u200c\u200d"  # Persian and emoji need them.
 
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.incoming.message import charsets
-from ketchup_pbem.text import one_line
+from ketchup_pbem.text import ADDRESS, one_line
 
 _SEPARATORS = ",;\t|"
-_ADDRESS = r'[^\s@<>,;:|"]+@[^\s@<>,;:|"]+'
 _MAILBOX = re.compile(
-    rf'(?:(?P<name>"[^"]*+" ?|(?>[^<>,;|\t"]|, )*+)<(?P<named>{_ADDRESS})>|(?:mailto:)?(?P<bare>{_ADDRESS}))'
+    rf'(?:(?P<name>"[^"]*+" ?|(?>[^<>,;|\t"]|, )*+)<(?P<named>{ADDRESS.pattern})>'
+    rf"|(?:mailto:)?(?P<bare>{ADDRESS.pattern}))"
 )
 # Headings, in lower case and without spaces or punctuation.
 _EMAIL = re.compile(r"\w{0,12}mail(?:add?ress?e?s?)?\d?(?:value)?|courriel|correo\w*|epost\w*")

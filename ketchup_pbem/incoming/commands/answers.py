@@ -21,10 +21,10 @@ def find(said: Sequence[Sentence]) -> YesNo | None:
     return None
 
 
-def stands(answer: Command, at: int, typed: Sequence[Passage], beside_a_move: bool) -> bool:
-    """Whether a line that is only a yes or a no is an answer. Beside a move it is not: the move answers."""
+def stands(answer: Command, at: int, typed: Sequence[Passage]) -> bool:
+    """Whether a line that is only a yes or a no is an answer."""
     passage = typed[at]
-    if beside_a_move or (at and len(passage.line.text.strip("-. ")) == 1):  # Nina signs her mail "N".
+    if at and len(passage.line.text.strip("-. ")) == 1:  # Nina signs her mail "N".
         return False
     earlier = [sentence for other in typed[max(0, at - 1) : at] if not other.parsed for sentence in other.sentences]
     later = [sentence for other in typed[at + 1 :] if not other.parsed for sentence in other.sentences]

@@ -29,7 +29,7 @@ def groups(words: Sequence[Word]) -> list[Group]:
                 found.append(group)
             elif words[at - 1].has("helper") and any(word.has("verb") for word in words[max(0, at - 4) : at]):
                 found.append(group._replace(exact=False))  # "I'm playing with 5", or "I'll play in 5".
-        at = group.end if group else _after_articles(words, at + 1) if words[at].has("article", "praise") else at + 1
+        at = group.end if group else max(at + 1, _after_articles(words, at))
     return found
 
 

@@ -25,7 +25,7 @@ def number(word: str) -> int | None:
     return int(digits) if digits.isdecimal() and len(digits) <= 4 else None
 
 
-def parse_duration(text: str) -> timedelta | None:
+def duration(text: str) -> timedelta | None:
     """`5d`, `2 weeks`, `a day`, `1w 2d`, `zwei Wochen`. The words are put into the host's form, and parsed as that."""
     total, amount, ended = timedelta(), None, False
     for typed in _NUMBER_OR_WORD.findall(text):
@@ -90,9 +90,9 @@ def parse_when(text: str, now: datetime) -> tuple[datetime, ...]:
     """
     words = fold(text[:200]).lower().rstrip(" .!").split()
     words = words[lead(words) :]
-    if (duration := parse_duration(" ".join(words))) is not None:
+    if (length := duration(" ".join(words))) is not None:
         try:
-            return ((now.astimezone(UTC) + duration).astimezone(now.tzinfo),)  # Real hours, even as the clocks change.
+            return ((now.astimezone(UTC) + length).astimezone(now.tzinfo),)  # Real hours, even as the clocks change.
         except OverflowError:
             return ()
     words = [word for word in words if key(word) not in of_kind("padding")]

@@ -19,7 +19,7 @@ from ketchup_pbem.incoming.message.lines import Line
 from ketchup_pbem.text import one_line
 
 GRAVE = (c.Resign, c.Stop, c.Remove, c.Leave)
-_ASKED_ABOUT = (Play, *GRAVE, c.Undo, c.Say)  # In this order, if there are several.
+_ASKED_ABOUT = (Play, *GRAVE, c.Undo, c.Say, Command)  # In this order, if there are several.
 _HARMLESS = (c.Ask, c.Standings)
 _REPLY_PREFIX = re.compile(
     r"(?i)\s*+(?:\[[^\]]{0,30}\]|(re|aw|sv|antw|odp|res|r|vs|ynt|回复|答复)(?:\[\d+\])? ?[:：])\s*+"
@@ -52,7 +52,7 @@ def of_lines(lines: Iterable[Line], sender_name: str = "") -> Meaning:
     if not found and (answer := answers.find(said)):
         found.append((0, Parsed(as_typed(answer, typed[0].line.text, None))))
     meaning = Meaning(list(dict.fromkeys(parsed.command for _, parsed in found if parsed.certain)), lines=lines)
-    doubts = [parsed.command for _, parsed in found if parsed.command not in meaning.commands]
+    doubts = [parsed.command for _, parsed in found if not parsed.certain and parsed.command not in meaning.commands]
     meaning.doubt = next((doubt for kind in _ASKED_ABOUT for doubt in doubts if isinstance(doubt, kind)), None)
     if not typed:  # Below a signature mark, with nothing above it.
         meaning.doubt = next((move for line in lines if isinstance(move := parse_line(line.text), Play)), None)
@@ -96,18 +96,22 @@ def _commands(
 ) -> Iterator[tuple[int, Parsed]]:
     """The commands other than moves, each with the number of its line. One that is no command here is left out."""
     first = next((at for at, passage in enumerate(typed) if passage.line.zone == "text"), len(typed))
-    seen: dict[Command, None] = {}
+    seen: set[Command] = set()
     for at, passage in enumerate(typed):
         parsed = passage.parsed or (None if played or passage.in_footer else _in_a_sentence(passage))
         if not parsed or (at > first and _belongs_to_a_footer(passage)):
             continue
         command = as_typed(parsed.command, passage.line.text, passage.game)
-        if command in seen or (isinstance(command, c.YesNo) and not answers.stands(command, at, typed, bool(played))):
+        if command in seen:
             continue
-        seen[command] = None
+        seen.add(command)
         if len(seen) > MAX_COMMANDS:
             raise OverLimit("commands")
         certain = parsed.certain and not passage.line.runs_on
+        if isinstance(command, c.YesNo):
+            certain = certain and not played and answers.stands(command, at, typed)
+        if not certain and isinstance(command, (*_HARMLESS, c.YesNo)):
+            continue
         if isinstance(command, GRAVE):
             fits_the_move = all(move.certain and isinstance(command, c.Stop | c.Remove) for _, move in played)
             certain = certain and fits_the_move and _stands_alone(command, passage, typed)

@@ -59,7 +59,7 @@ def _setting(game: New, pieces: list[str], keys: list[str], at: int) -> tuple[Ne
         return replace(game, first_to=int(keys[end])), end + 1
     if options & {"remind", "deadline"}:
         for last in range(min(end + 5, len(keys)), end, -1):
-            if length := dates.parse_duration(" ".join(pieces[end:last])):
+            if length := dates.duration(" ".join(pieces[end:last])):
                 return replace(game, remind=length) if "remind" in options else replace(game, deadline=length), last
     return None
 

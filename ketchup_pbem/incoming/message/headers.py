@@ -8,12 +8,11 @@ from email.utils import parsedate_to_datetime
 
 from ketchup_pbem.incoming.message import charsets
 from ketchup_pbem.incoming.message.mime import Part, from_base64
-from ketchup_pbem.text import one_line
+from ketchup_pbem.text import ADDRESS, one_line
 
 _LONGEST = 2000
 _WORD = re.compile(r"=\?([^?\s]*)\?([bq])\?([^?]*)\?=(?: (?==\?))?", re.IGNORECASE)
 _QUOTED_OR_COMMENT = re.compile(r'"(?>[^"\\]|\\.)*+"|\((?>[^()]|\([^()]*+\))*+\)')
-_ADDRESS = re.compile(r'[^\s<>@,;:"()\[\]\\]+@[^\s<>@,;:"()\[\]\\]+')
 _REPLY_OR_FORWARD = re.compile(
     r"(?i)(?:\[[^\]]{0,30}\] ?)?(?:re|aw|sv|antw|odp|res|r|vs|fwd?|wg|tr|rv|回复|答复) ?[:：]"
 )
@@ -39,7 +38,7 @@ def sender(message: Part) -> tuple[str, str]:
     # A name may look like an address, or hold a comma that nobody quoted.
     for mailbox in re.split("[,;]", _QUOTED_OR_COMMENT.sub(" ", value)):
         for candidate in re.findall(r"<([^<>]*)>", mailbox) or mailbox.replace(":", " ").split():
-            if _ADDRESS.fullmatch(candidate.strip()):
+            if ADDRESS.fullmatch(candidate.strip()):
                 addresses.add(candidate.strip().lower())
     if len(addresses) != 1 or not (address := addresses.pop()).isprintable():
         return "", ""
@@ -71,5 +70,5 @@ def is_reply_or_forward(subject: str) -> bool:
 
 def first_recipient(message: Part) -> str:
     """The address that the sender wrote to, which is ours; empty if there is none."""
-    found = _ADDRESS.search(message.header("to")[:300])
+    found = ADDRESS.search(message.header("to")[:300])
     return found[0] if found else ""
