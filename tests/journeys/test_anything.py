@@ -15,6 +15,8 @@ LINES = [
     *("new", "new x@", "yes", "yes", "no", "rematch", "mail turns", "mail all", "name Jo", "name <b>", "stop"),
     *("remove a@work.test", "new ann@players.test dee@players.test short"),
     *("mail daily", "mail daily 18:00", "quiet 21-8", "quiet 8-20", "quiet 1-23", "quiet off", "settings"),
+    *("hint", "undo", "undo", "undo", "yes", "review", "stats", "auto safe all", "auto take all", "auto off all"),
+    *("new Bob quick", "new bot quick"),
     *("timezone Tokyo", "timezone Leeds", "timezone Cambridge", "language de", "language en", "language"),
 ]
 # Each of the host's commands, and the only reasons for which it may fail.
@@ -27,6 +29,7 @@ HOST = {
     "replace {game} 1 bot": f"{_STATUS}|has resigned",
     "replace {game} 2 {who}": f"{_STATUS}|{_UNWILLING}|has resigned|that seat already|has seen its cards",
     "new {who} bot --first-to 12": _UNWILLING,
+    "new {who} bot --quick": _UNWILLING,
     "new {who} bob@players.test --invite": f"{_UNWILLING}|named twice",
     **dict.fromkeys(("resume --all", "resend {game}", "players away {who} 1d", "players back {who}")),
     **dict.fromkeys(("players block {who}", "players unblock {who}", "restore --in-place --yes")),
@@ -71,7 +74,8 @@ def check_new_mail(club, people):
                 seats = [seat for seat, player in match.people() if player.address == person.address]
                 if "Your hand:" in mail.text:
                     assert [mail.hand] == [" ".join(map(str, match.position.hands[seat.number])) for seat in seats]
-                    assert bool(mail.moves) == match.is_to_move(seats[0])
+                    lists_others = bool(re.search(r"(?m)^ *game \d+: [3-7 ]+ →", mail.text))  # With their own buttons
+                    assert bool(mail.moves) == (match.is_to_move(seats[0]) or lists_others)
                 if match.game.status == "playing":
                     awaited, clock = match.player(match.awaited), match.game.wake_at
                     is_kept = bool(awaited.daily_at and match.awaited.daily_due and not match.game.had_daily)
