@@ -6,7 +6,9 @@ from html import unescape
 from urllib.parse import unquote
 
 import pytest
+from sqlmodel import select
 
+from ketchup_pbem.store.tables import Letter
 from tests.journeys.test_time import at, due
 from tests.support.club import compose
 
@@ -125,6 +127,17 @@ def test_ending_the_daily_mail_sends_what_was_kept_for_it(small_club):
     small_club.run("pause", 2)
     small_club.deliver(ann.last.answer("mail all", date=small_club.now))
     assert {mail.game: mail.kind for mail in ann.unread()} == {"1": "turn", "2": "notice", "3": "receipt"}
+
+
+def test_forgetting_a_player_erases_the_daily_mails_that_quoted_them(club):
+    ann, bob, turns = games_with_bob(club, 2)
+    for turn in turns:
+        bob.reply("7\nsay Sesame", to=turn)
+    at(club, "2027-03-01T18:00+01:00")
+    assert "Sesame" in ann.last.text
+    club.run("players", "forget", "Bob", "--yes")
+    with club.office.look() as look:
+        assert look.session.exec(select(Letter.raw).where(Letter.kind == "daily")).all() == [None]
 
 
 def test_no_clock_starts_during_an_absence(small_club):

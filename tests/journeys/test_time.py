@@ -51,6 +51,20 @@ def test_the_nights_on_which_the_clocks_change(small_club, start, plain, quiet, 
     assert club.now == datetime.fromisoformat(end)
 
 
+def test_an_absence_ends_by_the_players_own_clocks_after_they_have_changed(small_club):
+    ann, _ = small_club.start("ann", "bob")
+    ann.reply("timezone New York\naway until 14 March")  # The clocks go forward there that morning.
+    assert small_club.json("players")[0]["away_until"].startswith("2027-03-15T03:59")
+
+
+def test_an_hour_is_explained_by_the_settings_that_hold_after_the_whole_mail(small_club):
+    ann = small_club.start("ann", "bot")
+    text = ann.reply("mail daily 7:00\nquiet 21-8").text
+    assert text.count("We go by Vienna time") == text.count("comes at 08:00 instead") == 1
+    text = ann.reply("quiet 21-7\ntimezone Leeds").text
+    assert "We go by" not in text and "instead" not in text
+
+
 def test_no_reminder_and_no_deadline_falls_in_quiet_hours(club):
     ann, bob = club.start("ann", "bob")
     assert "From 21:00 to 08:00" in bob.reply("quiet 21-8").text
@@ -106,12 +120,13 @@ def test_ending_quiet_hours_tells_each_game_whose_deadline_comes_sooner_and_leav
     "trick",
     [
         lambda hour: f"quiet {hour}-{(hour + 12) % 24}\ntimezone UTC",
+        lambda hour: f"away 1h\nquiet {hour}-{(hour + 12) % 24}\ntimezone UTC\nback",
         lambda hour: f"quiet 0-12\ntimezone Etc/GMT{(hour + 11) % 24 - 12:+d}",
         lambda hour: f"timezone UTC\nmail daily {(hour + 23) % 24}:00",
         lambda hour: "mail daily" if hour % 2 else "mail all",
         lambda hour: "mail daily\naway 1h" if hour % 2 else "back",
     ],
-    ids=["quiet hours", "zone", "daily time", "daily on and off", "short absences"],
+    ids=["quiet hours", "quiet hours while away", "zone", "daily time", "daily on and off", "short absences"],
 )
 def test_changing_a_setting_again_and_again_does_not_keep_the_deadline_off(small_club, trick):
     club = small_club
@@ -119,8 +134,9 @@ def test_changing_a_setting_again_and_again_does_not_keep_the_deadline_off(small
     hours = 0
     while not club.moves and hours < 80:
         assert ann.reply(trick(club.now.hour)).kind != "refusal"
+        club.tick("2h")
         club.tick("1h")
-        hours += 1
+        hours += 3
     assert 12 <= hours < 80
 
 

@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from difflib import get_close_matches
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
-
-from ketchup_pbem import languages
 
 MOST_OFFERED = 5
 _FOLDER = Path(__file__).parent
@@ -37,17 +36,17 @@ def find(place: str, now: datetime) -> Found:
     if offset := _OFFSET.fullmatch(place.strip()):  # It does not tell when the clocks change.
         ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)) * (1 if offset[1] == "+" else -1)
         return Found(
-            _distinct((zone for zone in _cities() if now.astimezone(ZoneInfo(zone)).utcoffset() == ahead), now)
+            _distinct((zone for zone, _ in _cities() if now.astimezone(ZoneInfo(zone)).utcoffset() == ahead), now)
         )
-    index = _index()
     parts = [_WORD_FOR_TIME.sub("", _plain(part)) for part in _BETWEEN_PLACES.split(place)]
     parts = [part for part in parts if part and part not in _REGIONS]
     name = " ".join(parts)
-    known = [index[part] for part in parts if part in index]
+    known = [zones for part in parts if (zones := _zones_called(part))]
     if fitting := _distinct((zone for zone in known[0] if all(zone in other for other in known)) if known else (), now):
         return Found(fitting, len(fitting) == 1 and len(known) == len(parts))  # "Paris, Texas" is asked about.
-    alike = [*get_close_matches(name, index, MOST_OFFERED, 0.8), *(word for word in name.split() if word in index)]
-    return Found(_distinct((zone for each in alike for zone in index[each]), now))
+    every_name = (each for _, names in _index() for each in names.split("\t") if each)
+    alike = [*get_close_matches(name, every_name, MOST_OFFERED, 0.8), *name.split()]
+    return Found(_distinct((zone for each in alike for zone in _zones_called(each)), now))
 
 
 @cache
@@ -55,40 +54,25 @@ def _keys() -> dict[str, str]:
     return {_plain(key): key for key in available_timezones()}
 
 
-def _cities() -> dict[str, list[str]]:
-    """By zone, the most populous first."""
+def _cities() -> Iterator[tuple[str, list[str]]]:
+    """Zones with names of places in them, the likeliest first."""
     rows = (line.split("\t") for line in (_FOLDER / "cities.tsv").read_text(encoding="utf-8").splitlines())
-    return {zone: names for zone, *names in rows if _plain(zone) in _keys()}
+    return ((zone, names) for zone, *names in rows if _plain(zone) in _keys())
+
+
+def _zones_called(name: str) -> list[str]:
+    return [zone for zone, names in _index() if f"\t{name}\t" in names]
 
 
 @cache
-def _index() -> dict[str, tuple[str, ...]]:
-    """The zones that each plain name could mean. One that is named after the place comes first."""
-    cities = _cities()
+def _index() -> list[tuple[str, str]]:
+    """Zones with their plain names between tabs, which takes far less memory than a dict by name."""
     others = tomllib.loads((_FOLDER / "other_names.toml").read_text(encoding="utf-8"))
-    index: dict[str, tuple[str, ...]] = {}
-    for zone, names in (
-        *((zone, _translated_names(zone)) for zone in cities),
-        *((zone, names.split(",")) for zone, names in others.items()),
-        *cities.items(),
-    ):
-        for name in names:
-            for spelling in {_plain(each) for each in {name.lower(), name.lower().translate(_UMLAUTS)}} - {""}:
-                index[spelling] = (*index.get(spelling, ()), zone)
+    index = []
+    for zone, names in chain(_cities(), ((zone, names.split(",")) for zone, names in others.items())):
+        spellings = {each for name in names for each in (name.lower(), name.lower().translate(_UMLAUTS))}
+        index.append((zone, "\t".join(["", *sorted(set(map(_plain, spellings)) - {""}), ""])))
     return index
-
-
-def _translated_names(zone: str) -> Iterator[str]:
-    """The zone's own city and its country, in each of our languages."""
-    from babel import Locale
-    from babel.core import get_global
-
-    theirs = get_global("zone_aliases").get(zone, zone)
-    yield zone.rpartition("/")[2]
-    for code in languages.available():
-        locale = Locale.parse(code.replace("-", "_"))
-        yield locale.time_zones.get(theirs, {}).get("city", "")
-        yield locale.territories.get(get_global("zone_territories").get(theirs), "")
 
 
 def _distinct(zones: Iterable[str], now: datetime) -> list[str]:

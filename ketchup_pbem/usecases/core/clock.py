@@ -1,7 +1,7 @@
 """A turn's clock: when its reminder, last warning and deadline fall.
 
 They count from the moments at which the relay took the letters, so that our own delays cost a player nothing.
-None falls in the player's quiet hours. The clock keeps its own copy of those, which only `retime` changes.
+None falls in the player's quiet hours. The clock keeps its own copy of those, so that changing them cannot stall it.
 """
 
 from dataclasses import dataclass, replace
@@ -16,6 +16,7 @@ from ketchup_pbem.usecases.core.work import Work
 
 TIME_TO_ANSWER = timedelta(hours=1)  # After we have asked what a mail meant
 FAIR_FOR_DAILY = timedelta(days=1)  # The least time after a daily mail, whose reader looks once a day
+_DAILY_SLACK = timedelta(days=2)  # What the wait for a daily mail, and the day after it, can add to a turn
 _HAS_LEFT = (Delivery.SENT, Delivery.REFUSED, Delivery.BOUNCED)
 
 
@@ -69,7 +70,8 @@ def schedule(work: Work, game: Game) -> Schedule:
 def start(work: Work, game: Game, player: Player, turn_letter: str) -> Schedule:
     """Start the clock with the letter that has this token."""
     game.turn_letter, game.reminder_letter, game.warned = turn_letter, None, False
-    game.quiet = QuietHours.of(work, player).stored
+    if not _is_drawn_out(work, game):
+        game.quiet = QuietHours.of(work, player).stored
     if player.daily_at:
         skip_reminders(game)
     times = plan(game, work.now, work.now)
@@ -79,7 +81,7 @@ def start(work: Work, game: Game, player: Player, turn_letter: str) -> Schedule:
 
 def start_daily(work: Work, game: Game, player: Player, daily_letter: str) -> None:
     """As `start`, for a turn that has waited for the player's daily mail."""
-    game.had_daily, game.time_left = True, _time_after_daily(game)
+    game.had_daily, game.time_left, game.quiet = True, _time_after_daily(game), QuietHours.of(work, player).stored
     start(work, game, player, daily_letter)
 
 
@@ -104,11 +106,19 @@ def retime(work: Work, game: Game, player: Player) -> bool:
     old, new, sooner = before.deadline, schedule(work, game).deadline, False
     if old and new:
         allowed = timedelta(seconds=game.time_left or game.deadline or 0)
-        sooner = new < old
-        if new < work.now + min(allowed / 10, TIME_TO_ANSWER) if sooner else work.now >= before.start + allowed:
-            game.quiet, sooner = kept, False
+        leaves_time = new >= work.now + min(allowed / 10, TIME_TO_ANSWER)
+        is_up = work.now >= before.start + allowed or _is_drawn_out(work, game)
+        sooner = new < old and leaves_time
+        if not sooner and (new < old or is_up):
+            game.quiet = kept
     game.wake_at = schedule(work, game).next_for(game)
     return sooner
+
+
+def after_absence(work: Work, game: Game, player: Player, absence: timedelta) -> None:
+    """After a day or more, the stopped clock follows the player's settings afresh. A shorter absence buys no time."""
+    if absence >= timedelta(days=1):
+        game.had_daily, game.quiet = False, QuietHours.of(work, player).stored
 
 
 def stop(work: Work, game: Game) -> None:
@@ -134,6 +144,13 @@ def is_lost(work: Work, token: str | None) -> bool:
     """Whether this letter will never leave."""
     state = work.session.exec(select(Letter.state).where(Letter.token == token)).first() if token else None
     return state in (Delivery.DROPPED, Delivery.FAILED)
+
+
+def _is_drawn_out(work: Work, game: Game) -> bool:
+    """Whether stopping the clock has kept this turn open past its own time."""
+    if game.time_left is None or game.deadline is None:
+        return False
+    return work.now > game.waiting_since + timedelta(seconds=game.deadline) + _DAILY_SLACK * game.had_daily
 
 
 def _time_after_daily(game: Game) -> int | None:

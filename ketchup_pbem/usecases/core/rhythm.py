@@ -45,6 +45,9 @@ class QuietHours:
         """On a day when the clocks do not change."""
         return (datetime.combine(date.min, self.end) - datetime.combine(date.min, self.begin)) % _DAY
 
+    def includes(self, at: time) -> bool:
+        return QuietHours(self.begin, at).length < self.length
+
     def latest(self, moment: datetime) -> tuple[datetime, datetime]:
         """The beginning and the end of the last quiet hours that began at or before `moment`."""
         day = _last_day(self.begin, self.zone, moment)

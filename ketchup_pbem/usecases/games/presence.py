@@ -43,8 +43,7 @@ def come_back(work: Work, player: Player, knows: bool = False) -> None:
             match.owed.notified.add(seat.number)
         if match.is_to_move(seat):
             match.ask_for_move()
-            if absence >= clock.FAIR_FOR_DAILY:  # A shorter one must not buy a reader of the daily mail another day.
-                game.had_daily = False
+            clock.after_absence(work, game, player, absence)
             if not knows and game.time_left and game.deadline:  # They may not be reading their mail just now.
                 game.time_left = max(game.time_left, min(game.deadline // 10, int(absence.total_seconds())))
 

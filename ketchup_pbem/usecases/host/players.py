@@ -85,7 +85,8 @@ def forget(work: Work, player: Player) -> None:
     session.exec(update(Letter).where(col(Letter.player_id) == player.id).values(raw=None, address="", error=None))
     # Mail to and from the others names them too. Only what is still owed or unread must stay.
     done = col(Letter.state).not_in(UNSENT)
-    session.exec(update(Letter).where(col(Letter.game_id).in_(games), done).values(raw=None))
+    lists = col(Letter.game_id).is_(None) & col(Letter.player_id).in_(people.played_with(player))
+    session.exec(update(Letter).where(col(Letter.game_id).in_(games) | lists, done).values(raw=None))
     session.exec(
         update(Arrival).where(col(Arrival.game_id).in_(games), col(Arrival.state) == Handling.HANDLED).values(raw=None)
     )
@@ -96,7 +97,7 @@ def forget(work: Work, player: Player) -> None:
         session.exec(delete(table).where(col(table.player_id) == player.id))
     if not shared:
         _forget_mentions(work, addresses)
-    player.address, player.mail_problem = "", None
+    player.address, player.mail_problem, player.order, player.stamps = "", None, None, {}
     player.language = player.zone = player.mail = player.daily_at = player.quiet_from = player.quiet_until = None
     session.exec(update(Seat).where(col(Seat.player_id) == player.id).values(daily_due=None))
     player.known, player.away_since, player.away_until, player.away_bot = False, None, None, False

@@ -68,7 +68,7 @@ def _better_moment(work: Work, player: Player, items: list[_Item]) -> datetime |
     deadlines = [deadline for game in games if (deadline := clock.schedule(work, game).deadline)]
     is_new = any(item.is_new for item in items)
     if close := [deadline for deadline in deadlines if abs(deadline - work.now) < _TOO_CLOSE]:
-        return min(close)
+        return max(min(close), work.now + timedelta(minutes=1))
     morning = rhythm.QuietHours.of(work, player).put_off(work.now)
     return morning if morning > work.now and not is_new else None  # A new turn is no reminder, and the table waits.
 

@@ -71,8 +71,7 @@ def add_answer(work: Work, draft: Draft, player: Player, answer: Answer) -> None
         insights.add(work, draft, player, answer.topics)
     if "games" in answer.topics:
         add_games(work, draft, player, [work.peek(game_id) for game_id in work.games_of(player)])
-    if "settings" in answer.topics:
-        draft.sections.append(settings.section(work, player))
+    settings.add(work, draft, player, answer)
     if "ratings" in answer.topics:
         draft.ratings = ratings.table(work, player)
 

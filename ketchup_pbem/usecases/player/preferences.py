@@ -26,7 +26,7 @@ def set_mail(work: Work, request: Request, command: Mail) -> Answer:
     pace.adjust(work, player)
     if player.daily_at is None:
         return tell("mail_set", which=command.which)
-    return tell("daily_set", at=f"{player.daily_at:%H:%M}") + _name_the_zone(work, request)
+    return tell("daily_set", at=f"{player.daily_at:%H:%M}")
 
 
 def set_quiet(work: Work, request: Request, command: Quiet) -> Answer:
@@ -39,7 +39,7 @@ def set_quiet(work: Work, request: Request, command: Quiet) -> Answer:
     if command.hours is None:
         return tell("quiet_off")
     begin, end = (f"{each:%H:%M}" for each in command.hours)
-    return tell("quiet_set", begin=begin, end=end) + _name_the_zone(work, request)
+    return tell("quiet_set", begin=begin, end=end)
 
 
 def set_zone(work: Work, request: Request, command: Timezone) -> Answer:
@@ -73,8 +73,3 @@ def set_name(work: Work, request: Request, command: Name) -> Answer:
     places.claim(request, player, "name", command)
     player.name, player.given_name = name, player.given_name or name
     return tell("name_set", name=name)
-
-
-def _name_the_zone(work: Work, request: Request) -> Answer:
-    """For a player who names an hour and may not know whose clocks we go by."""
-    return Answer() if request.player.zone else tell("zone_assumed", zone=work.config.service.timezone)
