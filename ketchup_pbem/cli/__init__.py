@@ -38,6 +38,12 @@ COMMANDS = {
         "players": ("players", "List, add, change, block or forget players."),
         "ratings": ("players", "Show everyone's rating."),
     },
+    "The club": {
+        "tournament": ("tournaments", "Run a season."),
+        "announce": ("organising", "Mail a text to many players."),
+        "export": ("organising", "Print a finished game as deck and moves."),
+        "site": ("organising", "Write standings, ratings and replays as web pages."),
+    },
     "Running the service": {
         "tick": ("running", "For cron: fetch, keep the clocks, send."),
         "serve": ("running", "Do all that, and listen, until stopped."),
@@ -65,7 +71,7 @@ class _Ketchup(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, group in COMMANDS.items():
             with formatter.section(title):
-                formatter.write_dl([(name.ljust(8), line) for name, (_, line) in group.items()])
+                formatter.write_dl([(name.ljust(10), line) for name, (_, line) in group.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         streams.replace_missing(ctx.params["config"])

@@ -12,6 +12,7 @@ from sqlmodel import col, select
 from ketchup_pbem import engine
 from ketchup_pbem.cli import reports, wiring
 from ketchup_pbem.cli.screen import json_option, print_json, print_table, when
+from ketchup_pbem.cli.spreadsheet import csv_option, one_format, print_csv
 from ketchup_pbem.config import parse_duration
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.store.states import CURRENT
@@ -46,7 +47,7 @@ def new(
 ) -> None:
     """Start a game for 2 to 5 players, seated in the order given.
 
-    PLAYER is an address, "Name <address>", bot, bot:easy, bot:normal or bot:hard.
+    PLAYER is an address, "Name <address>", a known player's name, bot, bot:easy, bot:normal or bot:hard.
 
     Example: ketchup new "Ann <ann@example.org>" bob@example.org bot
     """
@@ -67,17 +68,23 @@ def new(
 @click.command()
 @click.option("--all", "everything", is_flag=True, help=f"Every ended game, not just the last {_ENDED_SHOWN}.")
 @json_option
-def games(everything: bool, as_json: bool) -> None:
+@csv_option
+def games(everything: bool, as_json: bool, as_csv: bool) -> None:
     """List the games: who is awaited and since when, and who has never replied.
 
     Example: ketchup games
     """
+    one_format(as_json, as_csv)
     with wiring.open_office().look() as look:
         current = look.session.exec(select(Game.id).where(col(Game.status).in_(CURRENT))).all()
         ended = select(Game.id).where(col(Game.status).not_in(CURRENT)).order_by(col(Game.id).desc())
-        ids = sorted([*current, *look.session.exec(ended if everything or as_json else ended.limit(_ENDED_SHOWN))])
+        ids = sorted(
+            [*current, *look.session.exec(ended if everything or as_json or as_csv else ended.limit(_ENDED_SHOWN))]
+        )
         if as_json:
             print_json([reports.describe(look.peek(game)) for game in ids])
+        elif as_csv:
+            print_csv(reports.SHEET_COLUMNS, (reports.sheet_row(look, look.peek(game)) for game in ids))
         else:
             rows = [reports.game_row(look.peek(game), look.config.service.zone) for game in ids]
             print_table(reports.GAME_COLUMNS, rows, "No games yet. Start one with `ketchup new`.")

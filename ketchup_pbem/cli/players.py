@@ -8,8 +8,9 @@ from sqlmodel import col, select
 
 from ketchup_pbem import languages
 from ketchup_pbem.cli import wiring
-from ketchup_pbem.cli.roster import read_roster
+from ketchup_pbem.cli.player_files import read_people
 from ketchup_pbem.cli.screen import json_option, print_json, print_table, when
+from ketchup_pbem.cli.spreadsheet import csv_option, one_format, print_csv
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.store.tables import Alias, Player
 from ketchup_pbem.usecases.core import people
@@ -23,36 +24,44 @@ _player = click.argument("player")
 
 @click.group(invoke_without_command=True)
 @json_option
+@csv_option
 @click.pass_context
-def players(ctx: click.Context, as_json: bool) -> None:
+def players(ctx: click.Context, as_json: bool, as_csv: bool) -> None:
     """List the players, or change one. PLAYER is an address, a name or "Name <address>".
 
     Example: ketchup players add "Ann <ann@example.org>"
     """
     if ctx.invoked_subcommand is None:
-        ctx.invoke(list_players, as_json=as_json)
+        ctx.invoke(list_players, as_json=as_json, as_csv=as_csv)
 
 
 @players.command("list")
 @json_option
-def list_players(as_json: bool) -> None:
+@csv_option
+def list_players(as_json: bool, as_csv: bool) -> None:
     """List the players.
 
     Example: ketchup players list --json
     """
+    one_format(as_json, as_csv)
     with wiring.open_office().look() as look:
         everyone = look.session.exec(select(Player).where(Player.address != "").order_by(col(Player.id))).all()
         aliases: dict[int, list[str]] = {}
         for alias in look.session.exec(select(Alias)):
             aliases.setdefault(alias.player_id, []).append(alias.address)
     if as_json:
-        keys = ("name", "address", "known", "blocked", "stopped", "away_until", "mail_problem")
+        keys = ("name", "address", "known", "blocked", "stopped", "away_until", "mail_problem", "listed")
         print_json(
             [
                 {key: getattr(one, key) for key in keys} | {"aliases": aliases.get(one.id, [])} | _settings(look, one)
                 for one in everyone
             ]
         )
+        return
+    if as_csv:
+        keys = ("name", "address", "language", "known", "listed", "stopped", "blocked", "mail_problem")
+        columns = [key.replace("_", " ").capitalize() for key in keys]
+        print_csv(columns, ([getattr(one, key) for key in keys] for one in everyone))
         return
     rows = []
     for one in everyone:
@@ -81,14 +90,16 @@ def add(written: tuple[str, ...], file: Path | None) -> None:
 
     Example: ketchup players add --file club.csv
     """
-    persons = [*map(people.parse_person, written), *(_read(file) if file else ())]
+    listed, lines = read_people(file) if file else ([], [])
+    persons = [*map(people.parse_person, written), *listed]
     if not persons:
         raise HostError("name a player, or a file that lists some with --file")
-    lines = []
     with wiring.changing() as work:
         for person in persons:
             before = people.at_address(work, person.address)
             player = people.enrol(work, person, name_the_nameless=False)
+            if person.language and not player.language:  # A player's own choice stands.
+                people.set_language(work, player, person.language)
             what = "Added" if not any(player is one for one in before) else "Already here:"
             sharing = f", sharing the address with {before[0].name}" if before and what == "Added" else ""
             lines.append(f"{what} {player.name} <{player.address}>{sharing}")
@@ -222,19 +233,23 @@ def forget(player: str) -> None:
 
 @click.command()
 @json_option
-def ratings(as_json: bool) -> None:
+@csv_option
+def ratings(as_json: bool, as_csv: bool) -> None:
     """Show everyone who has finished a rated game, best first.
 
     Example: ketchup ratings
     """
+    one_format(as_json, as_csv)
     with wiring.open_office().look() as look:
         if not look.config.service.ratings:
             raise HostError("ratings are off; set service.ratings = true to turn them on")
         table = rated.table(look)
+    rows = [(place, row.name, row.rating, row.games) for place, row in enumerate(table, 1)]
     if as_json:
         print_json([asdict(row) for row in table])
+    elif as_csv:
+        print_csv(("Place", "Name", "Rating", "Games"), rows)
     else:
-        rows = ((place, row.name, row.rating, row.games) for place, row in enumerate(table, 1))
         print_table(("", "Player", "Rating", "Games"), rows, "No rated game has been finished yet.")
 
 
@@ -247,16 +262,3 @@ def _settings(work: Work, player: Player) -> dict[str, str | None]:
         "mail": player.mail or work.config.games.mail,
         "daily_at": f"{player.daily_at:%H:%M}" if player.daily_at else None,
     }
-
-
-def _read(file: Path) -> list[people.Person]:
-    persons, where = [], f"{file}: "
-    try:
-        for row in read_roster(file.read_bytes()):
-            where = f"{file}, line {row.line}: "
-            persons.append(people.checked_person(row.address, row.name))
-    except OSError as error:
-        raise HostError(f"cannot read {file}: {error.strerror}") from None
-    except HostError as error:
-        raise HostError(f"{where}{str(error).rstrip('.')}. Nobody was added.") from None
-    return persons

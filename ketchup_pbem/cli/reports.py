@@ -7,11 +7,18 @@ import click
 
 from ketchup_pbem.cli.screen import print_table, when
 from ketchup_pbem.engine import VALUES
-from ketchup_pbem.store.states import CURRENT, RUNNING
+from ketchup_pbem.outgoing.story import places
+from ketchup_pbem.store.club import Tournament
+from ketchup_pbem.store.states import CURRENT, RUNNING, Status
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.work import Work
 
 GAME_COLUMNS = ("Game", "Status", "Players", "Moves", "Awaited", "Since", "Never replied")
+SHEET_COLUMNS = (
+    *("Game", "Status", "Tournament", "Started", "Finished", "Moves"),
+    *(f"{column} {seat}" for seat in range(1, 6) for column in ("Player", "Score", "Place")),
+)
 
 
 def describe(match: Match) -> dict[str, Any]:
@@ -23,6 +30,7 @@ def describe(match: Match) -> dict[str, Any]:
         "to_move": match.awaited.number + 1 if match.awaited else None,
         "waiting_since": game.waiting_since if game.status in CURRENT else None,
         "winners": [seat + 1 for seat in position.winners],
+        "ended_at": game.ended_at,
         "first_to": game.first_to,
         "quick": game.quick,
         "table": dict(zip(map(str, VALUES), position.rows, strict=True)),
@@ -55,6 +63,18 @@ def game_row(match: Match, zone: tzinfo) -> tuple[object, ...]:
     players = ", ".join(f"{name} {score}" for name, score in zip(names, match.position.scores, strict=True))
     waiting = (", ".join(awaited), when(game.waiting_since, zone), ", ".join(silent)) if current else ("", "", "")
     return (game.id, game.status, players if game.dealt else ", ".join(names), match.turn, *waiting)
+
+
+def sheet_row(look: Work, match: Match) -> list[object]:
+    """A game for a spreadsheet, with each seat's player, score and final place."""
+    game, zone = match.game, look.config.service.zone
+    tournament = look.session.get_one(Tournament, game.tournament_id).name if game.tournament_id else None
+    row: list[object] = [game.id, game.status.value, tournament, when(game.created_at, zone), when(game.ended_at, zone)]
+    row.append(match.turn)
+    placed = places(match.view(match.seats[0]))
+    for name, score, place in zip(match.names(), match.position.scores, placed, strict=True):
+        row += [name, score, place if game.status is Status.FINISHED else None]
+    return row + [None] * (len(SHEET_COLUMNS) - len(row))
 
 
 def print_game(match: Match, zone: tzinfo) -> None:

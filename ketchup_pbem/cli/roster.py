@@ -15,6 +15,7 @@ _MAILBOX = re.compile(
     rf'(?:(?P<name>"[^"]*+" ?|(?>[^<>,;|\t"]|, )*+)<(?P<named>{ADDRESS.pattern})>'
     rf"|(?:mailto:)?(?P<bare>{ADDRESS.pattern}))"
 )
+_FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")  # Our own CSV has it.
 # Headings, in lower case and without spaces or punctuation.
 _EMAIL = re.compile(r"\w{0,12}mail(?:add?ress?e?s?)?\d?(?:value)?|courriel|correo\w*|epost\w*")
 _MAYBE_EMAIL = re.compile(r"add?ress?e?|contact")
@@ -71,7 +72,7 @@ def _split(text: str, separator: str) -> list[_Record]:
         for cells in reader:
             if any("@" in cell and re.search("[\r\n]", cell.strip()) and separator in cell for cell in cells):
                 raise HostError(f"Line {line}: a quotation mark is never closed. Close it, or remove it.")
-            cells = [" ".join(cell.split()) for cell in cells]
+            cells = [_FORMULA_GUARD.sub("", " ".join(cell.split())) for cell in cells]
             if any(cells) and not (cells[0].startswith("#") and len(cells[0]) > 1):
                 records.append((line, cells))
             line = reader.line_num + 1

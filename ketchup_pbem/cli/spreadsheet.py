@@ -6,10 +6,16 @@ from collections.abc import Iterable, Sequence
 
 import click
 
+from ketchup_pbem.errors import HostError
 from ketchup_pbem.text import one_line
 
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV, for a spreadsheet.")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def one_format(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise HostError("give --json or --csv, not both")
 
 
 def print_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

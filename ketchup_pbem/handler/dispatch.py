@@ -12,6 +12,7 @@ from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import (
     absence,
     aliases,
+    company,
     hints,
     lookups,
     moves,
@@ -19,7 +20,9 @@ from ketchup_pbem.usecases.player import (
     preferences,
     questions,
     talk,
+    tournaments,
     undo,
+    watching,
 )
 
 UseCase = Callable[[Work, Request, Any], Answer]
@@ -45,9 +48,16 @@ USE_CASES: dict[type[Command], UseCase] = {
     commands.Quiet: preferences.set_quiet,
     commands.Name: preferences.set_name,
     commands.Remove: aliases.remove,
+    commands.Join: tournaments.join,
+    commands.Leave: tournaments.leave,
+    commands.Standings: tournaments.standings,
+    commands.Seek: company.seek,
+    commands.Listed: company.set_listed,
+    commands.Watch: watching.watch,
+    commands.Spectators: watching.set_spectators,
 }
 # These change nothing and show only what the player may see, so they need no token.
-HARMLESS: tuple[type[Command], ...] = (commands.Ask,)
+HARMLESS: tuple[type[Command], ...] = (commands.Ask, commands.Standings)
 
 
 def apply(work: Work, request: Request, command: Command, use_case: UseCase | None = None) -> Answer:

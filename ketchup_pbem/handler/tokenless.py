@@ -1,18 +1,27 @@
 """Mail without a token that still works. Anyone can forge a sender, so we only write to the player's own address."""
 
+from collections.abc import Callable
+
 from sqlmodel import select
 
 from ketchup_pbem import signing
 from ketchup_pbem.handler.conversation import respond
-from ketchup_pbem.handler.dispatch import HARMLESS, apply, placed
+from ketchup_pbem.handler.dispatch import HARMLESS, UseCase, apply, placed
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.incoming.commands import New, Stop
+from ketchup_pbem.incoming.commands import Ask, Command, Join, New, Seek, Stop
 from ketchup_pbem.store.tables import Letter, Player
 from ketchup_pbem.text import as_name
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.request import Answer, Request, refusal
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.player import doubts, new_games
+from ketchup_pbem.usecases.player import company, doubts, new_games, strangers, tournaments
+
+# What a newcomer may ask for, and the use case that asks them to confirm it.
+_WISHES: dict[type[Command], UseCase] = {
+    New: new_games.confirm_first,
+    Join: tournaments.confirm_first,
+    Seek: company.confirm_first,
+}
 
 
 def unsubscriber(work: Work, reading: Reading, senders: list[Player]) -> Player | None:
@@ -31,15 +40,15 @@ def handle(work: Work, reading: Reading, senders: list[Player]) -> str:
     """Returns the outcome, as `inbox` shows it."""
     if any(player.blocked for player in senders):
         return "ignored: blocked"
-    wish = next((command for command in reading.commands if isinstance(command, New)), None)
+    wish = next((command for command in reading.commands if type(command) in _WISHES), None)
     heard = [player for player in senders if player.known or (work.games_of(player) and not wish)]
-    if wish and not heard and (stranger := _sign_up(work, reading, senders)):
+    if wish and not heard and (stranger := _admit(work, reading, senders, new_games.may_confirm_stranger)):
         heard = [stranger]
     if not heard:
-        return "ignored: a stranger"
+        return _direct(work, reading, senders)
     if wish:
         request = Request(heard[0])
-        answer = apply(work, request, wish, new_games.confirm_first)
+        answer = apply(work, request, wish, _WISHES[type(wish)])
         return "no token; " + respond(work, request, [answer], True, reading.gist, "asked to confirm")
     # At a shared address, whoever has a game going is meant.
     playing = [player for player in heard if work.games_of(player)] or heard[:1]
@@ -61,9 +70,20 @@ def _offer_games(work: Work, reading: Reading, player: Player) -> str:
     return respond(work, request, answers, bool(reading.commands), reading.gist, "sent their games")
 
 
-def _sign_up(work: Work, reading: Reading, senders: list[Player]) -> Player | None:
+def _direct(work: Work, reading: Reading, senders: list[Player]) -> str:
+    """Tell a stranger who asks how to get in."""
+    asks = any(isinstance(command, Join | Seek) or command == Ask("help") for command in reading.commands)
+    stranger = _admit(work, reading, senders, strangers.may_answer) if asks else None
+    if stranger is None:
+        return "ignored: a stranger"
+    work.notices.append((stranger, strangers.directions(work, stranger)))
+    return "a stranger, who is told how to get in"
+
+
+def _admit(work: Work, reading: Reading, senders: list[Player], may: Callable[[Work, str], bool]) -> Player | None:
+    """A row for a stranger, if `may` allows one more mail to that address."""
     address = people.usable_address(reading.sender)
-    if not address or any(player.stopped for player in senders) or not new_games.may_confirm_stranger(work, address):
+    if not address or any(player.stopped for player in senders) or not may(work, address):
         return None
     player = people.find_or_create(work, people.Person(address, as_name(reading.sender_name)))
     work.session.flush()

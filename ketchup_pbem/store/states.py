@@ -17,6 +17,15 @@ RUNNING = (Status.PLAYING, Status.PAUSED)
 CURRENT = (Status.INVITING, *RUNNING)
 
 
+class Stage(StrEnum):
+    """Of a tournament."""
+
+    OPEN = "open"
+    PLAYING = "playing"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
 class By(StrEnum):
     """Who or what chose the cards of a move."""
 
@@ -42,6 +51,10 @@ class Kind(StrEnum):
     CONFIRMATION = "confirmation"
     NOTICE = "notice"
     RECEIPT = "receipt"
+    TOURNAMENT = "tournament"
+    STANDINGS = "standings"
+    ANNOUNCEMENT = "announcement"
+    WATCH = "watch"
     DAILY = "daily"  # Several games at once, for a player who gets one mail a day
 
 

@@ -33,7 +33,7 @@ class _ByValue(TypeDecorator[StrEnum]):
         return None if value is None else self.values(value)
 
 
-def _one_of(values: type[StrEnum], **options: Any) -> Any:
+def one_of(values: type[StrEnum], **options: Any) -> Any:
     return Field(sa_column=Column(_ByValue(values), nullable=False, **options), **options)
 
 
@@ -59,6 +59,8 @@ class Player(SQLModel, table=True):
     zone: str | None = None  # Such as "Europe/Vienna". None follows the config.
     idle_answers: int = 0  # Answers in a row to mails that we did not understand
     idle_gists: list[str] = Field(default_factory=list, sa_type=JSON)  # A digest of each of those mails
+    listed: bool = False  # Their name may be shown to all players, and on the club's pages.
+    spectators: bool = True  # Others may watch their games.
     knows_say: bool = False  # Has used `say`, or been told of it.
     mail_problem: str | None = None
     mu: float = 25.0
@@ -87,7 +89,7 @@ class Game(SQLModel, table=True):
     )
 
     id: int = Field(default=None, primary_key=True)
-    status: Status = _one_of(Status)
+    status: Status = one_of(Status)
     deck: str = Field(repr=False)  # One digit a card, first dealt first.
     dealt: bool = False
     moves: str = ""  # "35 4 446"
@@ -106,6 +108,7 @@ class Game(SQLModel, table=True):
     rematch_id: int | None = None
     deserted: bool = False  # Paused because no person is playing, not by the host.
     tournament_id: int | None = None
+    watched: bool = False  # Spares every other game the query for spectators.
     events: int = 0
     created_at: datetime
     waiting_since: datetime  # When this turn, or the invitation, began
@@ -142,12 +145,13 @@ class Seat(SQLModel, table=True):
     queued_for: int | None = None  # The number of moves made when that turn comes.
     hinted_at: int | None = None  # The number of moves made when they last took a hint
     stamps: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
-    former_players: list[int] = Field(default_factory=list, sa_type=JSON)
+    former_players: list[int] = Field(default_factory=list, sa_type=JSON)  # A bot is 0.
     subject: str | None = None  # Fixed by the first mail, since a new subject starts a new thread.
     welcomed: bool = False
     told: int = 0  # The last event that was put in a mail.
     news_from: int = 1  # The first event since this player's last turn.
     daily_due: datetime | None = None  # When the daily mail is to tell of this game
+    rated_id: int | None = None  # Whose rating the next two are. None means whoever has the seat.
     rating_before: int | None = None
     rating_after: int | None = None
 
@@ -180,7 +184,7 @@ class Question(SQLModel, table=True):
 
     id: int = Field(default=None, primary_key=True)
     player_id: int = Field(foreign_key="player.id", index=True)
-    kind: Asked = _one_of(Asked)
+    kind: Asked = one_of(Asked)
     about: dict[str, Any] = Field(sa_type=JSON)
     expires_at: datetime
     answer: bool | None = None
@@ -197,7 +201,7 @@ class Arrival(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     fingerprint: str = Field(unique=True)
     received_at: datetime
-    state: Handling = _one_of(Handling)
+    state: Handling = one_of(Handling)
     outcome: str = ""
     sender: str = ""
     token: str | None = Field(default=None, repr=False)
@@ -224,7 +228,7 @@ class Letter(SQLModel, table=True):
     urgent: bool = False  # A game waits for its reader.
     routine: bool = False  # A status that the next mail about the game makes needless.
     created_at: datetime
-    state: Delivery = _one_of(Delivery, default=Delivery.WAITING)
+    state: Delivery = one_of(Delivery, default=Delivery.WAITING)
     attempts: int = 0
     retry_at: datetime | None = None
     done_at: datetime | None = None

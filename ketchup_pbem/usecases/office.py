@@ -11,6 +11,7 @@ from ketchup_pbem.outgoing import Press
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.database import Database
 from ketchup_pbem.store.tables import Memo
+from ketchup_pbem.usecases.club import rounds
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import turns
 from ketchup_pbem.usecases.letters import writing
@@ -32,6 +33,7 @@ class Office:
             yield work
             for match in list(work.matches.values()):
                 turns.advance(work, match)
+            rounds.go_on(work)
             writing.write_all(work)
             work.store()
 

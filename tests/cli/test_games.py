@@ -26,7 +26,7 @@ def ketchup(*words, **options):
         ("new ann@x.test", "2 to 5 players, not 1"),
         ("new bot bot bot bot bot bot", "2 to 5 players, not 6"),
         ("new ann@x.test bob@x.test ANN@x.test", "named twice"),
-        ("new ann@x.test bob", "'bob' is not an address"),
+        ("new ann@x.test bob", "no player 'bob'; give an address"),
         ("new ann@x.test jos\u00e9@x.test", "is not an address"),
         ("new ann@x.test bot:clever", "choose bot:easy"),
         ("new ann@x.test evil.example<b@x.test>", "cannot be a name"),

@@ -16,7 +16,7 @@ def test_a_spreadsheet_is_imported_and_importing_it_again_adds_nobody(small_club
     assert small_club.json("outbox") == []
 
 
-@pytest.mark.parametrize("row", ["Bob,bob.x.test", "Bob,bob@x..test", f"{'B' * 25},bob@x.test"])
+@pytest.mark.parametrize("row", ["Bob,bob.x.test", "Bob,bob@x..test"])
 def test_a_bad_row_is_named_and_nobody_is_added(small_club, row):
     file = small_club.folder / "club.csv"
     file.write_text(f"Name,Email\nAnn,ann@x.test\n{row}\nCy,cy@x.test\n")
@@ -35,3 +35,19 @@ def test_a_player_who_renamed_themselves_is_still_found_by_the_hosts_name(small_
     small_club.person("ann").reply("name Queen")
     small_club.run("new", "Ann <ann@players.test>", "bot")
     assert listed(small_club) == [("Queen", "ann@players.test")]
+
+
+def test_awkward_names_and_languages_are_mended_and_the_host_is_told(small_club):
+    file = small_club.folder / "club.csv"
+    file.write_text(
+        "Name,Email,Sprache\nMaria Theresia Oberhuber-Steininger,m@x.test,Deutsch\n"
+        "Oma 👵,o@x.test,FR\n🍅,tom@x.test,Klingon\n",
+        encoding="utf-8",
+    )
+    said = small_club.run("players", "add", "--file", file)
+    assert "becomes Maria Theresia O." in said and "Line 3" in said and "Line 4: 'Klingon' is not" in said
+    assert [(player["name"], player["language"]) for player in small_club.json("players")] == [
+        ("Maria Theresia O.", "de"),
+        ("Oma", "fr"),
+        ("Tom", "en"),
+    ]

@@ -63,7 +63,7 @@ def test_people_played_with_can_be_named(club):
     club.run("new", "Ann <ann@players.test>", "Bob Ross <bob@players.test>")
     club.start("cy", "dee")
     ann = club.person("ann")
-    assert "anyone called “Cy”" in ann.reply("new Cy").text
+    assert "nobody called “Cy”" in ann.reply("new Cy").text
     assert "twice" in ann.reply("new Bob bob@players.test").text
     assert "that would be 6" in ann.reply("new Bob bot bot bot bot").text
     assert "between an hour" in ann.reply("new Bob deadline 5s").text

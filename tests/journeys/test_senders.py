@@ -12,7 +12,7 @@ WORK = "ann@work.test"
 
 def test_a_stranger_gets_no_answer(club):
     club.start("ann", "bob")
-    assert club.person("zed").write("help\nnew bot") is None
+    assert club.person("zed").write("status\nnew bot") is None
     assert club.json("inbox")[-1]["outcome"] == "ignored: a stranger"
 
 

@@ -12,6 +12,7 @@ from ketchup_pbem.errors import trace
 from ketchup_pbem.store.database import PASSING_FAULTS, lock_people
 from ketchup_pbem.store.states import Status
 from ketchup_pbem.store.tables import PARKED, Alias, Arrival, Game, Player, Seat, Token
+from ketchup_pbem.usecases.club import seeking
 from ketchup_pbem.usecases.core import clock
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
@@ -80,6 +81,7 @@ def foresee(office: Office, heard_until: datetime | None) -> list[str]:
 def _due(work: Work, heard_until: datetime | None) -> list[_Job]:
     returning = work.session.exec(select(Player.id).where(col(Player.away_until) <= work.now))
     jobs = [_Job(f"player {each}", partial(_end_absence, player_id=each)) for each in returning]
+    jobs += [_Job(f"player {each}", partial(seeking.lapse, player_id=each)) for each in seeking.lapsing(work)]
     for moment, until, run in (
         (Game.wake_at, work.now, _wake_turn),
         (Game.lapses_at, heard_until, _lapse),

@@ -36,6 +36,7 @@ class Happened(StrEnum):
     UNDO_REFUSED = "undo_refused"
     UNDO_LAPSED = "undo_lapsed"
     UNDONE = "undone"  # The move of these `cards`, and the `later` moves after it
+    WATCHING = "watching"
 
 
 def _only(*names: str) -> Callable[[Details], Details]:
@@ -71,6 +72,7 @@ _PUBLIC: dict[str, Callable[[Details], Details]] = {
     Happened.UNDO_REFUSED: _only(),
     Happened.UNDO_LAPSED: _only(),
     Happened.UNDONE: _only("cards", "later"),
+    Happened.WATCHING: _only("name"),
 }
 
 

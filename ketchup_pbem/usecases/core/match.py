@@ -7,7 +7,7 @@ from functools import lru_cache
 from sqlmodel import Session, bindparam, col, select
 
 from ketchup_pbem import engine
-from ketchup_pbem.outgoing import Note
+from ketchup_pbem.outgoing import Note, Section
 from ketchup_pbem.store.states import RUNNING, Status
 from ketchup_pbem.store.tables import Game, Player, Seat
 
@@ -23,6 +23,8 @@ class Owed:
     turn_mail: bool = False  # Whoever is then awaited. That letter starts their clock.
     notified: set[int] = field(default_factory=set)  # These seats, about an event that is no move
     notes: dict[int, list[Note]] = field(default_factory=dict)  # These seats, with the position and these notes
+    sections: dict[int, list[Section]] = field(default_factory=dict)  # Added to these seats' letters
+    spectators: frozenset[int] = frozenset()  # These players, who have just asked to watch
 
 
 @dataclass(repr=False)

@@ -153,13 +153,28 @@ def lookup(work: Work, text: str) -> Player:
         person = parse_person(text)
         found = [one for one in at_address(work, person.address) if not person.name or is_called(one, person.name)]
     else:
-        everyone = work.session.exec(select(Player).where(Player.address != ""))
+        everyone = work.session.exec(select(Player).where(Player.address != "")).all()
         found = [one for one in everyone if is_called(one, text)]
+        if not found and (near := [one for one in everyone if resembles(one.name, text)]):
+            raise HostError(f"there is no player {one_line(text, 80)!r}; do you mean {_either(near)}?")
     if not found:
-        raise HostError(f"there is no player {one_line(text, 80)!r}; `ketchup players` lists them")
+        raise HostError(
+            f"there is no player {one_line(text, 80)!r}; give an address, or a name that `ketchup players` lists"
+        )
     if len(found) > 1:
-        raise HostError(f'several players fit {one_line(text, 80)!r}; write "{found[0].name} <{found[0].address}>"')
+        raise HostError(f"several players fit {one_line(text, 80)!r}; do you mean {_either(found)}?")
     return found[0]
+
+
+def resembles(name: str, written: str) -> bool:
+    """Whether `written` is the name or one of its words, but for a slip."""
+    from difflib import get_close_matches
+
+    return bool(get_close_matches(written.casefold(), [name.casefold(), *name.casefold().split()], cutoff=0.8))
+
+
+def _either(players: list[Player]) -> str:
+    return " or ".join(f'"{player.name} <{player.address}>"' for player in players[:5])
 
 
 def played_with(player: Player) -> SelectOfScalar[Any]:

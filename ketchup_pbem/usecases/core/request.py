@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import Enum, auto
 from typing import Any
 
-from ketchup_pbem.outgoing import Note
+from ketchup_pbem.outgoing import Note, Section
 from ketchup_pbem.store.tables import Player, Question, Token
 
 
@@ -49,6 +49,8 @@ class Answer:
     refusal: str | None = None  # The code of the first thing that was not carried out
     played: bool = False
     where: Where | int = Where.HERE  # A number is a game's.
+    sections: tuple[Section, ...] = ()
+    headline: Note | None = None
 
     def __add__(self, other: "Answer") -> "Answer":
         return Answer(
@@ -59,6 +61,8 @@ class Answer:
             self.refusal or other.refusal,
             self.played or other.played,
             self.where,
+            self.sections + other.sections,
+            self.headline or other.headline,
         )
 
 

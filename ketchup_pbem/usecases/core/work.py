@@ -10,7 +10,7 @@ from sqlmodel import Session, col, insert, select, update
 
 from ketchup_pbem.config import Config
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.outgoing import Press
+from ketchup_pbem.outgoing import Draft, Press
 from ketchup_pbem.store.prepared import Prepared
 from ketchup_pbem.store.states import CURRENT, UNSENT, Delivery, Status
 from ketchup_pbem.store.tables import Alert, Event, Game, Letter, Player, Question, Seat, Token
@@ -30,6 +30,8 @@ class Work:
     now: datetime
     matches: dict[int, Match] = field(default_factory=dict)  # The games locked so far
     answers: list[tuple[Player, Answer]] = field(default_factory=list)  # To be written when the work ends
+    notices: list[tuple[Player, Draft]] = field(default_factory=list)  # Letters about no game, written last
+    tournaments: set[int] = field(default_factory=set)  # Those that may have games to deal when the work ends
     # New rows that nothing changes again are kept as plain values, which costs far less than model objects.
     events: list[dict[str, Any]] = field(default_factory=list)
     tokens: list[dict[str, Any]] = field(default_factory=list)
@@ -103,6 +105,7 @@ class Work:
         """If the block raises Refused, take back all that it changed, in the database and in memory."""
         self.store()
         copies, answers = {key: match.copy() for key, match in self.matches.items()}, list(self.answers)
+        notices = len(self.notices)
         savepoint = (
             self.session.begin_nested()
         )  # Left open if all goes well, so that rows are written once, at the end.
@@ -111,6 +114,7 @@ class Work:
         except Refused:
             savepoint.rollback()
             self.matches, self.answers, self.events, self.tokens, self.letters = copies, answers, [], [], []
+            del self.notices[notices:]
             raise
 
     def _load(self, game_id: int, lock: bool) -> Match:

@@ -1,11 +1,14 @@
 """Ratings, by openskill's Plackett-Luce model."""
 
+from collections import Counter
+
 from sqlmodel import col, or_, select
 
 from ketchup_pbem import engine
 from ketchup_pbem.outgoing import Rating
 from ketchup_pbem.outgoing.story import places
-from ketchup_pbem.store.tables import Player
+from ketchup_pbem.store.tables import Event, Player, Seat
+from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.people import played_with
 from ketchup_pbem.usecases.core.work import Work
@@ -18,9 +21,13 @@ def shown(player: Player) -> int:
 
 def rate(work: Work, match: Match) -> None:
     """Update the ratings of the people in a finished game, unless it is unrated."""
-    game, people = match.game, sorted(match.people(), key=lambda each: each[1].id)
+    game = match.game
     irregular = game.host_deck or game.host_moved or game.first_to or game.undone_at
-    if not work.config.service.ratings or irregular or len(people) < 2:
+    if not work.config.service.ratings or irregular:
+        return
+    people = [(seat, player) for seat in match.seats if (player := _main_player(work, match, seat))]
+    people.sort(key=lambda each: each[1].id)
+    if len(people) < 2:
         return
     from openskill.models import PlackettLuce
 
@@ -31,9 +38,27 @@ def rate(work: Work, match: Match) -> None:
     teams = [[model.rating(player.mu, player.sigma)] for _, player in people]
     rated = model.rate(teams, ranks=[float(place[seat.number]) for seat, _ in people])
     for (seat, player), (rating,) in zip(people, rated, strict=True):
-        seat.rating_before = shown(player)
+        seat.rated_id, seat.rating_before = player.id, shown(player)
         player.mu, player.sigma, player.rated_games = rating.mu, rating.sigma, player.rated_games + 1
         seat.rating_after = shown(player)
+
+
+def change(seat: Seat) -> tuple[int, int] | None:
+    """The rating of whoever now has the seat, before and after the game. None if they were not rated."""
+    if seat.rating_before is None or seat.rating_after is None or seat.rated_id not in (None, seat.player_id):
+        return None
+    return seat.rating_before, seat.rating_after
+
+
+def _main_player(work: Work, match: Match, seat: Seat) -> Player | None:
+    """Who had the seat for most of its moves; of equals, the later. None if that was a bot."""
+    if not seat.former_players:
+        return match.player(seat)
+    work.store()
+    moves = select(Event.player_id).where(Event.game_id == match.game.id, Event.kind == Happened.MOVE)
+    holders = Counter(work.session.exec(moves.where(Event.seat == seat.number).order_by(col(Event.number).desc())))
+    main = max(holders, key=holders.__getitem__, default=seat.player_id)
+    return work.session.get_one(Player, main) if main else None
 
 
 def table(work: Work, around: Player | None = None) -> list[Rating]:

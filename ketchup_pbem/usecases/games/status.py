@@ -3,7 +3,9 @@
 from datetime import timedelta
 from typing import Literal
 
+from ketchup_pbem import engine
 from ketchup_pbem.store.states import Status
+from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core import clock
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match
@@ -42,6 +44,14 @@ def resume(work: Work, match: Match) -> None:
     game.status, game.deserted, game.abandon_at = Status.PLAYING, False, None
     work.announce(match, Happened.RESUMED)
     match.ask_for_move()
+
+
+def resign(work: Work, match: Match, seat: Seat) -> None:
+    """Give up a seat in a running game. A bot plays out its cards, unless only one player is left."""
+    seat.resigned, seat.queued, seat.order = True, None, None
+    match.position = engine.resign(match.position, seat.number)
+    work.announce(match, Happened.RESIGNED, seat)
+    finish_if_over(work, match)
 
 
 def finish_if_over(work: Work, match: Match) -> None:

@@ -95,7 +95,7 @@ def replace(work: Work, match: Match, old: str, new: str) -> None:
     seat, level = find_seat(match, old), people.bot_level(new)
     if seat.resigned:
         raise HostError(f"seat {seat.number + 1} has resigned, and a bot plays it out")
-    player = None if level else starting.available(people.enrol(work, people.parse_person(new)))
+    player = None if level else starting.player_for(work, starting.parse_player(new))
     work.session.flush()
     if player and player.id == seat.player_id:
         raise HostError(f"{player.name} has that seat already; `ketchup resend` sends the position again")
@@ -107,7 +107,9 @@ def replace(work: Work, match: Match, old: str, new: str) -> None:
         work.session.exec(delete(Token).where(col(Token.game_id) == match.game.id, col(Token.player_id) == leaver.id))
         work.drop_unsent(leaver, match.game.id)
         post_notice(work, leaver, Note("unseated", {"game": match.game.id}))
-        seat.former_players = [*seat.former_players, leaver.id]
+    seat.former_players = [*seat.former_players, leaver.id if leaver else 0]
+    for other in others:
+        other.subject = None  # It names whoever had the seat.
     if player:
         match.players[player.id] = player
     seat.player_id, seat.bot = player.id if player else None, level

@@ -20,6 +20,7 @@ from ketchup_pbem.store.tables import (
     Seat,
     Token,
 )
+from ketchup_pbem.usecases.club import entries
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.work import Work
@@ -66,6 +67,7 @@ def forget(work: Work, player: Player) -> None:
     session = work.session
     player.name, player.given_name = FORGOTTEN, None  # First, since withdrawing writes to the others about them.
     presence.withdraw(work, player)
+    entries.forget(work, player)
     addresses = [player.address, *session.exec(select(Alias.address).where(Alias.player_id == player.id))]
     games = (
         select(Seat.game_id)

@@ -6,9 +6,12 @@ from ketchup_pbem.outgoing import Note
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.states import CURRENT, UNSENT, Delivery, Kind, Status
 from ketchup_pbem.store.tables import Game, Letter, Memo, Player, Question, Token
+from ketchup_pbem.usecases.club import seeking
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations, status, turns
+
+_STILL_TRUE = (Kind.RESULT, Kind.STANDINGS, Kind.TOURNAMENT, Kind.ANNOUNCEMENT)
 
 
 def rewind(work: Work) -> int:
@@ -17,10 +20,11 @@ def rewind(work: Work) -> int:
     session.exec(delete(Token))
     session.exec(delete(Question))
     session.exec(delete(Memo).where(col(Memo.key).in_((memos.SERVE_SEEN, memos.SERVE_RETURNED))))
-    stale = update(Letter).where(col(Letter.state).in_(UNSENT), col(Letter.kind) != Kind.RESULT)
+    stale = update(Letter).where(col(Letter.state).in_(UNSENT), col(Letter.kind).not_in(_STILL_TRUE))
     session.exec(stale.values(state=Delivery.DROPPED, done_at=work.now, error="written before a restore"))
     session.exec(update(Player).where(col(Player.away_bot).is_(True)).values(away_bot=False))
     session.exec(update(Player).where(col(Player.order).is_not(None)).values(order=None))
+    seeking.call_off_all(work)
     current = session.exec(select(Game.id).where(col(Game.status).in_(CURRENT))).all()
     for match in map(work.match, current):
         turns.restart(match)

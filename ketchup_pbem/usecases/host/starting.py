@@ -6,6 +6,7 @@ from dataclasses import replace
 from ketchup_pbem.engine.position import PLAYERS
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.store.tables import Player
+from ketchup_pbem.text import as_name
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
@@ -20,13 +21,23 @@ def parse_entrants(written: Sequence[str], language: str | None = None) -> list[
             f"a game needs 2 to 5 players, not {len(written)}" + "; `bot` fills a seat" * (len(written) < 2)
         )
     code = None if language is None else people.checked_language(language)
-    return [people.bot_level(word) or replace(people.parse_person(word), language=code) for word in written]
+    return [people.bot_level(word) or replace(parse_player(word), language=code) for word in written]
+
+
+def parse_player(word: str) -> people.Person:
+    """As `people.parse_person`, but a bare name is taken too. It has no address until `player_for` finds it."""
+    return people.Person("", word) if as_name(word) else people.parse_person(word)
+
+
+def player_for(work: Work, person: people.Person) -> Player:
+    """Find or add the player. Raises HostError if a bare name is unclear, or if we may not write to them."""
+    return available(people.enrol(work, person) if person.address else people.lookup(work, person.name or ""))
 
 
 def start_for_host(work: Work, named: Sequence[people.Person | str], terms: Terms, invite: bool = False) -> Match:
     entrants: list[Entrant] = []
     for one in named:
-        entrant = one if isinstance(one, str) else available(people.enrol(work, one))
+        entrant = one if isinstance(one, str) else player_for(work, one)
         if isinstance(entrant, Player) and any(entrant is other for other in entrants):
             raise HostError(f"{entrant.address} is named twice; give two people at one address different names")
         entrants.append(entrant)

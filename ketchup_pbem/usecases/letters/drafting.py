@@ -7,6 +7,7 @@ from datetime import timedelta
 from ketchup_pbem.outgoing import Draft, Note, Summary
 from ketchup_pbem.store.states import Asked
 from ketchup_pbem.store.tables import Player, Question, Seat
+from ketchup_pbem.usecases.club import bulletins
 from ketchup_pbem.usecases.core import clock
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Answer
@@ -65,6 +66,7 @@ def add_answer(work: Work, draft: Draft, player: Player, answer: Answer) -> None
     draft.is_answer, draft.choices = True, list(answer.choices)
     draft.notes = [*answer.notes, *draft.notes]
     draft.topics |= answer.topics - {"status"}
+    draft.sections, draft.headline = [*answer.sections, *draft.sections], answer.headline or draft.headline
     if answer.question:
         _add_question(draft, answer.question)
     if answer.topics & insights.TOPICS:
@@ -74,6 +76,8 @@ def add_answer(work: Work, draft: Draft, player: Player, answer: Answer) -> None
     settings.add(work, draft, player, answer)
     if "ratings" in answer.topics:
         draft.ratings = ratings.table(work, player)
+    if "players" in answer.topics:
+        draft.sections.append(bulletins.listed_players(work, player))
 
 
 def _add_question(draft: Draft, question: Question) -> None:
@@ -85,6 +89,10 @@ def _add_question(draft: Draft, question: Question) -> None:
     elif question.kind is Asked.UNDO:
         name = draft.board.names[about["seat"]] if draft.board else ""
         draft.question = Note("undo_question", {"name": name, "cards": tuple(about["cards"]), "later": about["later"]})
+    elif about["command"] == "Join":
+        draft.question = Note("club_join_question", {"name": about["fields"]["tournament"]})
+    elif about["command"] == "Seek":
+        draft.question = Note("seek_question", {"off": about["fields"]["off"]})
     elif about["command"] == "Play":
         draft.suggestion = tuple(about["fields"]["cards"])
         draft.question = Note("play_question", {"cards": draft.suggestion})

@@ -58,6 +58,10 @@ def post_notice(work: Work, player: Player, note: Note) -> None:
 
 def _place_in_thread(work: Work, player: Player, draft: Draft, match: Match | None) -> None:
     seat = match.seat_of(player) if match else None
+    if match and seat is None and draft.board:  # A spectator
+        draft.game, draft.thread = match.game.id, f"{match.game.thread}.{player.id}"
+        draft.subject = work.press.subject(match.names()[0], list(match.names()[1:]), match.game.id, draft.language)
+        return
     if match is None or seat is None:
         draft.thread, draft.subject = f"player.{player.id}", work.press.subject(player.name, [], None, draft.language)
         return

@@ -24,7 +24,8 @@ def _destinations(work: Work, player: Player, answer: Answer) -> list[tuple[int 
     if player.stopped:  # No game writes to them.
         return [(None, answer)]
     if isinstance(answer.where, int):
-        return [(answer.where if work.match(answer.where).seat_of(player) else None, answer)]
+        match = work.match(answer.where)
+        return [(answer.where if match.seat_of(player) or player.id in match.owed.spectators else None, answer)]
     if answer.where not in (Where.EACH_GAME, Where.EACH_TURN):
         return [(None, answer)]
     places = work.seats_of(player)

@@ -11,13 +11,14 @@ from sqlmodel import col
 from ketchup_pbem import engine
 from ketchup_pbem.outgoing import Board, Line
 from ketchup_pbem.outgoing.draft import PROVISIONAL_GAMES
+from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.states import RUNNING, By
 from ketchup_pbem.store.tables import Event, Player, Seat
 from ketchup_pbem.usecases.core import clock
 from ketchup_pbem.usecases.core.events import SECRET_CHOOSERS, Happened, seen_by_others
 from ketchup_pbem.usecases.core.match import Match, cards_of
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import pace
+from ketchup_pbem.usecases.games import pace, ratings
 
 _REPEATED = 12  # How many lines that were in an earlier mail are shown again.
 
@@ -70,10 +71,8 @@ def board(work: Work, match: Match, seat: Seat, player: Player, due: datetime | 
         quick=game.quick,
         undone=game.undone_at is not None,
         hints=game.tournament_id is None,
-        ratings=tuple(
-            None if each.rating_before is None or each.rating_after is None else (each.rating_before, each.rating_after)
-            for each in match.seats
-        ),
+        ratings=tuple(map(ratings.change, match.seats)),
+        tournament=work.session.get_one(Tournament, game.tournament_id).name if game.tournament_id else None,
         provisional=tuple(one is not None and one.rated_games < PROVISIONAL_GAMES for one in people),
         shared_mailbox=any(one and one is not player and one.address == player.address for one in people),
         rematch=game.keep_order,

@@ -13,7 +13,7 @@ from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Answer
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import pace
-from ketchup_pbem.usecases.letters import drafting, kinds, showing
+from ketchup_pbem.usecases.letters import drafting, kinds, showing, spectators
 from ketchup_pbem.usecases.letters.posting import issue_token, post
 from ketchup_pbem.usecases.letters.routing import Routes, route
 
@@ -25,9 +25,13 @@ def write_all(work: Work) -> None:
     routes = route(work)
     for match in list(work.matches.values()):
         (_write_to_table if match.game.dealt else _write_to_invited)(work, match, routes)
+        if match.game.watched:
+            spectators.write(work, match, routes)
     for player in {player.id: player for player, _ in work.answers}.values():
         if answer := routes.get((player.id, None)):
             _answer_alone(work, player, answer)
+    for player, draft in work.notices:
+        post(work, player, draft)
 
 
 def _write_to_table(work: Work, match: Match, routes: Routes) -> None:
@@ -54,7 +58,7 @@ def _is_asked_to_move(match: Match, seat: Seat, player: Player) -> bool:
 
 def _needs_answering(answer: Answer | None) -> bool:
     """A bare move does not. It gets the status that follows, unless the player has turned those off."""
-    return answer is not None and bool(not answer.played or answer.notes or answer.topics)
+    return answer is not None and bool(not answer.played or answer.notes or answer.topics or answer.sections)
 
 
 def _can_wait(match: Match, seat: Seat, player: Player, answer: Answer | None) -> bool:
@@ -85,6 +89,7 @@ def _write_to_seat(
     kind = kinds.of_game(game.status, my_turn, owed.moved or owed.ended, asked or seat.number in owed.notes, answer)
     draft = Draft(str(kind), player.name, list(owed.notes.get(seat.number, ())))
     draft.token = issue_token(work, player, match, answer.question if answer else None)
+    draft.sections += owed.sections.get(seat.number, ())
     due = None
     seat.daily_due = (seat.daily_due or rhythm.next_daily(work, player)) if pace.awaits(match, seat, player) else None
     if asked and not pace.waits_for_daily(match, seat, player):

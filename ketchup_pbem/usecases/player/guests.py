@@ -1,27 +1,25 @@
-"""Whom a player means in `new Bob cy@y bot`."""
+"""Whom a player means in `new "Bob Miller" cy@y bot`."""
 
+import re
 from collections.abc import Sequence
 
 from sqlmodel import col, or_, select
 
+from ketchup_pbem.outgoing import Note
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.people import Person
-from ketchup_pbem.usecases.core.request import Refused
+from ketchup_pbem.usecases.core.request import Answer, Refused
 from ketchup_pbem.usecases.core.work import Work
 
 Guest = Player | Person | str  # Someone we know, someone new, or a bot's level.
 _WORDS_IN_A_NAME = 4
+_CHOICES = 5
 
 
-def resolve(work: Work, asker: Player, words: Sequence[str]) -> list[Guest]:
-    """Everyone that the words name, but for the asker."""
-    friends = work.session.exec(
-        select(Player)
-        .where(Player.address != "")
-        .where(or_(col(Player.id).in_(people.played_with(asker)), Player.address == asker.address))
-    ).all()
+def resolve(work: Work, asker: Player, words: Sequence[str], typed: str = "") -> list[Guest]:
+    """Everyone that the words name, but for the asker. `typed` is the whole line, to be offered back corrected."""
     guests: list[Guest] = []
     rest = list(words)
     while rest:
@@ -30,7 +28,7 @@ def resolve(work: Work, asker: Player, words: Sequence[str]) -> list[Guest]:
         if not guest and "@" in rest[0]:
             guest = _by_address(work, asker, rest[0])
         elif not guest:
-            guest, length = _by_name(asker, friends, rest)
+            guest, length = _by_name(work, asker, rest, typed)
         if not isinstance(guest, str) and guest in guests:
             raise Refused("named_twice", word=" ".join(rest[:length]))
         if guest is not asker:
@@ -56,15 +54,45 @@ def _by_address(work: Work, asker: Player, word: str) -> Player | Person:
     return known[0] if known else Person(address)
 
 
-def _by_name(asker: Player, friends: Sequence[Player], words: list[str]) -> tuple[Player, int]:
-    """The friend that the first words name, and how many words that took. The longest name wins."""
+def _by_name(work: Work, asker: Player, words: list[str], typed: str) -> tuple[Player, int]:
+    """The player that the first words name, and how many words that took. The longest name wins.
+
+    A first name will do for someone the asker has played with. Someone who is not listed is found only by a full
+    name, and is never suggested.
+    """
+    met = or_(col(Player.id).in_(people.played_with(asker)), Player.address == asker.address)
+    friends = work.session.exec(select(Player).where(Player.address != "", met)).all()
+    members = work.session.exec(select(Player.id, Player.name, Player.listed).where(col(Player.known))).all()
     for length in range(min(len(words), _WORDS_IN_A_NAME), 0, -1):
-        name = " ".join(words[:length]).casefold()
+        written = " ".join(words[:length])
+        name = written.casefold()
         found = [one for one in friends if one.name.casefold() == name]
         found = found or [one for one in friends if one.name.casefold().split()[0] == name]
         found = [one for one in found if one is not asker] or found
-        if len(found) > 1:
-            raise Refused("several_called", word=name)
-        if found:
+        found = found or [
+            work.session.get_one(Player, player_id)
+            for player_id, called, listed in members
+            if called.casefold() == name and (listed or " " in name)
+        ]
+        if len(found) == 1:
             return found[0], length
-    raise Refused("unknown_player", word=one_line(words[0], 40))
+        if names := [one.name for one in found]:
+            if len(set(map(str.casefold, names))) < len(names):
+                raise Refused("several_called", word=written)
+            raise _question(written, names, typed)
+    visible = {one.name for one in friends} | {called for _, called, listed in members if listed}
+    near = [name for name in sorted(visible - {asker.name}) if people.resembles(name, words[0])]
+    raise _question(words[0], near, typed)
+
+
+def _question(written: str, names: list[str], typed: str) -> Refused:
+    """Ask who was meant, with a button for each name that sends the same line with that name in it."""
+    in_line = re.search(rf"""["“„«]?(?<![\w@.]){re.escape(written)}(?![\w@])["”“»]?""", typed, re.IGNORECASE)
+    if not names or not in_line:
+        return Refused("unknown_player", word=one_line(written, 40))
+    before, after = typed[: in_line.start()], typed[in_line.end() :]
+    refused = Refused("guest_which", word=one_line(written, 40))
+    refused.answer += Answer(
+        choices=tuple((f'{before}"{name}"{after}', Note("guest_choice", {"name": name})) for name in names[:_CHOICES])
+    )
+    return refused

@@ -16,6 +16,8 @@ def ask(work: Work, request: Request, command: Ask) -> Answer:
         raise Refused("no_ratings")
     if command.topic == "review":
         return Answer(topics=frozenset({"review"}), where=_game_to_review(work, request, command))
+    if command.topic == "players" and not request.player.known:
+        raise Refused("club_members_only")
     no_game = command.topic in _ABOUT_ONE_GAME and request.game_id is None
     return Answer(topics=frozenset({command.topic}), where=Where.EACH_GAME if no_game else Where.HERE)
 

@@ -4,7 +4,6 @@ from ketchup_pbem import engine
 from ketchup_pbem.incoming.commands import Auto, Next, Play, Resign
 from ketchup_pbem.store.states import By, Status
 from ketchup_pbem.store.tables import Seat
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match, digits_of
 from ketchup_pbem.usecases.core.request import Answer, Move, Refused, Request, tell
 from ketchup_pbem.usecases.core.work import Work
@@ -86,11 +85,8 @@ def set_order(work: Work, request: Request, command: Auto) -> Answer:
 def resign(work: Work, request: Request, command: Resign) -> Answer:
     """Give up the seat. A bot plays out its cards, unless only one player is left."""
     match, seat = places.running_place(work, request, command)
-    seat.resigned, seat.queued, seat.order = True, None, None
-    match.position = engine.resign(match.position, seat.number)
-    work.announce(match, Happened.RESIGNED, seat)
     takebacks.lapse(work, match)
-    status.finish_if_over(work, match)
+    status.resign(work, match, seat)
     return Answer() if match.position.over else tell("resigned")
 
 

@@ -26,7 +26,7 @@ _CONFIRMATIONS_A_DAY = 3  # To one unknown address
 
 def new(work: Work, request: Request, command: New) -> Answer:
     """Start a game with the people named. It takes the place of one that we were asking the player to confirm."""
-    _check_may_start(work, request.player)
+    check_may_start(work, request.player)
     if (question := work.open_question(request.token)) and question.kind is Asked.START:
         question.answer = False
     return _start(work, request.player, _wish(work, command))
@@ -35,7 +35,7 @@ def new(work: Work, request: Request, command: New) -> Answer:
 def confirm_first(work: Work, request: Request, command: New) -> Answer:
     """Ask whether the player really sent this. Without a token, anyone could have."""
     player = request.player
-    _check_signup(work, player)
+    check_signup(work, player)
     # To a stranger whose address was forged we repeat no free text.
     shown = [word for word in command.players if player.known or guests.is_plain(word)][:12]
     about, expires = _wish(work, command) | {"shown": shown}, work.now + invitations.OPEN_FOR
@@ -46,7 +46,7 @@ def confirm_first(work: Work, request: Request, command: New) -> Answer:
 
 
 def confirmed(work: Work, request: Request, question: Question) -> Answer:
-    _check_may_start(work, request.player)
+    check_may_start(work, request.player)
     return _start(work, request.player, question.about)
 
 
@@ -62,7 +62,7 @@ def may_confirm_stranger(work: Work, address: str) -> bool:
 
 def rematch(work: Work, request: Request, command: Rematch) -> Answer:
     """Invite the same people on the same terms, each a seat further on. If someone else has asked, accept."""
-    _check_may_start(work, request.player)
+    check_may_start(work, request.player)
     old = work.match(request.game_id) if request.game_id else None
     if old is None or not old.game.dealt or old.game.status in RUNNING:
         raise Refused("not_finished", typed=command.typed)
@@ -83,13 +83,13 @@ def rematch(work: Work, request: Request, command: Rematch) -> Answer:
     return Answer(where=game.rematch_id)
 
 
-def _check_may_start(work: Work, player: Player) -> None:
-    _check_signup(work, player)
+def check_may_start(work: Work, player: Player) -> None:
+    check_signup(work, player)
     if player.stopped:
         raise Refused("not_while_stopped")
 
 
-def _check_signup(work: Work, player: Player) -> None:
+def check_signup(work: Work, player: Player) -> None:
     signup = work.config.service.signup
     if signup == "off" or (signup == "known" and not player.known):
         raise Refused("signup_closed")
@@ -104,6 +104,7 @@ def _wish(work: Work, command: New) -> dict[str, Any]:
     terms = Terms.of(work.config.games, command.remind, command.deadline, command.first_to)
     return {
         "players": command.players,
+        "typed": command.typed,
         "remind": terms.remind,
         "deadline": terms.deadline,
         "first_to": terms.first_to,
@@ -112,7 +113,7 @@ def _wish(work: Work, command: New) -> dict[str, Any]:
 
 
 def _start(work: Work, asker: Player, wish: dict[str, Any]) -> Answer:
-    named = guests.resolve(work, asker, wish["players"])
+    named = guests.resolve(work, asker, wish["players"], wish.get("typed", ""))
     if len(named) + 1 not in PLAYERS:
         raise Refused("player_count", count=len(named) + 1)
     asker.known = True

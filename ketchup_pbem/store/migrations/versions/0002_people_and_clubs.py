@@ -21,6 +21,7 @@ def _add(table: str, name: str, kind: Any, default: Any = None) -> None:
 def upgrade() -> None:
     _clocks()
     _conversation()
+    _club()
     _table()
     _rhythms()
     _add("player", "language", sa.String())
@@ -77,3 +78,55 @@ def _conversation() -> None:
     _add("seat", "misread", sa.Boolean(), sa.false())
     _add("player", "idle_gists", sa.JSON(), "[]")
     _add("player", "knows_say", sa.Boolean(), sa.false())
+
+
+def _club() -> None:
+    def reference(table: str, **options: Any) -> sa.Column[int]:
+        return sa.Column(f"{table}_id", sa.Integer(), sa.ForeignKey(f"{table}.id"), **options)
+
+    _add("player", "listed", sa.Boolean(), sa.false())
+    _add("player", "spectators", sa.Boolean(), sa.true())
+    _add("game", "watched", sa.Boolean(), sa.false())
+    _add("seat", "rated_id", sa.Integer())
+    op.create_table(
+        "tournament",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False, unique=True),
+        sa.Column("stage", sa.String(), nullable=False),
+        sa.Column("table_size", sa.Integer()),
+        sa.Column("games", sa.Integer()),
+        sa.Column("at_once", sa.Integer(), nullable=False),
+        sa.Column("divisions", sa.Integer(), nullable=False),
+        sa.Column("terms", sa.JSON(), nullable=False),
+    )
+    op.create_table(
+        "entry",
+        reference("tournament", primary_key=True),
+        reference("player", primary_key=True, index=True),
+        sa.Column("division", sa.Integer(), nullable=False),
+        sa.Column("seed", sa.Integer()),
+        sa.Column("dropped", sa.Boolean(), nullable=False),
+    )
+    op.create_table(
+        "fixture",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        reference("tournament", nullable=False, index=True),
+        sa.Column("players", sa.JSON(), nullable=False),
+        reference("game"),
+        sa.Column("done", sa.Boolean(), nullable=False),
+        sa.Column("result", sa.JSON(), nullable=False),
+    )
+    op.create_table(
+        "seeker",
+        reference("player", primary_key=True),
+        sa.Column("size", sa.Integer()),
+        sa.Column("lapses_at", _MOMENT, nullable=False),
+    )
+    op.create_table(
+        "watcher",
+        reference("game", primary_key=True),
+        reference("player", primary_key=True, index=True),
+        sa.Column("active", sa.Boolean(), nullable=False),
+        sa.Column("told", sa.Integer(), nullable=False),
+    )

@@ -1,0 +1,102 @@
+"""A tournament as the host sees it."""
+
+import shlex
+from typing import Any
+
+import click
+from sqlmodel import func, select
+
+from ketchup_pbem.cli import reports
+from ketchup_pbem.cli.screen import print_table, when
+from ketchup_pbem.cli.spreadsheet import print_csv
+from ketchup_pbem.errors import HostError
+from ketchup_pbem.store.club import Fixture
+from ketchup_pbem.store.states import Stage
+from ketchup_pbem.store.tables import Game
+from ketchup_pbem.usecases.club.season import Season
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.host import tournaments
+
+SEASON_COLUMNS = ("Tournament", "Status", "Players", "Games ended", "Running")
+_SHEET_KEYS = ("place", "name", "address", "played", "points", "cards", "division", "dropped")
+
+
+def describe(season: Season) -> dict[str, Any]:
+    tournament = season.tournament
+    return {
+        "name": tournament.name,
+        "status": tournament.stage.value,
+        "games": sorted(fixture.game_id for fixture in season.fixtures if fixture.game_id),
+        "standings": _standings(season),
+        "table": tournament.table_size,
+        "games_each": tournament.games,
+        "at_once": tournament.at_once,
+        "divisions": tournament.divisions,
+        "schedule": [
+            {"players": [season.players[one].address or None for one in fixture.players], "game": fixture.game_id}
+            for fixture in season.fixtures
+        ],
+    }
+
+
+def season_row(season: Season) -> tuple[object, ...]:
+    ended = f"{sum(each.done for each in season.fixtures)} of {len(season.fixtures)}" if season.fixtures else ""
+    players = sum(map(season.is_in, season.entries))
+    return season.tournament.name, season.tournament.stage, players, ended, len(season.running())
+
+
+def print_sheet(look: Work, season: Season) -> None:
+    last = select(func.max(Game.ended_at)).join(Fixture).where(Fixture.tournament_id == season.tournament.id)
+    ended = look.session.exec(last).one() if season.tournament.stage is Stage.FINISHED else None
+    date = when(ended, look.config.service.zone)[:10]
+    columns = [*map(str.capitalize, _SHEET_KEYS), "Finished"]
+    print_csv(columns, ([*(row[key] for key in _SHEET_KEYS), date] for row in _standings(season)))
+
+
+def print_season(look: Work, season: Season) -> None:
+    tournament, standings = season.tournament, _standings(season)
+    name, stage, players, ended, _ = season_row(season)
+    click.echo(f"{name}: {stage}. Players: {players}." + f" Games ended: {ended}." * bool(ended))
+    for division in sorted({row["division"] for row in standings}):
+        click.echo(f"\nDivision {division}" if standings[-1]["division"] > 1 else "")
+        rows = [row for row in standings if row["division"] == division]
+        if tournament.stage is Stage.OPEN:
+            print_table(("Player", "Address"), ((row["name"], row["address"]) for row in rows))
+        else:
+            cells = ([*(row[key] for key in _SHEET_KEYS[:6]), "has left" * row["dropped"]] for row in rows)
+            print_table(("", "Player", "Address", "Games", "Points", "Cards", ""), cells)
+    if running := season.running():
+        click.echo()
+        zone = look.config.service.zone
+        print_table(reports.GAME_COLUMNS, (reports.game_row(look.peek(each.game_id or 0), zone) for each in running))
+    if tournament.stage is Stage.OPEN:
+        click.echo(
+            f"\n{_outlook(season)}\nPlayers can enter by writing `join {name}` to {look.config.service.address}."
+        )
+
+
+def _outlook(season: Season) -> str:
+    try:
+        table, games = tournaments.numbers(season)
+    except HostError as error:
+        return f"It cannot start yet: {error}."
+    short = any(len(field) * games % table for field in tournaments.fields(season))
+    plan = f"Games for each player: {games}, at tables of {table}" + f", and a few of {table - 1}" * short
+    return f"{plan}. Begin with `ketchup tournament start {shlex.quote(season.tournament.name)}`."
+
+
+def _standings(season: Season) -> list[dict[str, Any]]:
+    return [
+        {
+            "place": score.place,
+            "name": season.players[score.player].name,
+            "address": season.players[score.player].address or None,
+            "played": score.played,
+            "points": int(score.points) if score.points.denominator == 1 else round(float(score.points), 3),
+            "cards": score.cards,
+            "division": division,
+            "dropped": not season.is_in(score.player),
+        }
+        for division, table in season.standings().items()
+        for score in table
+    ]

@@ -1,0 +1,108 @@
+"""What players are told about the club: its tournaments, and who plays in it."""
+
+from datetime import timedelta
+
+from sqlmodel import col, select
+
+from ketchup_pbem.outgoing import Draft, Note, Section
+from ketchup_pbem.store.club import Tournament
+from ketchup_pbem.store.states import Kind, Stage
+from ketchup_pbem.store.tables import Player
+from ketchup_pbem.usecases.club.scoring import Score
+from ketchup_pbem.usecases.club.season import Season
+from ketchup_pbem.usecases.core.work import Work
+
+ROWS_IN_FULL, ROWS_IN_BRIEF = 60, 10
+_NAMES_LISTED = 200
+Tables = dict[int, list[Score]]
+
+
+def rules(tournament: Tournament, below: bool = False) -> Section:
+    """How the tournament is played and scored, and how to leave it."""
+    name, terms = {"name": tournament.name}, tournament.terms
+    lines = [
+        Note("club_games_each", {"count": tournament.games}) if tournament.games else None,
+        Note("club_at_once", {"count": tournament.at_once}),
+        Note("club_first_to", {"points": terms["first_to"]}) if terms.get("first_to") else None,
+        Note("club_deadline", {"length": timedelta(seconds=terms["deadline"])}) if terms.get("deadline") else None,
+        Note("club_scoring"),
+        Note("club_last_place"),
+        Note("club_how_to_leave", name),
+    ]
+    return Section(Note("club_rules_title", name), list(filter(None, lines)), below=below)
+
+
+def table(season: Season, tables: Tables, division: int, reader: Player, rows: int) -> Section:
+    """The top of one division's standings, and the reader's own row. Outsiders see only listed names."""
+    tournament, scores = season.tournament, tables[division]
+    shown = [score for at, score in enumerate(scores) if at < rows or score.player == reader.id]
+    final = tournament.stage is Stage.FINISHED
+    title = {"name": tournament.name, "division": division if len(tables) > 1 else None, "final": final}
+    return Section(
+        Note("club_table_title", title),
+        head=[Note("club_player"), Note("club_games"), Note("club_points"), Note("club_cards")],
+        rows=[
+            [
+                _who(season, score, reader),
+                score.played,
+                Note("club_decimal", {"number": float(score.points)}),
+                score.cards,
+            ]
+            for score in shown
+        ],
+        marked=next((at for at, score in enumerate(shown) if score.player == reader.id), None),
+        foot=Note("club_scoring"),
+        left_out=len(scores) - len(shown),
+    )
+
+
+def _who(season: Season, score: Score, reader: Player) -> Note:
+    player = season.players[score.player]
+    name = player.name if player.listed or reader.id in season.entries else None
+    return Note("club_placed", {"place": score.place, "name": name, "left": not season.is_in(player.id)})
+
+
+def send_entered(work: Work, season: Season, player: Player) -> None:
+    tournament, entry = season.tournament, season.entries[player.id]
+    name = {"name": tournament.name}
+    draft = Draft(Kind.TOURNAMENT.value, player.name, [Note("club_entered", name)], sections=[rules(tournament)])
+    if entry.seed is not None and tournament.divisions > 1:
+        draft.notes.append(Note("club_your_division", {"division": entry.division}))
+    draft.headline = Note("club_entered_headline", name)
+    work.notices.append((player, draft))
+
+
+def send_final_tables(work: Work, season: Season) -> None:
+    """To everyone who is still in, and to those who left after a game."""
+    tables, movers, name = season.standings(), season.movers(), {"name": season.tournament.name}
+    for division, scores in tables.items():
+        winners = [season.players[score.player].name for score in scores if score.place == 1 and score.played]
+        for score in scores:
+            player = season.players[score.player]
+            if not score.played and not season.is_in(player.id):
+                continue
+            draft = Draft(Kind.STANDINGS.value, player.name, headline=Note("club_over_headline", name))
+            if score.place == 1 and len(winners) == 1:
+                draft.notes.append(Note("club_you_won"))
+            elif winners:
+                draft.notes.append(Note("club_winners", {"names": winners}))
+                draft.notes.append(Note("club_your_place", {"place": score.place, "field": len(scores)}))
+            if (following := movers.get(player.id, division)) != division:
+                draft.notes.append(Note("club_moving", {"division": following, "up": following < division}))
+            draft.sections = [table(season, tables, division, player, ROWS_IN_FULL)]
+            if not player.listed:
+                draft.sections[0].choices = [("list me", Note("club_list_me"))]
+            work.notices.append((player, draft))
+
+
+def listed_players(work: Work, reader: Player) -> Section:
+    """The names of those who have chosen to be listed. Never an address."""
+    listed = work.session.exec(select(Player).where(col(Player.listed)))
+    names = sorted((one.name for one in listed if one.gets_mail), key=str.casefold)
+    other = next((name for name in names if name != reader.name), None)
+    section = Section(Note("players_title"), [Note("players_names", {"names": names[:_NAMES_LISTED]})])
+    section.left_out = len(names[_NAMES_LISTED:])
+    if other and work.config.service.signup != "off":
+        section.lines.append(Note("players_invite", {"name": other}))
+    section.choices = [("unlist me", Note("club_unlist_me")) if reader.listed else ("list me", Note("club_list_me"))]
+    return section

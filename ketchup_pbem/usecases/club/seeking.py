@@ -1,0 +1,69 @@
+"""Open tables: seating people who want the same game."""
+
+from datetime import timedelta
+
+from sqlmodel import col, select
+
+from ketchup_pbem.engine.position import PLAYERS
+from ketchup_pbem.outgoing import Draft, Note
+from ketchup_pbem.store.club import Seeker
+from ketchup_pbem.store.states import Kind
+from ketchup_pbem.store.tables import Player
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import dealing
+
+OPEN_FOR = timedelta(days=7)
+
+
+def waiting(work: Work, size: int | None = None) -> list[tuple[Seeker, Player]]:
+    """Who could sit down now, at a table of `size` if given. Whoever has waited longest comes first."""
+    query = select(Seeker, Player).join(Player).where(Seeker.lapses_at > work.now).order_by(col(Seeker.lapses_at))
+    return [
+        (seeker, player)
+        for seeker, player in work.session.exec(query)
+        if player.gets_mail and not player.away_until and (size is None or seeker.size in (None, size))
+    ]
+
+
+def seat(work: Work, comer: Player) -> Match | None:
+    """Deal the largest game that the newly come seeker completes, if any. Call with the people locked."""
+    for size in reversed(PLAYERS):
+        fitting = waiting(work, size)
+        table = sorted(fitting, key=lambda each: each[1] is not comer)[:size]
+        if len(table) == size and table[0][1] is comer:
+            match = dealing.create(work, [player for _, player in table], dealing.Terms.of(work.config.games))
+            dealing.deal(work, match, draw_seats=True)
+            for (seeker, _), place in zip(table, match.seats, strict=True):
+                work.session.delete(seeker)
+                match.owe(place, Note("seek_seated"))
+            return match
+    return None
+
+
+def lapsing(work: Work) -> list[int]:
+    return list(work.session.exec(select(Seeker.player_id).where(Seeker.lapses_at <= work.now)))
+
+
+def lapse(work: Work, player_id: int) -> str | None:
+    """End a wait that has lasted its week, and offer bots. Returns a line for the log."""
+    seeker = work.session.get(Seeker, player_id)
+    if seeker is None or seeker.lapses_at > work.now:
+        return None
+    player = work.session.get_one(Player, player_id)
+    choices = [("new" + " bot" * ((seeker.size or 2) - 1), Note("seek_play_bots")), _again(seeker)]
+    work.notices.append((player, Draft(Kind.NOTICE.value, player.name, [Note("seek_lapsed")], choices=choices)))
+    work.session.delete(seeker)
+    return f"nobody came to play with {player.name}, who is offered bots"
+
+
+def call_off_all(work: Work) -> None:
+    """After a restore, when any seeker may have withdrawn or been seated in mail that the backup lacks."""
+    for seeker, player in work.session.exec(select(Seeker, Player).join(Player)).all():
+        draft = Draft(Kind.NOTICE.value, player.name, [Note("seek_restored")], choices=[_again(seeker)])
+        work.notices.append((player, draft))
+        work.session.delete(seeker)
+
+
+def _again(seeker: Seeker) -> tuple[str, Note]:
+    return f"seek {seeker.size or ''}".strip(), Note("seek_again")

@@ -1,0 +1,69 @@
+"""The one gate for all that the club's pages show. A name passes only if its owner has agreed to be listed."""
+
+from collections import defaultdict
+
+from sqlmodel import col, func, select
+
+from ketchup_pbem import engine
+from ketchup_pbem.outgoing import site
+from ketchup_pbem.outgoing.story import places
+from ketchup_pbem.store.club import Tournament
+from ketchup_pbem.store.states import Stage, Status
+from ketchup_pbem.store.tables import Game, Player, Seat
+from ketchup_pbem.usecases.club.season import in_stage, load
+from ketchup_pbem.usecases.core.work import Work
+
+
+def seasons(work: Work) -> list[site.Season]:
+    found = []
+    for tournament in in_stage(work, Stage.PLAYING, Stage.FINISHED):
+        season = load(work, tournament.id)
+        divisions = [
+            [
+                site.Placing(row.place, _name(season.players[row.player]), row.played, float(row.points), row.cards)
+                for row in table
+            ]
+            for table in season.standings().values()
+        ]
+        found.append(site.Season(tournament.name, tournament.stage is Stage.FINISHED, divisions))
+    return found
+
+
+def careers(work: Work) -> list[site.Career]:
+    if not work.config.service.ratings:
+        return []
+    steps = (
+        select(Player, Game, Seat)
+        .join(Seat, func.coalesce(Seat.rated_id, Seat.player_id) == Player.id)
+        .join(Game, col(Game.id) == Seat.game_id)
+        .where(col(Player.listed), col(Seat.rating_after).is_not(None))
+        .order_by(col(Game.ended_at), col(Game.id))
+    )
+    found: dict[int, site.Career] = {}
+    for player, game, seat in work.session.exec(steps):
+        if name := _name(player):
+            career = found.setdefault(player.id, site.Career(name, [(game.created_at, seat.rating_before or 0)]))
+            career.ratings.append((game.ended_at or game.waiting_since, seat.rating_after or 0))
+    return sorted(found.values(), key=lambda career: -career.ratings[-1][1])
+
+
+def replays(work: Work) -> list[site.Replay]:
+    """Of every finished game, the latest first."""
+    tournaments = defaultdict(str, work.session.exec(select(Tournament.id, Tournament.name)).all())
+    finished = select(Game.id).where(Game.status == Status.FINISHED)
+    found = []
+    for game_id in work.session.exec(finished.order_by(col(Game.ended_at).desc(), col(Game.id).desc())).all():
+        match = work.peek(game_id)
+        game, view = match.game, engine.view(match.position, 0)
+        # A seat that changed hands is left nameless, since its moves are not all one player's.
+        names = tuple(
+            None if seat.former_players else _name(player) if (player := match.player(seat)) else name
+            for seat, name in zip(match.seats, match.names(), strict=True)
+        )
+        ended, tournament = game.ended_at or game.waiting_since, tournaments[game.tournament_id or 0]
+        found.append(site.Replay(game.id, ended, names, tuple(places(view)), view.turns, tournament))
+    return found
+
+
+def _name(player: Player) -> str | None:
+    return player.name if player.listed and not player.blocked else None

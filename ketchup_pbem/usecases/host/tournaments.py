@@ -1,0 +1,183 @@
+"""What a host can do to a tournament."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+
+from ketchup_pbem.errors import HostError
+from ketchup_pbem.outgoing import Draft, Note
+from ketchup_pbem.store.club import Fixture, Tournament
+from ketchup_pbem.store.database import lock_people
+from ketchup_pbem.store.states import RUNNING, Kind, Stage
+from ketchup_pbem.store.tables import Player
+from ketchup_pbem.text import one_line
+from ketchup_pbem.usecases.club import bulletins, entries, schedule, scoring
+from ketchup_pbem.usecases.club.season import LIVE, Season, key_of, load, named
+from ketchup_pbem.usecases.core.people import Person
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import status
+from ketchup_pbem.usecases.games.dealing import Terms
+from ketchup_pbem.usecases.host import starting
+
+NAME_LENGTH = 40
+_TYPEABLE_NAME = re.compile(r"[^\W_](?:[\w '’&/-]*[^\W_])?")
+_LAST_NUMBER = re.compile(r"\d+$")
+
+
+def find(work: Work, name: str) -> Tournament:
+    if tournament := named(work, name):
+        return tournament
+    raise HostError(f"there is no tournament {one_line(name, 60)!r}; `ketchup tournament list` lists them")
+
+
+def create(
+    work: Work, name: str, terms: Terms, table: int | None, games: int | None, at_once: int, divisions: int
+) -> Season:
+    name = " ".join(name.split())
+    if len(name) > NAME_LENGTH or not _TYPEABLE_NAME.fullmatch(name):
+        raise HostError(
+            f"{one_line(name, 60)!r} cannot name a tournament, since players must type it; "
+            f"the name comes first, in up to {NAME_LENGTH} letters, digits and spaces"
+        )
+    lock_people(work.session)
+    if other := named(work, name):
+        raise HostError(f"there is a tournament {other.name} already; choose another name")
+    tournament = Tournament(
+        name=name,
+        key=key_of(name),
+        table_size=table,
+        games=games,
+        at_once=at_once,
+        divisions=divisions,
+        terms=asdict(terms),
+    )
+    work.session.add(tournament)
+    work.session.flush()
+    return Season(tournament, {}, {}, [])
+
+
+def locked(work: Work, name: str, *stages: Stage) -> Season:
+    season = load(work, find(work, name).id, lock=True)
+    tournament = season.tournament
+    if tournament.stage not in stages:
+        raise HostError(f"{tournament.name} is {tournament.stage}, not {' or '.join(stages)}, so nothing was done")
+    return season
+
+
+def add(work: Work, season: Season, persons: Sequence[Person], language: str | None = None) -> None:
+    """Enter these players, and tell each how to leave. Those who are in already are passed over."""
+    for person in persons:
+        player = starting.player_for(work, replace(person, language=person.language or language))
+        work.session.flush()
+        if player.id not in season.entries:
+            entries.enter(work, season, player)
+            bulletins.send_entered(work, season, player)
+
+
+def drop(work: Work, name: str, player: Player) -> int:
+    """Returns how many running games were resigned."""
+    tournament = find(work, name)
+    resigned = entries.drop(work, tournament.id, player)
+    if resigned is None:
+        cause = (
+            f"{player.name} is not in {tournament.name}" if tournament.stage in LIVE else f"{tournament.name} is over"
+        )
+        raise HostError(f"{cause}, so nothing was done")
+    note = Note("club_dropped", {"name": tournament.name})
+    work.notices.append((player, Draft(Kind.TOURNAMENT.value, player.name, [note])))
+    return resigned
+
+
+def fields(season: Season) -> list[list[int]]:
+    """The players of each division: by last season's results where there are any, and then by rating."""
+
+    def rank(player: Player) -> tuple[bool, int, float]:
+        seed = season.entries[player.id].seed
+        return seed is None, seed or 0, -player.mu
+
+    return scoring.split([player.id for player in sorted(season.active(), key=rank)], season.tournament.divisions)
+
+
+def numbers(season: Season) -> tuple[int, int]:
+    """The size of a table, and each player's games. Raises HostError, naming numbers that work, if these cannot."""
+    tournament, sizes = season.tournament, [len(field) for field in fields(season)]
+    if min(sizes) < 2:
+        remedy = "add players" + ", or lower --divisions" * (len(sizes) > 1)
+        raise HostError(f"{tournament.name} needs at least {2 * len(sizes)} players, and has {sum(sizes)}; {remedy}")
+    table = tournament.table_size or schedule.usual_table(min(sizes))
+    games = tournament.games or schedule.usual_games(table)
+    for size in sizes:
+        if schedule.table_sizes(size, table, games) is None:
+            others = " or ".join(f"--table {one} --games {each}" for one, each in schedule.nearby(sizes, table, games))
+            raise HostError(f"{size} players cannot play --games {games} at --table {table}; try {others}")
+    return table, games
+
+
+def start(work: Work, season: Season, table: int | None, games: int | None, count: int | None) -> list[Player]:
+    """Make the schedule, with any numbers given in place of the tournament's. `count` is that of the divisions.
+
+    The first games are dealt when the work ends. Returns those who were left out, since they get no mail.
+    """
+    tournament = season.tournament
+    tournament.table_size, tournament.games = table or tournament.table_size, games or tournament.games
+    tournament.divisions = count or tournament.divisions
+    tournament.table_size, tournament.games = table, games = numbers(season)
+    divisions = fields(season)
+    absent = [player for player in season.players.values() if not player.gets_mail]
+    for player in absent:
+        work.session.delete(season.entries.pop(player.id))
+    for number, field in enumerate(divisions, 1):
+        for player_id in field:
+            season.entries[player_id].division = number
+        for seats in schedule.make_schedule(len(field), table, games):
+            work.session.add(Fixture(tournament_id=tournament.id, players=[field[each] for each in seats]))
+    tournament.stage = Stage.PLAYING
+    work.tournaments.add(tournament.id)
+    return absent
+
+
+def cancel(work: Work, name: str) -> Season:
+    """End the tournament and its running games, with no winner."""
+    for fixture in load(work, find(work, name).id).running():  # Games are locked before tournaments.
+        work.match(fixture.game_id or 0)
+    season = locked(work, name, *LIVE)
+    season.tournament.stage = Stage.CANCELLED
+    note, told = Note("club_cancelled", {"name": season.tournament.name}), set()
+    for fixture in season.running():
+        match = work.match(fixture.game_id or 0)
+        if match.game.status in RUNNING:
+            status.cancel(work, match, by_host=True)
+            for seat, player in match.people():
+                match.owe(seat, note)
+                told.add(player.id)
+    for player in season.active():
+        if player.id not in told:
+            work.notices.append((player, Draft(Kind.TOURNAMENT.value, player.name, [note])))
+    return season
+
+
+def follow(work: Work, name: str, new_name: str | None) -> Season:
+    """Open the next season, with the same settings and those who are still in."""
+    last = load(work, find(work, name).id)
+    old = last.tournament
+    if old.stage in LIVE:
+        raise HostError(f"{old.name} is not over; wait for its last game, or use `ketchup tournament cancel`")
+    new_name = new_name or _next_name(old.name)
+    season = create(work, new_name, Terms(**old.terms), old.table_size, old.games, old.at_once, old.divisions)
+    if old.stage is Stage.FINISHED:
+        places = last.movers()
+    else:
+        places = {score.player: division for division, table in last.standings().items() for score in table}
+    active = {player.id: player for player in last.active()}
+    for seed, (player_id, division) in enumerate(places.items()):
+        if player_id in active:
+            entries.enter(work, season, active[player_id], division, seed if last.fixtures else None)
+            bulletins.send_entered(work, season, active[player_id])
+    return season
+
+
+def _next_name(name: str) -> str:
+    """Winter is followed by Winter 2, and Cup 2027 by Cup 2028."""
+    if "/" in name or not _LAST_NUMBER.search(name):
+        return f"{name} 2"
+    return _LAST_NUMBER.sub(lambda number: str(int(number[0]) + 1), name)

@@ -1,0 +1,67 @@
+"""Letters to those who watch a game. They show what lies open on the table, and none of the players' talk."""
+
+from dataclasses import replace
+
+from sqlmodel import col, select
+
+from ketchup_pbem import engine
+from ketchup_pbem.outgoing import Board, Draft, Note
+from ketchup_pbem.store.club import Watcher
+from ketchup_pbem.store.states import Kind
+from ketchup_pbem.store.tables import Player
+from ketchup_pbem.usecases.core.events import Happened
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.request import Answer
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.letters import drafting, showing
+from ketchup_pbem.usecases.letters.posting import post, post_notice
+from ketchup_pbem.usecases.letters.routing import Routes
+
+_SHOWN = (
+    Happened.MOVE,
+    Happened.UNDONE,
+    Happened.RESIGNED,
+    Happened.REPLACED,
+    Happened.PAUSED,
+    Happened.RESUMED,
+    Happened.CANCELLED,
+)
+_LINES_AT_FIRST = 8
+
+
+def write(work: Work, match: Match, routes: Routes) -> None:
+    """Someone who gets all mail hears of every move, someone with a daily mail of the end, and others once a round."""
+    query = select(Watcher, Player).join(Player).where(Watcher.game_id == match.game.id, col(Watcher.active))
+    watchers = work.session.exec(query).all()
+    welcome = all(player.spectators for _, player in match.people())
+    for watcher, player in watchers:
+        if match.seat_of(player):  # The host has given them a seat.
+            watcher.active = False
+        elif not welcome:
+            watcher.active = False
+            post_notice(work, player, Note("watch_unwanted", {"game": match.game.id}))
+        elif player.id in match.owed.spectators or match.owed.moved or match.owed.ended:
+            _write_to(work, match, watcher, player, routes.get((player.id, match.game.id)))
+    match.game.watched = any(watcher.active for watcher, _ in watchers)
+
+
+def _write_to(work: Work, match: Match, watcher: Watcher, player: Player, answer: Answer | None) -> None:
+    game = match.game
+    happened = [event for event in showing.events(work, match, watcher.told + 1) if event.kind in _SHOWN]
+    is_due = showing.wants_all_mail(work, match, player) or len(happened) >= len(match.seats)
+    if not (answer or match.owed.ended or (is_due and not player.daily_at)):
+        return
+    draft = Draft(Kind.WATCH.value, player.name, board=_public_board(match))
+    draft.news = showing.lines(work, match, happened[-_LINES_AT_FIRST:] if answer else happened, None)
+    if answer:
+        drafting.add_answer(work, draft, player, answer)
+    if not game.ended_at:
+        draft.choices.append((f"unwatch {game.id}", Note("watch_stop")))
+    watcher.told = game.events
+    post(work, player, draft, match, routine=not answer and not game.ended_at)
+
+
+def _public_board(match: Match) -> Board:
+    view = replace(engine.view(match.position, 0), hand=())
+    away = (None,) * len(match.seats)
+    return Board(match.game.id, match.game.status.value, view, match.names(), away, watching=True, hints=False)

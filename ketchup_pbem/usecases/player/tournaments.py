@@ -1,0 +1,114 @@
+"""A player's tournaments: `join`, `leave` and `standings`."""
+
+from ketchup_pbem.incoming.commands import Join, Leave, Standings
+from ketchup_pbem.outgoing import Note, Section
+from ketchup_pbem.store.club import Tournament
+from ketchup_pbem.store.states import Kind, Stage
+from ketchup_pbem.store.tables import Player
+from ketchup_pbem.usecases.club import bulletins, entries
+from ketchup_pbem.usecases.club.season import LIVE, Season, entered_by, in_stage, key_of, load, named
+from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, refusal
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.player import doubts
+
+_OFFERED = 5  # Tournaments in one mail
+
+
+def join(work: Work, request: Request, command: Join) -> Answer:
+    """Enter an open tournament. Its name may be left out while only one is open."""
+    _check_signup(work, request.player)
+    if request.player.stopped:
+        raise Refused("not_while_stopped")
+    tournament = _meant(work, command)
+    if tournament is None:
+        return _which_to_join(work)
+    season, player, name = load(work, tournament.id, lock=True), request.player, {"name": tournament.name}
+    if season.is_in(player.id) and tournament.stage in LIVE:
+        return Answer(notes=(Note("club_in_already", name),), where=Where.ALONE)
+    if tournament.stage is not Stage.OPEN:
+        raise Refused("club_closed", where=Where.ALONE, name=tournament.name)
+    player.known = True
+    entries.enter(work, season, player)
+    return Answer(notes=(Note("club_joined", name),), sections=(bulletins.rules(tournament),), where=Where.ALONE)
+
+
+def confirm_first(work: Work, request: Request, command: Join) -> Answer:
+    """Ask whether the player really sent this. Without a token, anyone could have."""
+    _check_signup(work, request.player)
+    tournament = _meant(work, command)
+    if tournament is None or tournament.stage is not Stage.OPEN:
+        return _which_to_join(work)
+    # It names the tournament as we spell it, so that nothing a stranger wrote is repeated.
+    return Answer(question=doubts.ask(work, request, Join(tournament.name)).question, where=Where.ALONE)
+
+
+def _meant(work: Work, command: Join) -> Tournament | None:
+    if command.tournament:
+        return named(work, command.tournament)
+    found = in_stage(work, Stage.OPEN)
+    return found[0] if len(found) == 1 else None
+
+
+def leave(work: Work, request: Request, command: Leave) -> Answer:
+    """Leave the tournament named. Since that resigns games, anything but its exact name gets a question."""
+    mine = entered_by(work, request.player, *LIVE)
+    tournament = next((each for each in mine if each.key == key_of(command.tournament)), None)
+    resigned = entries.drop(work, tournament.id, request.player) if tournament else None
+    if tournament and resigned is not None:
+        return Answer(notes=(Note("club_left", {"name": tournament.name, "resigned": resigned}),), where=Where.ALONE)
+    if not mine:
+        raise Refused("club_in_none", where=Where.ALONE)
+    choices = tuple((f"leave {each.name}", Note("club_leave", {"name": each.name})) for each in mine[:_OFFERED])
+    return Answer(choices=choices, where=Where.ALONE) + refusal("club_which_to_leave")
+
+
+def standings(work: Work, request: Request, command: Standings) -> Answer:
+    """Show the tournament named. Without a name: the player's own, or else the club's latest."""
+    player = request.player
+    if not player.known:
+        raise Refused("club_members_only")
+    if command.tournament:
+        found = list(filter(None, [named(work, command.tournament)]))
+    else:
+        found = (
+            entered_by(work, player, *LIVE)[:_OFFERED]
+            or entered_by(work, player, Stage.FINISHED)[:1]
+            or in_stage(work, *LIVE, Stage.FINISHED)[:1]
+        )
+    if not found:
+        names = [each.name for each in in_stage(work, *LIVE, Stage.FINISHED)[:_OFFERED]]
+        raise Refused("club_unknown", where=Where.ALONE, names=names)
+    sections = tuple(section for each in found for section in _sections(load(work, each.id), player))
+    return Answer(sections=sections, topics=frozenset({Kind.STANDINGS.value}), where=Where.ALONE)
+
+
+def _sections(season: Season, reader: Player) -> list[Section]:
+    tournament, tables, entry = season.tournament, season.standings(), season.entries.get(reader.id)
+    name = {"name": tournament.name}
+    if tournament.stage is Stage.OPEN:
+        waiting = Section(Note("club_rules_title", name), [Note("club_not_begun", {"count": len(season.entries)})])
+        waiting.choices = [] if entry else [(f"join {tournament.name}", Note("club_join", name))]
+        return [waiting]
+    own = entry.division if entry else min(tables, default=1)
+    sections = [
+        bulletins.table(season, tables, division, reader, bulletins.ROWS_IN_FULL if division == own else 3)
+        for division in sorted(tables, key=lambda division: division != own)[:_OFFERED]
+    ]
+    for section in sections[1:]:
+        section.foot = None
+    if tournament.stage is Stage.CANCELLED:
+        return [Section(Note("club_rules_title", name), [Note("club_cancelled", name)]), *sections]
+    others = [each.game_id for each in season.running() if reader.id not in each.players]
+    sections[0].choices = [(f"watch {game}", Note("watch_game", {"game": game})) for game in others[:2]]
+    return sections
+
+
+def _check_signup(work: Work, player: Player) -> None:
+    if not player.known and work.config.service.signup != "open":
+        raise Refused("club_members_only")
+
+
+def _which_to_join(work: Work) -> Answer:
+    found = in_stage(work, Stage.OPEN)[:_OFFERED]
+    choices = tuple((f"join {each.name}", Note("club_join", {"name": each.name})) for each in found)
+    return Answer(choices=choices, where=Where.ALONE) + refusal("club_which_to_join" if found else "club_none_open")

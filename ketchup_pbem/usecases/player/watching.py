@@ -1,0 +1,58 @@
+"""Following other people's games: `watch`, `unwatch` and `spectators off`."""
+
+from sqlmodel import col, select
+
+from ketchup_pbem.errors import HostError
+from ketchup_pbem.incoming.commands import Spectators, Watch
+from ketchup_pbem.store.club import Watcher
+from ketchup_pbem.store.states import RUNNING
+from ketchup_pbem.store.tables import Game
+from ketchup_pbem.usecases.core.events import Happened
+from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, tell
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.player import places
+
+WATCHED_AT_ONCE = 5
+
+
+def watch(work: Work, request: Request, command: Watch) -> Answer:
+    """Follow a running game, unless someone at its table has said no. `unwatch` alone ends all watching."""
+    player = request.player
+    mine = select(Watcher).join(Game).where(Watcher.player_id == player.id, col(Game.status).in_(RUNNING))
+    watching = {watcher.game_id: watcher for watcher in work.session.exec(mine)}
+    if not command.on:
+        for watcher in watching.values():
+            watcher.active = watcher.active and command.game not in (None, watcher.game_id)
+        return Answer(where=Where.ALONE) + tell("watch_off", game=command.game)
+    if not player.known:
+        raise Refused("club_members_only")
+    if player.stopped:
+        raise Refused("not_while_stopped")
+    if command.game is None:
+        raise Refused("watch_which", where=Where.ALONE)
+    try:
+        match = work.match(command.game)
+    except HostError:
+        match = None
+    if match is None or match.game.status not in RUNNING:
+        raise Refused("watch_not_running", where=Where.ALONE, game=command.game)
+    if match.seat_of(player):
+        raise Refused("watch_own", where=Where.ALONE, game=command.game)
+    if not all(one.spectators for _, one in match.people()):
+        raise Refused("watch_unwanted", where=Where.ALONE, game=command.game)
+    if sum(watcher.active for game, watcher in watching.items() if game != command.game) >= WATCHED_AT_ONCE:
+        raise Refused("watch_enough", where=Where.ALONE, most=WATCHED_AT_ONCE)
+    if command.game not in watching:
+        work.record(match, Happened.WATCHING, spectator=player.id, name=player.name)
+    work.session.merge(Watcher(game_id=match.game.id, player_id=player.id, active=True, told=0))
+    match.game.watched = True
+    match.owed.spectators |= {player.id}
+    return Answer(where=match.game.id) + tell("watch_on")
+
+
+def set_spectators(work: Work, request: Request, command: Spectators) -> Answer:
+    """Allow or forbid spectators at all of the player's tables. Those who are watching are told when the work ends."""
+    places.claim(request, request.player, "spectators", command)
+    work.seats_of(request.player, RUNNING)
+    request.player.spectators = command.allowed
+    return tell("spectators_set", allowed=command.allowed)
