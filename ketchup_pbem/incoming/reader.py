@@ -1,12 +1,12 @@
 """The steps from bytes to a Reading, in order: who wrote it, what they typed, and what that means."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming.commands import Away, Play, Stop, meaning
+from ketchup_pbem.incoming import unmarked
+from ketchup_pbem.incoming.commands import Stop, meaning
 from ketchup_pbem.incoming.commands.grammar import parse_line
 from ketchup_pbem.incoming.message import headers, mime, robots, wrappers
 from ketchup_pbem.incoming.message.limits import BRIEF, MAX_BYTES, MAX_TOKENS, WHOLE, OverLimit, Reach
@@ -18,7 +18,6 @@ from ketchup_pbem.incoming.versions import Version, best_version, summary
 from ketchup_pbem.text import one_line
 
 _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to", "envelope-to")
-_JOINED_DIGITS = re.compile(r"\d[./-]?\d")
 
 
 def read(raw: bytes, recipients: Sequence[str] = (), envelope_sender: str | None = None) -> Reading:
@@ -55,13 +54,11 @@ def _read(raw: bytes, recipients: Sequence[str], envelope_sender: str | None, re
         reading = _as_robot(reading, report, verdict) if verdict else reading
         return _refused(reading, over)
     reading = replace(reading, tokens=_distinct([*reading.tokens, *version.tokens]), gist=version.typed.gist)
-    if verdict := _robot_by_typing(message, reading, version):
-        if verdict.robot != "list" and (move := _move_that_is_no_number(version)):
-            return replace(reading, doubt=move, why=(f"It holds a move, but may be automatic, by {verdict.evidence}.",))
-        return replace(reading, robot=verdict.robot, why=(f"No person wrote it, by {verdict.evidence}.",))
-    if version.typed.cut and reach is WHOLE and not reading.unsubscribe:
+    if automatic := unmarked.as_automatic(message, reading, version):
+        return automatic
+    if version.typed.cut and not reach.is_brief and not reading.unsubscribe:
         return _refused(reading, OverLimit("text"))
-    return replace(_as_person(reading, version), over_limit="text" if version.typed.cut and reach is BRIEF else None)
+    return replace(_as_person(reading, version), over_limit="text" if version.typed.cut and reach.is_brief else None)
 
 
 def _read_headers(message: Part, recipients: Sequence[str]) -> Reading:
@@ -87,24 +84,8 @@ def _clues(message: Part, reading: Reading) -> Clues:
     return Clues(reading.sender, reading.sender_name, ours, cache(lambda line: parse_line(line) is not None))
 
 
-def _robot_by_typing(message: Part, reading: Reading, version: Version) -> Verdict | None:
-    """Only a person starts with a command, except for `away`, which is also how an absence note starts."""
-    words, commands = version.typed.own_words, version.meaning.commands
-    first = parse_line(words[0]) if words else None
-    if version.typed.is_talk or (first and not isinstance(first, Away | Stop)):
-        return None
-    verdict = robots.by_bulk_headers(message, answers_us=bool(reading.tokens))
-    verdict = verdict or robots.by_words(words, reading.subject, reading.sender_name)
-    return None if verdict and verdict.robot == "reaction" and commands else verdict
-
-
-def _move_that_is_no_number(version: Version) -> Play | None:
-    """A move such as "3 5", but not one that could be a date or a ticket's number, such as "3/5" or "35"."""
-    return next((play for play in version.meaning.plays if not _JOINED_DIGITS.search(play.typed)), None)
-
-
 def _as_robot(reading: Reading, report: Report, verdict: Verdict) -> Reading:
-    reading = replace(reading, robot=verdict.robot, why=(f"No person wrote it, by {verdict.evidence}.",))
+    reading = replace(reading, robot=verdict.robot, why=(verdict.why,))
     found = [*reading.tokens, *report.tokens()]
     if verdict.robot in ("bounce", "delay", "abuse"):
         found = report.returned_tokens() + found

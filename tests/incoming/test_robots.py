@@ -190,6 +190,8 @@ def test_people_may_sound_a_little_like_robots(raw_mail, body):
         ({"Subject": "Your letter could not be delivered"}, "We were unable to deliver it.", ""),
         ({"Subject": "Re: Ketch Up", "Return_Path": "<MAILER-DAEMON@x>"}, "550 5.2.2 over quota", "5.2.2"),
         ({"Subject": "Viesti palautui"}, "Palvelin 10.5.1.2 vastasi:\n550-5.1.1 ei ole", "5.1.1"),
+        ({"Subject": "Nicht zustellbar: Ketch Up", "In_Reply_To": "<x@g>"}, "Das Postfach ist voll.", ""),
+        ({"Subject": "Re: Ketch Up"}, "It could not be delivered.\n550 5.1.1 user unknown", "5.1.1"),
         ({"Subject": "Hinweis"}, f"Die Nachricht konnte nicht zugestellt werden.\n\n{RETURNED}", ""),
     ],
 )
@@ -208,3 +210,18 @@ def test_the_gist_is_the_typed_words_without_numbers_and_ticket_ids(raw_mail):
     bodies = ["Noted as AB-17 at 9:30\n> one", "Noted as #XK at 10:45\n> two", "Noted as spam"]
     first, second, third = (read(raw_mail(body)).gist for body in bodies)
     assert first == second != third
+
+
+@pytest.mark.parametrize(
+    ("subject", "body"),
+    [
+        ("Confirm your message", "Prove that you are human by replying\nyes"),
+        ("Poissa", "Away until Monday"),
+        ("Re: Ketch Up", "Away until Monday\nYour mail will not be forwarded."),
+        ("Re: Ketch Up", "Thank you for your email, I was on holiday.\n3 5"),
+    ],
+)
+def test_a_command_that_may_be_a_robots_is_asked_about(raw_mail, subject, body):
+    reading = read(raw_mail(body, Subject=subject, In_Reply_To=f"<{TOKEN}@g>"))
+    assert (reading.robot, reading.commands) == (None, ())
+    assert reading.doubt.typed in body

@@ -25,7 +25,6 @@ _QUOTING_OR_SAID = re.compile(r" ?(?:Quoting |On .{3,80} said:)")
 class Header(NamedTuple):
     end: int  # The number of the line after it.
     certain: bool  # Otherwise a person could have typed it, or a company have added it.
-    is_rule: bool = False
     before: glue.Glued = glue.NOTHING
     after: str = ""  # A command typed straight after its colon.
 
@@ -40,7 +39,7 @@ def header_at(lines: list[str], at: int, clues: Clues) -> Header | None:
         if phrases.pattern("forwarded").fullmatch(title) or _REPLY_ABOVE.fullmatch(line):
             return Header(at + 1, certain=True)
         if rule and not phrases.pattern("own_heading").fullmatch(title) and not phrases.occur("external", title):
-            return None if clues.is_command(title) else Header(at + 1, certain=False, is_rule=True)
+            return None if clues.is_command(title) else Header(at + 1, certain=False)
     return _fields(lines, at, clues) or _attribution(lines, at, line, clues)
 
 
@@ -70,7 +69,8 @@ def _fields(lines: list[str], at: int, clues: Clues) -> Header | None:
     facts = bool(_ADDRESS.search(block)) + bool(_YEAR_OR_DATE.search(block))
     if len(fields) + says_from + facts < 3 or not (len(fields) > 1 or says_from):
         return None
-    return Header(end, certain=says_from + facts + clues.name_us(block) >= 2)
+    names_us = clues.name_us(block)
+    return Header(end, certain=facts + says_from + names_us >= 2 and (says_from or names_us))
 
 
 def _attribution(lines: list[str], at: int, line: str, clues: Clues) -> Header | None:
@@ -89,7 +89,9 @@ def _attribution(lines: list[str], at: int, line: str, clues: Clues) -> Header |
     if not ours and "wrote" not in signs and "<" not in line and _FIRST_PERSON.search(line):
         return None
     facts = signs - {"time"}
-    certain = len(facts) > 1 and ("wrote" in facts or ("address" in facts and ("<" in line or "us" in facts)))
+    certain = len(facts) > 1 and (
+        "wrote" in facts or ("address" in facts and (bool(end) or line[-1] == ">" or "us" in facts))
+    )
     after = glue.typed_after(line, clues) if above_marks else ""
     return Header(end or at + 1, certain, before=before, after=after)
 
@@ -97,6 +99,9 @@ def _attribution(lines: list[str], at: int, line: str, clues: Clues) -> Header |
 def _wrapped_end(lines: list[str], at: int, line: str, signs: set[str], clues: Clues) -> tuple[int, set[str]]:
     """The line after the colon that ends an attribution, or 0; and the signs as far as there."""
     joined = line[-_LONGEST:]
+    # A typed line may have a date too, and must not be taken for the first half of the attribution below it.
+    begins_one = bool(signs - {"date", "time"}) or glue.has_lead_in(joined)
+    wraps = begins_one or not clues.is_command(line)
     for end in range(at + 1, at + (7 if len(signs) > 1 else 4)):
         if joined.rstrip("* ").endswith((":", "：")):
             found = signs if end == at + 1 else _signs(joined, clues)
@@ -107,7 +112,9 @@ def _wrapped_end(lines: list[str], at: int, line: str, signs: set[str], clues: C
         more = lines[end] if end < len(lines) else ">"
         # Gmail may wrap just before the address's ">", which then looks like a quote mark.
         quoted = is_marked(more) and joined.count("<") <= joined.count(">")
-        if quoted or len(more) > _LONGEST or glue.starts_attribution(more) or (more and clues.is_command(more)):
+        if quoted or not wraps or len(more) > _LONGEST or glue.starts_attribution(more):
+            break
+        if clues.is_command(more) if more else not begins_one:
             break
         joined += " " + more
     return 0, signs

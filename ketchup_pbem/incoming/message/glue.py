@@ -32,7 +32,11 @@ NOTHING = Glued("")
 
 
 def starts_attribution(line: str) -> bool:
-    return bool(_lead_in().match(line) or _FULL_DATE.match(line))
+    return bool(_FULL_DATE.match(line)) or line.startswith(_lead_in_words())
+
+
+def has_lead_in(line: str) -> bool:
+    return _lead_in().search(line) is not None
 
 
 def typed_before(line: str, clues: Clues) -> Glued:
@@ -64,6 +68,11 @@ def typed_after(line: str, clues: Clues) -> str:
     """The command in "... wrote:3 5"."""
     found = _AFTER_LAST_COLON.search(line[-_LONGEST_ATTRIBUTION:])
     return found[1].strip() if found and clues.is_command(found[1].strip()) else ""
+
+
+@cache
+def _lead_in_words() -> tuple[str, ...]:
+    return tuple(word + " " for word in phrases.words("before_date"))
 
 
 @cache

@@ -13,9 +13,7 @@ from ketchup_pbem.text import ADDRESS, one_line
 _LONGEST = 2000
 _WORD = re.compile(r"=\?([^?\s]*)\?([bq])\?([^?]*)\?=(?: (?==\?))?", re.IGNORECASE)
 _QUOTED_OR_COMMENT = re.compile(r'"(?>[^"\\]|\\.)*+"|\((?>[^()]|\([^()]*+\))*+\)')
-_REPLY_OR_FORWARD = re.compile(
-    r"(?i)(?:\[[^\]]{0,30}\] ?)?(?:re|aw|sv|antw|odp|res|r|vs|fwd?|wg|tr|rv|回复|答复) ?[:：]"
-)
+_REPLY_OR_FORWARD = re.compile(r"(?i)(?:\[[^\]]{0,30}\] ?)?(?:[^\W\d]{1,3}|antw)\.? ?[:：]")
 
 
 def decoded(value: str) -> str:
@@ -66,6 +64,11 @@ def auto_submitted(message: Part) -> str:
 
 def is_reply_or_forward(subject: str) -> bool:
     return _REPLY_OR_FORWARD.match(subject) is not None
+
+
+def is_renamed_reply(message: Part, subject: str) -> bool:
+    """Whether it answers a mail under a subject of its own, as robots do and people's clients do not."""
+    return "in-reply-to" in message.fields and not is_reply_or_forward(subject) and not subject.startswith("Ketch Up")
 
 
 def first_recipient(message: Part) -> str:

@@ -22,9 +22,10 @@ _BEFORE_TOKEN = {
     for mark in (tokens.CLOSING, tokens.TALK)
 }
 _ENCODED_MARK = re.compile("|".join(r"(?:\+|%20)".join(mark.split()) for mark in _BEFORE_TOKEN))
-# Samsung's client, and others that make text from HTML, run the typing and the quote's header together.
+# Samsung's client, and others that make text from HTML, run the typing into their own line or the quote's header.
 _GLUED_HEADER = re.compile(
-    r"(?<!-)-{5,}+ ?[^\W\d][\w '’]{5,40}-{5,}+|_{16,}+|(?<=[\w.!?])(?=(?:From|Von|De) ?: .{0,60}Ketch Up)"
+    r"((?<!-)-{5,}+ ?[^\W\d][\w '’]{5,40}-{5,}+|_{16,}+|(?<=[\w.!? ])(?=(?:From|Von|De) ?: .{0,60}Ketch Up)"
+    r"|(?<=[\w.!?])(?=Sent from |Get Outlook |Von meinem|Envoyé de))"
 )
 _RUN_TOGETHER = re.compile(rf"----[^\W\d]{{2,12}} ?: |{tokens.CLOSING}(?<=[^\s>]{tokens.CLOSING})")
 _NARROWEST, _WIDEST = 72, 80  # Where clients wrap.
@@ -70,8 +71,8 @@ def split(text: str) -> list[str]:
     lines: list[str] = []
     for line in text.splitlines():
         line = line.strip()
-        if len(line) > 15 and line[0] != ">" and (header := _GLUED_HEADER.search(line)):
-            lines += filter(None, [line[: header.start()].strip(), header[0], line[header.end() :].strip()])
+        if len(line) > 15 and line[0] != ">" and len(pieces := _GLUED_HEADER.split(line, maxsplit=2)) > 1:
+            lines += filter(None, map(str.strip, pieces))
         else:
             lines.append(line)
     return lines

@@ -83,7 +83,7 @@ class Reply:
         if header and (text := header.before.text):
             rest = self.wrapped and runs_on(before, text) and not is_marked(before)
             yield Line(text, after_quote, header.before.unsure or rest, after_gap=at > 0 and not before)
-        elif not header and self.clues.is_command(text := line.partition(tokens.OPENING)[0].strip()):
+        elif not header and self.clues.is_command(text := line.partition(tokens.OPENING)[0].strip("> ")):
             yield Line(text, after_quote)
         if header and header.after:
             yield Line(header.after, after_quote=True, after_gap=True)
@@ -95,8 +95,9 @@ class Reply:
             return header
         if any(line.strip("_") for line in self.lines[header.end : self._quote_start]):
             return None
-        heads_the_mail = header.is_rule and not any(self.lines[:at])
-        return None if heads_the_mail and self._opening < 0 and self._last_closing < 0 else header
+        below = self.lines[at : at + _HEADER_LINES]
+        quotes_nothing = self._opening < 0 and self._last_closing < 0 and not any(map(is_marked, below))
+        return None if quotes_nothing and not any(self.lines[:at]) and not header.before.text else header
 
     def _is_certain_header(self, at: int) -> bool:
         header = None if is_marked(self.lines[at]) else header_at(self.lines, at, self.clues)

@@ -34,7 +34,14 @@ _RETURNED_ID = re.compile(r"(?i)message-id:\s*+(\S{1,200})")
 
 class Verdict(NamedTuple):
     robot: Robot
-    evidence: str  # Completes "No person wrote it, by ...".
+    evidence: str
+
+    @property
+    def why(self) -> str:
+        return f"No person wrote it, by {self.evidence}."
+
+
+_BOUNCE = Verdict("bounce", "a mail system's notice")
 
 
 class Report:
@@ -60,27 +67,28 @@ class Report:
         """A notice that follows no standard. `from_office` is for senders such as postmaster and no-reply."""
         message = self.message
         sender, submitted = message.header("from")[:500], headers.auto_submitted(message)
-        is_reply = headers.is_reply_or_forward(subject)
+        is_reply, renamed = headers.is_reply_or_forward(subject), headers.is_renamed_reply(message, subject)
         titled = not is_reply and phrases.occur("returned", subject)
         # A vacation note may speak of delay too, and have a null sender; but then it says that it is automatic.
-        suspect = from_office or "@" not in sender or (_is_a_daemons(return_path) and not submitted)
+        suspect = from_office or "@" not in sender or (return_path == "" and not submitted)
         certain = (
-            _DAEMON.search(sender)
+            _DAEMON.search(sender if submitted else f"{sender} {return_path}")
             or "x-failed-recipients" in message.fields
             or message.type == "multipart/report"
-            or (titled and (suspect or submitted))
+            or (titled and (suspect or submitted or (renamed and "?" not in subject)))
         )
         if is_reply and not certain and not suspect:
-            return None
+            # People tell us of bounces too. They have a name, or quote our mail.
+            impersonal = "<" not in sender and _REFUSAL_CODE.search(self._notice) and not self._quotes_us
+            return _BOUNCE if impersonal and phrases.occur("failed", self._notice) else None
         coded = _REFUSAL_CODE.search(self._notice)
         returns = any(part.type in ("message/rfc822", "text/rfc822-headers") for part in self.parts)
         if not (certain or suspect or titled or coded or returns or "\nX-Ketchup-Mail:" in self._text):
-            return None
+            return _BOUNCE if renamed and not submitted and phrases.occur("failed", self._notice) else None
         if (certain and _DELAY_SUBJECT.search(subject)) or phrases.occur("delayed", self._notice):
             return Verdict("delay", "a mail system's warning")
-        if certain or coded or (returns and from_office) or phrases.occur("failed", self._notice):
-            return Verdict("bounce", "a mail system's notice")
-        return None
+        failed = certain or coded or (returns and from_office) or phrases.occur("failed", self._notice)
+        return _BOUNCE if failed else None
 
     def tokens(self) -> list[str]:
         return tokens.find(self._text)
@@ -108,6 +116,10 @@ class Report:
         codes: list[str] = _STATUS_CODE.findall(" ".join(fields)) or _STATUS_CODE.findall(self._notice)
         return next((code for code in codes if not code.endswith(".0.0")), codes[0] if codes else "")
 
+    @property
+    def _quotes_us(self) -> bool:
+        return tokens.OPENING in self._text or tokens.FORMER_OPENING in self._text
+
     @cached_property
     def _delivery_status(self) -> str:
         """The machine-readable part (RFC 3464)."""
@@ -125,10 +137,6 @@ class Report:
         text = markup.render(text).text if part and part.type == "text/html" else text
         own = text[:_NOTICE_CHARACTERS].partition(tokens.OPENING)[0].partition(tokens.FORMER_OPENING)[0]
         return _RETURNED_HEADER.split(own)[0]
-
-
-def _is_a_daemons(return_path: str | None) -> bool:
-    return return_path == "" or bool(_DAEMON.search(return_path or ""))
 
 
 def _start_of(parts: list[Part]) -> str:

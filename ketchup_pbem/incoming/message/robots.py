@@ -86,6 +86,12 @@ def by_words(own_words: list[str], subject: str, sender_name: str) -> Verdict | 
     return Verdict("vacation" if "absent" in signs else "automatic", "its stock phrases")
 
 
+def has_a_stock_phrase(own_words: list[str]) -> bool:
+    """Whether an office's turn of phrase is among the words. One is too few to be sure of a robot."""
+    text = " ".join(own_words)[:_OPENING_WORDS]
+    return any(phrases.occur(name, text) for name in _SIGNS if name != "absent")
+
+
 def _is_vacation_subject(subject: str) -> bool:
     label = _SUBJECT_LABEL.match(subject)
     return bool(_VACATION_SUBJECT.match(subject) or (label and phrases.pattern("auto_reply_label").fullmatch(label[1])))
@@ -117,7 +123,8 @@ def _marked_automatic(message: Part, sender: str) -> Verdict | None:
 
 def _is_reaction(own_words: list[str], sender_name: str) -> bool:
     first, rest = own_words[0][:200], own_words[1:]
-    if _OUTLOOK_REACTION.match(first) or any(phrases.occur("reacted", line[:120]) for line in own_words[:2]):
+    opening = " ".join(own_words[:2])[:200]
+    if _OUTLOOK_REACTION.match(opening) or phrases.occur("reacted", opening):
         return True
     if _is_emoji(first):  # Gmail's text says "NAME reacted via Gmail" in the sender's language.
         return not rest or (len(rest) <= 3 and "Gmail" in rest[0])
@@ -126,9 +133,9 @@ def _is_reaction(own_words: list[str], sender_name: str) -> bool:
     # Apple's is the likes of: Liked “Your turn”. Outlook's, without its picture, is: NAME reacted to your message:
     if phrases.pattern("tapback").match(first) and _QUOTATION_AT_END.search(first):
         return True
-    picture, name, said = first.partition(sender_name) if sender_name else ("", "", "")
-    pictured = not picture or _is_emoji(picture) or picture.rstrip().endswith("]")
-    return bool(name) and pictured and said.endswith((":", "：")) and not any(map(str.isdigit, said))
+    names = sender_name.replace(",", " ").split()
+    is_named = bool(names) and all(name in first for name in names) and (len(names) > 1 or not first[0].isalpha())
+    return is_named and first.endswith((":", "：")) and not any(map(str.isdigit, first))
 
 
 def _is_emoji(text: str) -> bool:

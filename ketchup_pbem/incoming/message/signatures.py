@@ -9,6 +9,7 @@ _SHORT = 120  # How much of a line is looked at.
 _WRAPPED = 50  # After a line this long, a paragraph may go on.
 _SIGNATURE_MARK = ("--", "—", "- --")  # RFC 3676's "-- ", and what phones and PGP make of it.
 _RULE = re.compile(r"[-_=*~—─]{3,}")
+_RULED_HEADING = re.compile(r"[-=]{3,}+[^\d?]+[-=]{3}")
 _WORD = re.compile(r"[^\W\d_]+")
 _CONTACT_DETAIL = re.compile(
     r"\w@\w|www\.|https?://|\+\d\d|\d{3}[ ./-]?\d{3}|\b\d{5} \w|\b[A-Z]{1,2}\d\d? \d[A-Z]{2}\b"
@@ -37,7 +38,7 @@ def zoned(lines: list[Line], clues: Clues) -> list[Line]:
         if zone == "footer" and _is_boilerplate(lines, at, found, clues):
             line = line._replace(zone="signature")
         elif zone != "text":
-            line = line._replace(zone=zone)
+            line = line._replace(zone=zone, runs_on=line.runs_on or _may_be_part_of_a_block(lines, at))
         elif found and _ends_a_sentence_with_a_date(found[-1].text, line.text):
             line = line._replace(runs_on=True)
         found.append(line)
@@ -57,7 +58,8 @@ def _without_notices(lines: list[Line], clues: Clues) -> list[Line]:
     kept: list[Line] = []
     for paragraph in _paragraphs(lines, clues):
         text = " ".join(line.text for line in paragraph)
-        if not _is_notice(text) or clues.is_command(paragraph[0].text):
+        is_heading = not kept and _RULED_HEADING.fullmatch(text[:_SHORT])
+        if not (is_heading or _is_notice(text)) or clues.is_command(paragraph[0].text):
             kept += paragraph
         elif len(kept) == 1 and _RULE.fullmatch(kept[0].text):
             kept.clear()
@@ -137,6 +139,8 @@ def _is_letterhead(lines: list[Line], at: int) -> bool:
             return True
         if at and " " in line.text and _is_title(line.text) and not LONE_CARD.search(line.text):
             return True
+        if at and number == 2 and " " in lines[at].text and all(_is_title(it.text) for it in lines[at : at + 4]):
+            return True
     return False
 
 
@@ -157,6 +161,14 @@ def _is_number_in_an_address(lines: list[Line], at: int, before: list[Line]) -> 
     block_above = at > 1 and not before[-1].after_gap and before[-2].zone != "text"
     below = [line.text for line in lines[at + 1 : at + 2] if not line.after_gap]
     return block_above or _is_contact(before[-1].text) or any(_is_title(text) or _is_contact(text) for text in below)
+
+
+def _may_be_part_of_a_block(lines: list[Line], at: int) -> bool:
+    """Whether bare digits in a footer are right under a name, or above something like a street."""
+    if not at or _WORD.search(lines[at].text):
+        return False
+    under_a_name = not lines[at].after_gap and _is_title(lines[at - 1].text) and not _is_device_line(lines[at - 1].text)
+    return under_a_name or any(_is_contact(line.text) for line in lines[at + 1 : at + 2])
 
 
 def _ends_a_sentence_with_a_date(before: str, text: str) -> bool:

@@ -59,6 +59,7 @@ def test_typing_glued_to_an_attribution_is_cut_from_it(raw_mail, attribution, us
         f"{WROTE}\n{QUOTE.rstrip()}3 5",
         f"{OURS}3 5",
         f"3 5{OURS}",
+        "3 5Sent from my Galaxy-------- Original message --------From: Ketch Up",
         f"3 5-----Original Message-----\nFrom: Ketch Up\n\n{OURS}",
         f"3 5{'_' * 32}\nFrom: Ketch Up\nSent: Monday\n\n{OURS}",
         f"3 5From: Ketch Up <k@g.example>\nSent: Monday\n\n{OURS}",
@@ -91,6 +92,8 @@ def test_talk_keeps_its_own_dates_and_names(raw_mail, talk):
         "--- here goes ---",
         "*** UZENET KIVULROL ***",
         "Game: fifteen\nMood: good\nWeather: wet",
+        "Attention: courriel externe\nExpéditeur: ann@x.example\nDate: hier, 2027",
+        "Greetings from <bob@x.example>, club champion 2027.",
         "2027-05-03 18:00 on the train",
         "Sent 3 May 2027, 18:02, by ann@x.example",
     ],
@@ -114,3 +117,10 @@ def test_a_quote_mark_above_the_real_quote_was_typed(raw_mail, mark):
 @pytest.mark.parametrize("header", ["From: Ann <ann@x.example>\nSent: Monday", "On 3 May 2027, Ann wrote:"])
 def test_the_senders_own_earlier_move_is_a_quote(raw_mail, header):
     assert read(raw_mail(f"did it arrive\n\n{header}\n\n3 5\n\n{WROTE}\n{QUOTE}")).commands == ()
+
+
+@pytest.mark.parametrize("typed", ["away until 04/05/2027", "away until 10 January 2027", "mail daily 18:00"])
+@pytest.mark.parametrize("header", ["On Monday, Ketch Up <k@g.example> wrote:", "Ketch Up wrote:", WROTE])
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+def test_a_commands_date_is_not_the_start_of_the_attribution_below(raw_mail, typed, header, between):
+    assert [command.typed for command in read(raw_mail(f"{typed}{between}{header}\n{QUOTE}")).commands] == [typed]

@@ -58,3 +58,8 @@ def test_a_correction_is_not_lost_among_them(raw_mail, correction):
 )
 def test_a_move_among_short_lines_is_no_signature(raw_mail, body):
     assert read(raw_mail(body, From=ANN)).move == (3, 5)
+
+
+@pytest.mark.parametrize("body", ["Ann Lee\n4", "Ann\nAcme Ltd\n\n6\n\nHigh Street"])
+def test_a_card_in_a_footer_with_nothing_above_is_not_played(raw_mail, body):
+    assert read(raw_mail(body, From=ANN)).commands == ()
