@@ -1,6 +1,7 @@
 """Taking a move back."""
 
 import re
+from random import Random
 
 import pytest
 
@@ -174,3 +175,20 @@ def test_the_record_stays_true_and_the_game_is_unrated(small_club):
     assert re.search(r"(?s)undone .* Ann played 5.*\n *1 .* Ann played 3", club.run("log", 1))
     bob.reply("resign")
     assert "unrated, because a move was taken back" in said(ann.last) and club.json("ratings") == []
+
+
+@pytest.mark.parametrize("options", [[], ["--quick"]])
+def test_after_any_undos_the_log_tells_exactly_the_moves_that_stand(small_club, options):
+    club, rng = small_club, Random(1)
+    people = club.start("ann", "bot:hard", "bob", options=["--seed", 4, *options])
+    for _ in range(40):
+        one = rng.choice(people)
+        wishes = ["yes"] * 8 + ["no"] if "yes" in one.last.buttons else [*one.last.moves[:2], "undo", "status"]
+        one.reply(rng.choice(wishes), to=rng.choice([one.last] * 5 + one.mails[-3:]))
+        club.wait("10m")
+    log = club.json("log", 1)
+    standing = ["".join(map(str, each["cards"])) for each in log if each["kind"] == "move" and not each.get("undone")]
+    with club.office.look() as look:
+        assert standing == look.peek(1).game.moves.split()
+    assert any(each["kind"] == "undone" for each in log)
+    assert {message["state"] for message in club.json("inbox", "--last", 99)} == {"handled"}
