@@ -35,10 +35,13 @@ def zoned(lines: list[Line], clues: Clues) -> list[Line]:
             closes = has_words and _is_closing(line.text, names)
             zone = "footer" if closes or _starts_footer(lines, at, names, clues.sender_name) else zone
         has_words |= zone == "text"
-        if zone == "footer" and _is_boilerplate(lines, at, found, clues):
+        # Below other words, a card in a footer is asked about. With none above it would be played.
+        if zone == "footer" and (
+            _is_boilerplate(lines, at, found, clues) or (not has_words and _is_by_a_name(lines, at))
+        ):
             line = line._replace(zone="signature")
         elif zone != "text":
-            line = line._replace(zone=zone, runs_on=line.runs_on or _may_be_part_of_a_block(lines, at))
+            line = line._replace(zone=zone)
         elif found and _ends_a_sentence_with_a_date(found[-1].text, line.text):
             line = line._replace(runs_on=True)
         found.append(line)
@@ -163,7 +166,7 @@ def _is_number_in_an_address(lines: list[Line], at: int, before: list[Line]) -> 
     return block_above or _is_contact(before[-1].text) or any(_is_title(text) or _is_contact(text) for text in below)
 
 
-def _may_be_part_of_a_block(lines: list[Line], at: int) -> bool:
+def _is_by_a_name(lines: list[Line], at: int) -> bool:
     """Whether bare digits in a footer are right under a name, or above something like a street."""
     if not at or _WORD.search(lines[at].text):
         return False
