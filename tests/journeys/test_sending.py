@@ -34,6 +34,16 @@ def test_a_relay_that_is_down_is_tried_with_back_off_and_nothing_is_lost(club, r
     assert (ann.kinds(), bob.kinds(), club.moves) == (["status"], ["turn"], 1)
 
 
+def test_a_short_outage_means_a_short_wait_however_many_letters_meet_it(club, relay):
+    people = club.start("ann", "bob", "cy", "dee", "eve")
+    relay.to_sender = "451 later"
+    for person in people:
+        person.reply("status")
+    relay.to_sender = None
+    club.tick("1m")
+    assert [len(person.unread()) for person in people] == [1] * 5
+
+
 def test_a_hosts_command_tries_at_once_whatever_the_back_off(club, relay):
     relay.to_sender = "451 later"
     ann, _ = club.start("ann", "bob", hands=HANDS[:2])

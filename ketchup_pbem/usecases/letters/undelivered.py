@@ -51,7 +51,7 @@ def bounced(work: Work, found: Sequence[str], diagnosis: str, status: str) -> Le
     player = work.session.get_one(Player, letter.player_id)
     verdict, reason = blame.judge(diagnosis, status), blame.harmless(diagnosis)
     if verdict is Blame.LIMIT:
-        _pause(work, _back_off(work, letter.attempts, _LONGEST_WAIT_FOR_LIMIT), reason)
+        _pause(work, _back_off(work, letter.attempts, _LONGEST_WAIT_FOR_LIMIT), reason, work.now.timestamp())
         text = f"the account has reached a limit ({reason}), so mail and clocks wait; a lower send.daily_cap avoids it"
         alerts.note_fault(work, "limit", text, at_once=True)
     if verdict is Blame.ADDRESS:
@@ -93,9 +93,13 @@ def relay_failed(work: Work, reason: str, needs_host: bool, pause: bool, culprit
     waits longer each time, so that it cannot block the others for good if the trouble is its own after all.
     """
     memo = work.session.get(Memo, PAUSE)
-    failures = memo.details["failures"] if memo else 0
-    wait = _back_off(work, failures, _LONGEST_WAIT_FOR_RELAY)
-    _pause(work, wait if pause else timedelta(), reason, failures + 1)
+    # The wait grows with the outage, and not with the number of letters that have met it.
+    since = work.now.timestamp()
+    if memo and work.now - memo.at < 2 * _LONGEST_WAIT_FOR_RELAY:
+        since = min(since, memo.details["since"])
+    first, lasted = work.config.send.retry_after, timedelta(seconds=work.now.timestamp() - since)
+    wait = min(first + lasted, max(first, _LONGEST_WAIT_FOR_RELAY))
+    _pause(work, wait if pause else timedelta(), reason, since)
     # A reader's first letter holds their others back, and rewriting thousands of rows would be slow.
     firsts = select(func.min(Letter.id)).where(Letter.state == Delivery.WAITING).group_by(col(Letter.player_id))
     due = update(Letter).where(col(Letter.id).in_(firsts), func.coalesce(Letter.retry_at, work.now) <= work.now)
@@ -144,9 +148,9 @@ def _put_off(work: Work, letter: Letter, reason: str, longest: timedelta) -> Non
     letter.attempts, letter.error = letter.attempts + 1, reason
 
 
-def _pause(work: Work, wait: timedelta, reason: str, failures: int = 0) -> None:
+def _pause(work: Work, wait: timedelta, reason: str, since: float) -> None:
     until = max(work.now + wait, memos.recall(work.session, PAUSE) or work.now)
-    memos.remember(work.session, PAUSE, until, reason=reason, failures=failures)
+    memos.remember(work.session, PAUSE, until, reason=reason, since=since)
 
 
 def _back_off(work: Work, attempts: int, longest: timedelta) -> timedelta:
