@@ -140,9 +140,21 @@ def test_changing_a_setting_again_and_again_does_not_keep_the_deadline_off(small
     assert 12 <= hours < 80
 
 
+@pytest.mark.parametrize("language", ["de", "fr"])
+def test_the_lines_that_settings_shows_work_in_each_language(small_club, language):
+    ann = small_club.start("ann", "bot", options=["--language", language])
+    rows = [row for row in ann.write("settings").text.splitlines() if row.startswith("•")]
+    lines = [line.strip() for row in rows for line in re.findall("[“„«](.*?)[”“»]", row)]
+    assert len(lines) >= 12
+    for line in lines:
+        small_club.deliver(ann.mails[0].answer(line, date=small_club.now))
+    assert {message["outcome"] for message in small_club.json("inbox", "--last", len(lines))} == {"carried out"}
+
+
 def test_settings_shows_each_preference_with_lines_that_change_it(club):
     ann = club.start("ann", "bot")
     ann.reply("name Annie\ntimezone Leeds\nquiet 22:30-7\nmail daily 18:00\nauto take all\naway 2d")
+    ann.reply("list me\nspectators off")
     text = ann.write("settings").text
     for now in (
         "Name: Annie",
@@ -154,8 +166,9 @@ def test_settings_shows_each_preference_with_lines_that_change_it(club):
         "3 March",
     ):
         assert now in text
+    assert "can find your name" in text and "Spectators: not allowed" in text
     lines = [line for row in re.findall(r"(?m)^• .* · (“.*)$", text) for line in re.findall("“(.*?)”", row)]
-    assert len(lines) >= 12
+    assert len(lines) >= 14
     for line in lines:
         club.deliver(ann.mails[0].answer(line, date=club.now))
     assert {message["outcome"] for message in club.json("inbox", "--last", len(lines))} == {"carried out"}

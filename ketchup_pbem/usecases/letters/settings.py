@@ -46,6 +46,8 @@ def _rows(work: Work, player: Player) -> Iterator[_Row]:
     yield _row(
         "setting_away", ["back" if player.away_until else "away 5d"], until=player.away_until, bot=player.away_bot
     )
+    yield _row("setting_listed", ["unlist me" if player.listed else "list me"], on=player.listed)
+    yield _row("setting_spectators", [f"spectators {'off' if player.spectators else 'on'}"], on=player.spectators)
     aliases = work.session.exec(select(Alias.address).where(Alias.player_id == player.id).order_by(col(Alias.address)))
     yield from [_row("setting_alias", [f"remove {address}"], address=address) for address in aliases] or [
         [Note("setting_no_alias"), Note("setting_add_alias")]
