@@ -6,6 +6,7 @@ from ketchup_pbem.incoming.commands import Command, YesNo, context
 from ketchup_pbem.incoming.commands.passages import Passage
 from ketchup_pbem.incoming.commands.sentences import TAKING_BACK, Sentence
 from ketchup_pbem.incoming.commands.vocabulary import of_kind, section
+from ketchup_pbem.incoming.commands.withdrawals import is_an_outcry
 from ketchup_pbem.incoming.commands.words import QUESTION
 
 
@@ -28,7 +29,7 @@ def stands(answer: Command, at: int, typed: Sequence[Passage]) -> bool:
         return False
     earlier = [sentence for other in typed[max(0, at - 1) : at] if not other.parsed for sentence in other.sentences]
     later = [sentence for other in typed[at + 1 :] if not other.parsed for sentence in other.sentences]
-    if context.is_discussed([*earlier, passage.sentences[0]], len(earlier), bare=False):
+    if context.is_discussed([*earlier, passage.sentences[0]], len(earlier)):
         return False
     return not _is_qualified(answer == YesNo(True), later)
 
@@ -58,6 +59,6 @@ def _is_qualified(yes: bool, later: Sequence[Sentence]) -> bool:
     return any(
         (place < 2 and not sentence.in_footer and sentence.has("contrast", "hedge", "later", *TAKING_BACK))
         or (sentence.has("negation") and sentence.has("verb", "pointer"))
-        or any(context.is_an_outcry(clause) for clause in sentence.clauses)
+        or is_an_outcry(sentence)
         for place, sentence in enumerate(others)
     )

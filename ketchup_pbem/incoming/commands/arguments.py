@@ -22,7 +22,7 @@ def with_arguments(opener: str, head: str, rest: str) -> Command | None:
     if rest[:1] in ("'", "@") or (rest[:1] in ("-", ".") and rest[1:2].isalpha()):
         return None
     is_a_form = rest.lstrip().startswith(":") and not head.islower()  # "Name: John Smith", in a signature.
-    is_bare = not rest.strip(" .") and _is_usual(opener, head)
+    is_bare = not rest.strip(" .") and (_is_usual(opener, head) or " " in head)
     rest = _trimmed(rest)
     if not rest and not is_bare and opener not in ("new", "mail daily", "standings"):
         return None
@@ -37,7 +37,7 @@ def with_arguments(opener: str, head: str, rest: str) -> Command | None:
         case "away":
             return _away(rest)
         case "new":
-            return parse_new(head, rest) if rest or " " in head or is_bare else None
+            return parse_new(head, rest) if rest or is_bare else None
         case "mail daily" if not rest or dates.parse_time(rest):
             return c.Mail("daily", dates.parse_time(rest))
         case "name" if not is_a_form and (name := _name(rest)):

@@ -76,7 +76,7 @@ def parse_line(line: str) -> Command | None:
     command: Command | None = None
     if parsed := other_than_a_move(rest):
         command = parsed.command if parsed.certain else None
-    elif len(rest) <= LONGEST and (said := sentences(fold(rest))):
+    elif len(rest) <= LONGEST and "@" not in rest and (said := sentences(fold(rest))):
         moves = [sentence.move for sentence in said if sentence.groups]
         if len(moves) == 1 and moves[0] and "→" not in rest and all(sentence.understood for sentence in said):
             command = c.Play(moves[0])

@@ -7,8 +7,11 @@ from ketchup_pbem.incoming.commands import Ask, Back, Stop, Undo, YesNo
 from ketchup_pbem.incoming.commands.grammar import Parsed, named_game, other_than_a_move
 from ketchup_pbem.incoming.commands.sentences import PLEASANT, Sentence, sentences
 from ketchup_pbem.incoming.commands.vocabulary import key
-from ketchup_pbem.incoming.commands.words import STOP
+from ketchup_pbem.incoming.commands.words import MOST_WORDS, STOP
+from ketchup_pbem.incoming.message.limits import OverLimit
 from ketchup_pbem.incoming.message.lines import Line, fold
+
+_SENTENCE_AS_WORDS = 3  # What a sentence costs to weigh, beyond its words.
 
 
 @dataclass
@@ -27,7 +30,7 @@ class Passage:
 def passages(lines: Iterable[Line], sender_name: str) -> list[Passage]:
     names = frozenset(key(sender_name).split())
     found: list[Passage] = []
-    game, signed_off, at = None, False, 0
+    game, signed_off, at, size = None, False, 0, 0
     for number, line in enumerate(_unwrapped(lines)):
         named, text = named_game(line.text)
         passage = Passage(line, other_than_a_move(text), at=at)
@@ -48,6 +51,9 @@ def passages(lines: Iterable[Line], sender_name: str) -> list[Passage]:
             sentence.line, sentence.in_footer, sentence.game = number, passage.in_footer, game
         found.append(passage)
         at += len(passage.sentences)
+        size += sum(len(sentence.words) + _SENTENCE_AS_WORDS for sentence in passage.sentences)
+        if size > MOST_WORDS:
+            raise OverLimit("text")
     return found
 
 

@@ -14,6 +14,8 @@ LINE_END = ""
 PLEASANT: tuple[Kind, ...] = ("polite", "social", "closing")
 TAKING_BACK: tuple[Kind, ...] = ("retraction", "correction", "framing")
 UNSURE: tuple[Kind, ...] = ("hedge", "negation", "question", "past", "later", "holding", "quantity")
+OF_THE_GAME: tuple[Kind, ...] = ("noun", "game")
+SHORT = 4  # Words. A remark this short is about whatever it follows.
 _HARMLESS: tuple[Kind, ...] = (*PLEASANT, "verb", "filler", "noun", "article", "several", "joiner", "comma", "name")
 _LONGEST_NAME = 3
 
@@ -80,6 +82,19 @@ class Sentence:
         if after and after[-1].has("joiner", "article") and not after[-1].has("filler"):  # "3 and"
             return None
         return group.cards if group.exact and not (len(group.cards) > HAND and self.has("run")) else None
+
+    def may_be_cards(self, group: Group, wary: bool) -> bool:
+        """Whether the numbers of `group` may be cards. Unless `wary`, something has to show that they are."""
+        of_the_game = self.has("verb", *OF_THE_GAME, *TAKING_BACK)
+        short = len(self.words) - (group.end - group.start) <= SHORT
+        if self.words[group.end - 1].has("run"):
+            return self.understood or (of_the_game and short)
+        following = word_at(self.words, group.end)
+        before_a_noun = following.key.isalpha() and not following.kinds and not self.words[group.start].has("article")
+        in_a_known_language = len(self.words) > 2 and self.kinds - {"numbers", "comma"}
+        if before_a_noun and len(group.cards) == 1 and in_a_known_language:  # "We saw 5 herons"
+            return word_at(self.words, group.start - 1).has("verb", *TAKING_BACK)
+        return wary or of_the_game or short or len(group.cards) > 1
 
     @property
     def is_pleasantry(self) -> bool:

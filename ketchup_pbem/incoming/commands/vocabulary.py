@@ -59,6 +59,8 @@ class Table:
 
 def key(text: str) -> str:
     """`text` as the tables have it: in lower case, without accents, and with a space for any punctuation."""
+    if text.isascii() and text.isalnum():
+        return text.lower()
     return _NOT_IN_A_KEY.sub(" ", _unaccented(text.casefold().replace(",", " "))).strip()
 
 

@@ -4,19 +4,22 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ketchup_pbem.incoming.commands.vocabulary import Kind, key, lexicon, of_kind
+from ketchup_pbem.incoming.message.limits import OverLimit
 
 # The marks that stand for punctuation and pictures. Any other sign is a word that nobody knows.
 STOP, QUESTION, COLON, COMMA, PICTURE = ".", "?", ":", ",", "☺"
+MOST_WORDS = 10_000  # With marks. Prose reaches the limit on characters first; only strings of signs get here.
 _TOKEN = re.compile(
     r"""(?P<picture>(?<!\w)(?:[:;=]-?[DPpO3]+|<3+)(?!\w)|[:;=]-?[()]+|\^\^|¯\\_\(ツ\)_/¯)
       | (?P<struck>~~)
       | (?P<link>(?:https?://|www\.|[\w.+-]{1,64}+@)\S++)
       | (?P<figure>\d++(?:[-./:]\d++){1,8}(?!\w))
       | (?P<word>[^\W_]++)
+      | (?P<rule>[-=]{3,}+)
       | (?P<colon>[-=]{1,3}>|[:=]|(?<!\w)-+(?!\w))
       | (?P<question>[.!]*+\?[.!?]*+)
       | (?P<stop>\.(?![^\W\d])[.!]*+|![.!]*+)
@@ -24,7 +27,7 @@ _TOKEN = re.compile(
       | (?P<sign>[^\s\w"'`*\[\]{}«»‹›~.-]|(?<=\d)\*(?=\d))""",
     re.VERBOSE,
 )
-_MARKS = {"picture": PICTURE, "colon": COLON, "question": QUESTION, "stop": STOP, "comma": COMMA}
+_MARKS = {"picture": PICTURE, "colon": COLON, "question": QUESTION, "stop": STOP, "rule": STOP, "comma": COMMA}
 _OUR_SIGNS = "▲■★✱●○"  # Our templates put one on every line that could pass for a command.
 _SIGNS: dict[Kind, str] = {
     "joiner": "+&/",
@@ -72,6 +75,7 @@ def tokens(line: str) -> list[Token]:
     return found
 
 
+@lru_cache(maxsize=256)
 def _is_picture(sign: str) -> bool:
     meaningful = sign in _OUR_SIGNS or any(sign in signs for signs in _SIGNS.values())
     return not meaningful and unicodedata.category(sign) in ("So", "Sk", "Cn", "Mn")
@@ -96,6 +100,8 @@ def words(line: str) -> list[Word]:
     Where the line leaves that open, a word has the kinds of all those languages, so that one doubtful sense is enough.
     """
     found, table = tokens(line), lexicon()
+    if len(found) > MOST_WORDS:
+        raise OverLimit("text")
     keys = [token.key for token in found]
     phrases, at = [], 0
     while at < len(found):
@@ -121,12 +127,13 @@ def _known(phrase: str, text: str, votes: Counter[str]) -> Word:
     most = max(votes[code] for code in by_language)
     if max(votes.values()) >= _OUTVOTED * most:  # "Moment" means nothing in "at the moment we are away".
         return Word(phrase, text)
-    senses = [sense for code, each in by_language.items() if votes[code] == most for sense in each]
-    values = {value for _, value in senses if value}
-    kinds = {kind for kind, _ in senses} | ({"hedge"} if len(values) > 1 else set())
-    return Word(phrase, text, frozenset(kinds), max(values, default=0))
+    likely = [senses for code, senses in by_language.items() if votes[code] == most]
+    values = {max(value for _, value in senses) for senses in likely}  # "Sept" is a card in French, and a month.
+    kinds = {kind for senses in likely for kind, _ in senses} | ({"hedge"} if len(values) > 1 else set())
+    return Word(phrase, text, frozenset(kinds), max(values))
 
 
+@lru_cache(maxsize=256)
 def _unlisted(phrase: str, text: str) -> Word:
     if len(phrase) == 1 and phrase in "123456789":
         return Word(phrase, text, frozenset({"numbers"}), int(phrase))

@@ -8,12 +8,13 @@ from ketchup_pbem.incoming.commands.dates import parse_when
 NOW = datetime(2026, 12, 25, 9, 0, tzinfo=ZoneInfo("Europe/Vienna"))  # A Friday.
 DAYS = {
     "2027-01-10": ["until 2027-01-10", "10 Jan", "January 10th, 2027", "the 10th of January", "10.1.", "10.01.27"],
+    "2027-03-01": ["bis zum 1. März", "1 Maerz 2027", "jusqu'au 1er mars", "1 Mar", "Mar 1", "lundi 1 mars"],
     "2027-01-25": ["25/1", "1/25", "Mon 25 Jan", "25-Jan-2027"],
     "2027-01-10 2027-10-01": ["10/1"],
     "2027-01-02 2027-02-01": ["01/02/2027"],
     "2026-12-25": ["today", "25 Dec"],
-    "2026-12-26": ["tomorrow"],
-    "2026-12-28": ["Monday", "next mon", "the 28th"],
+    "2026-12-26": ["tomorrow", "bis morgen", "demain"],
+    "2026-12-28": ["Monday", "next mon", "nächsten Montag", "lundi prochain", "the 28th"],
     "2027-01-01": ["Friday", "1/1"],
     "2028-02-29": ["29 Feb"],
     "2020-05-01": ["2020-05-01"],
@@ -28,7 +29,18 @@ def test_a_date_means_the_end_of_that_day(text, days):
 
 
 @pytest.mark.parametrize(
-    ("text", "hours"), [("5d", 120), ("for 2 weeks", 336), ("a week", 168), ("36h", 36), ("1d 6h", 30), ("36s", 0.01)]
+    ("text", "hours"),
+    [
+        ("5d", 120),
+        ("for 2 weeks", 336),
+        ("a week", 168),
+        ("zwei Wochen", 336),
+        ("pendant quinze jours", 360),
+        ("un mois", 720),
+        ("36h", 36),
+        ("1d 6h", 30),
+        ("36s", 0.01),
+    ],
 )
 def test_a_duration_counts_from_now(text, hours):
     assert parse_when(text, NOW) == (NOW + timedelta(hours=hours),)

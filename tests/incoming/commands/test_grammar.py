@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import time, timedelta
 
 import pytest
 
@@ -24,7 +24,8 @@ MOVES = {
     (4, 4): ["two fours", "2x4", "4x2", "2 × 4", "two 4s", "2 4's", "a pair of fours", "both 4s", "double 4", "44"],
     (3, 5, 5): ["Play 3, 5 and 5.", "a three and two fives", "3 55", "3 + 2x5"],
     (5, 5, 5): ["three fives", "3x5", "5x3", "all three 5s"],
-    (6, 6): ["two sixes", "6 twice"],
+    (6, 6): ["two sixes", "6 twice", "zwei Sechser", "zweimal die 6", "beide 6er", "deux 6", "une paire de six"],
+    (5, 7): ["Ich spiele die Fünf und den Siebener", "fuenf und sieben", "funf u. 7", "Je pose le cinq et un 7"],
     (3, 3, 3, 3): ["3 3 3 3"],
 }
 OTHERS = {
@@ -52,6 +53,26 @@ OTHERS = {
     c.Name("Ann Lee"): ["Name Ann Lee", "name: Ann Lee", "name = Ann Lee", "change my name to Ann Lee"],
     c.Remove("ann@x.example"): ["remove Ann@x.example<mailto:Ann@x.example>"],
     c.Stop(): ["STOP", "unsubscribe"],
+    c.Ask("status", game=11): ["status 11", "game 11: status", "état partie 11"],
+    c.Ask("commands"): ["help more", "Befehle"],
+    c.Auto("safe", everywhere=True): ["auto safe all", "auto sicher ueberall"],
+    c.Away("10. Januar"): ["abwesend bis 10. Januar"],
+    c.Language("de"): ["language de", "Sprache Deutsch", "langue allemand", "Deutsch"],
+    c.Language("fr"): ["langue francais", "Français"],
+    c.Language(None): ["language", "language Klingon"],
+    c.Timezone("New York"): ["timezone New York", "Zeitzone New York"],
+    c.Quiet((time(21), time(8))): ["quiet 21-8", "quiet 9pm to 8am", "Ruhe von 21 bis 8 Uhr", "silence de 21h à 8h"],
+    c.Mail("daily", time(18, 30)): ["mail daily 18:30", "mail daily at 6.30 pm", "mail quotidien 18h30"],
+    c.Join("The Open"): ['join "The Open"', "Join The Open"],
+    c.Seek(4): ["seek 4", "seek four players"],
+    c.Watch(False, game=11): ["watch 11 off", "unwatch 11", "stop watching game 11"],
+    c.New(("Bob Miller", "bot"), quick=True): [
+        'new "Bob Miller" bot quick',
+        "nouvelle partie « Bob Miller » robot rapide",
+    ],
+    c.New(("Bob", "bot:hard"), deadline=timedelta(days=2)): [
+        "neues Spiel mit Bob und einem schweren Bot, Frist 2 Tage"
+    ],
     c.New(()): ["new game"],
     c.New(("bob@x", "cy@y", "bot")): ["new bob@x cy@y bot", "New bob@x<mailto:bob@x>, Cy Lee <cy@y> and a bot"],
     c.New(("Bob", "Cy")): ["new game with Bob and Cy", "Start a new game with Bob & Cy"],
@@ -70,6 +91,7 @@ NO_COMMANDS = [
     *("I have 3 kids", "don't play 3", "• 3 5", "· 3", "| 3 5 |", "3 5 ★", "3 → 5", "● help", "saying", "thanks"),
     *(":3", "~~3 5~~", "❌ 3 5", "turn 5", "#3", "pick 3", "3 n", "can we resign", "Say, are you free?"),
     *("Away from my desk until Monday", "Back on Monday", "New phone, who dis", "New York", "Name: John"),
+    *("Leave it with me", "Join us for dinner", "Quiet day today", "Watch this", "Watch!", "quiet 25-8", "Nom de Dieu"),
     *("New address: ann@x", "next time", "stop it", "no idea", "3 5 <mailto:ketchup@x?body=3%205>"),
 ]
 

@@ -1,0 +1,87 @@
+"""The move to ask about, when none is certain: the correction if there is one, else the likeliest cards."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ketchup_pbem.engine import Cards
+from ketchup_pbem.incoming.commands.cards import HAND, Group, word_at
+from ketchup_pbem.incoming.commands.sentences import SHORT, Sentence
+from ketchup_pbem.incoming.commands.words import QUESTION
+
+
+class Mention(NamedTuple):
+    cards: Cards
+    sentence: Sentence
+    clause: Sentence
+    weight: int
+    other_words: int  # In its clause.
+    corrects: bool  # A word of correction lies between it and the mention before.
+
+
+def likeliest(said: Sequence[Sentence]) -> Mention | None:
+    best = None
+    for mention in _mentions(said):
+        if best is None:
+            best = mention
+        elif _adds(mention, best) and len(best.cards + mention.cards) <= HAND:
+            best = mention._replace(cards=tuple(sorted(best.cards + mention.cards)), weight=best.weight)
+        elif mention.weight >= best.weight or _is_a_second_thought(mention):
+            best = mention._replace(weight=max(mention.weight, best.weight))
+    return best
+
+
+def _mentions(said: Sequence[Sentence]) -> Iterator[Mention]:
+    corrects = False
+    for sentence in said:
+        if sentence.in_footer and not (sentence.move or sentence.has("verb", "correction", "retraction")):
+            continue
+        for clause in sentence.clauses:
+            corrects |= clause.has("retraction", "correction")
+            for group in clause.groups:
+                # "My fours and fives" is at least one of each.
+                cards = group.cards if group.exact or len(group.cards) <= HAND else tuple(sorted(set(group.cards)))
+                if len(cards) <= HAND and (weight := _weight(sentence, clause, group)):
+                    other_words = len(clause.words) - (group.end - group.start)
+                    yield Mention(cards, sentence, clause, weight, other_words, corrects)
+                    corrects = False
+
+
+def _weight(sentence: Sentence, clause: Sentence, group: Group) -> int:
+    """How much `group` looks like the move that is meant. 0 if it is not worth a question."""
+    words = clause.words
+    before = word_at(words, group.start - 1)
+    near = words[max(0, group.start - SHORT) : group.end + SHORT]
+    by_a_verb = any(word.has("verb") for word in near)
+    if before.has("rejecting") or not clause.may_be_cards(group, wary=True):
+        return 0
+    if clause.understood:
+        return 4 + 2 * by_a_verb + (sentence.move is not None)
+    if by_a_verb:
+        denied = before.has("negation") or any(word.has("rejecting") and word.has("negation") for word in near)
+        return 0 if denied else 3 if clause.has("past", "later", "negation") else 6
+    if clause.has("holding", "quantity", "question") or (sentence.end == QUESTION and len(words) > SHORT + 1):
+        return 0
+    at_an_edge = group.start == 0 or group.end == len(words) or len(words) <= SHORT
+    signs = (len(group.cards) > 1) + words[group.start].has("article")
+    return 1 + signs if signs or at_an_edge else 0
+
+
+def _adds(mention: Mention, earlier: Mention) -> bool:
+    """Whether its cards go with the earlier ones: "and the 5 as well", or one card to a line."""
+    sentence, clause = mention.sentence, mention.clause
+    if mention.corrects or sentence.has("hedge", "negation", "later", "past"):
+        return False
+    if sentence is earlier.sentence or clause.has("addition"):
+        return clause.has("addition")
+    one_to_a_line = len(sentence.words) == 1 == len(earlier.sentence.words) and sentence.has("numbers")
+    return one_to_a_line or any(word.has("joiner") for word in (earlier.sentence.words[-1], *clause.words[:2]))
+
+
+def _is_a_second_thought(mention: Mention) -> bool:
+    """As in "no, the 5" and "I'd rather play 5", or little but new cards."""
+    if mention.corrects:
+        return True
+    if mention.clause.has("later", "past", "holding", "praise"):
+        return False
+    hesitates = mention.sentence.has("negation", "hedge", "apology")
+    return mention.other_words <= 2 or (hesitates and (mention.clause.has("verb") or mention.other_words <= SHORT))

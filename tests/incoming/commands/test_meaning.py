@@ -1,0 +1,109 @@
+"""What is done at once, what is asked about, and what is no command."""
+
+import pytest
+
+from ketchup_pbem.incoming import commands as c
+from ketchup_pbem.incoming.commands.meaning import of_lines
+from ketchup_pbem.incoming.message.limits import OverLimit
+from ketchup_pbem.incoming.message.lines import Line
+
+THREE, YES, NO = c.Play((3,)), c.YesNo(True), c.YesNo(False)
+
+
+def meaning(text):
+    """` / ` parts the lines."""
+    return of_lines([Line(line) for line in text.split(" / ")], "Ann Lee")
+
+
+@pytest.mark.parametrize(
+    ("text", "commands"),
+    [
+        ("game 11: / 3", [c.Play((3,), game=11)]),
+        ("game 11: 3 / Spiel 12: 5", [c.Play((3,), game=11), c.Play((5,), game=12)]),
+        ("3 in game 11", [c.Play((3,), game=11)]),
+        ("4 4 → collects 4, leaves the 6s one short", [c.Play((4, 4))]),
+        ("partie 11: 3 → ne laisse rien", [c.Play((3,), game=11)]),
+        ("yes / 3", [THREE]),
+        ("3 / next 6 / away until 5 May", [THREE, c.Next((6,)), c.Away("5 May")]),
+        ("say I had a 7, honest / 3", [c.Say("I had a 7, honest"), THREE]),
+        ("Join us for dinner / 3", [THREE]),
+        ("Quiet day today / 3", [THREE]),
+        ("New glasses! / 3", [THREE]),
+        ("Hi all, / I resign. / Thanks for the game / Ann", [c.Resign()]),
+        ("I resign / say Good game!", [c.Resign(), c.Say("Good game!")]),
+        ("3 / stop", [THREE, c.Stop()]),
+        ("3 / Love, Ann / Unsubscribe", [THREE]),
+        ("Say good luck everyone", [c.Say("good luck everyone")]),
+        ("say What a game!", [c.Say("What a game!")]),
+    ],
+)
+def test_what_is_certain_is_done(text, commands):
+    assert (meaning(text).commands, meaning(text).doubt) == (commands, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        *((text, THREE) for text in ("Zagrywam teraz 3", "3?", "3 / Stop!", "3 / undo", "3 / zurück", "~~5~~ 3")),
+        *((text, THREE) for text in ("5 / *3", "5 / Nie, jednak 3", "I loved game 11 / 3", "3 → collects 3, or not")),
+        ("game 11: 5 / no wait, 3", c.Play((3,), game=11)),
+        ("3 / 3", c.Play((3, 3))),
+        ("my fours", c.Play((4, 4))),
+        ("trois cinq", c.Play((5, 5, 5))),
+        *((text, c.Resign()) for text in ("resign / Just kidding!", "I resign 😂", "I give up", "Too busy, I resign")),
+        *((text, c.Resign()) for text in ("What if I write / resign", "resign / Żartuję", "resign / That 7 did it")),
+        *((text, c.Stop()) for text in ("Stop!", "Hello / Unsubscribe", "please stop sending me these emails")),
+        ("remove old@x.example / or maybe not", c.Remove("old@x.example")),
+        ("leave Winter / if I lose again", c.Leave("Winter")),
+        ("Say hi to Mum", c.Say("hi to Mum")),
+        ("sag oma liebe grüße", c.Say("oma liebe grüße")),
+        ("say hi / actually don't", c.Say("hi")),
+        ("next 6 / no wait", c.Next((6,))),
+        ("What does / auto take / mean?", c.Auto("take")),
+    ],
+)
+def test_what_is_in_doubt_is_asked_about(text, doubt):
+    assert (meaning(text).commands, meaning(text).doubt) == ([], doubt)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Say, I hold some sevens, is that good?", "Sag mal, bin ich dran?", "Dis-moi tout", "How do I resign?"),
+        *("Stop! / I sent the wrong card", "Leave it with me", "See you at 5", "Don't play the 7", "I hold 3 5 7"),
+        *("yes but not today", "ok wait", "Ok I'll think about it", "Ja, aber erst morgen", "ok?", "No idea"),
+    ],
+)
+def test_prose_is_no_command(text):
+    assert (meaning(text).commands, meaning(text).doubt) == ([], None)
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        *((text, YES) for text in ("ok", "yeah ok", "Yes, I'm in", "Yes please! Looking forward to it", "Ja, bitte!")),
+        *((text, YES) for text in ("Ja gerne", "Oui, avec plaisir", "Hi Bob, / yes, count me in / Ann", "d'accord")),
+        ("yes / I haven't played in years", YES),
+        *((text, NO) for text in ("No thanks", "Nein danke, diesmal nicht", "Non merci, pas le temps")),
+    ],
+)
+def test_yes_and_no_as_people_say_them(text, answer):
+    assert meaning(text).commands == [answer]
+
+
+def test_a_move_is_played_and_a_resignation_beside_it_is_asked_about():
+    assert (meaning("3 / resign").commands, meaning("3 / resign").doubt) == ([THREE], c.Resign())
+
+
+@pytest.mark.parametrize(
+    ("text", "chat"),
+    [("3 / Good luck Bob!", "Good luck Bob!"), ("Cold here. / 3", "Cold here."), ("3 please / thanks / Ann", "")],
+)
+def test_words_for_other_people_beside_a_move_are_noted(text, chat):
+    assert (meaning(text).commands, meaning(text).chat) == ([THREE], chat)
+
+
+@pytest.mark.parametrize("unit", ["3,", "3. ", "away , "])
+def test_a_string_of_signs_is_past_the_limit(unit):
+    with pytest.raises(OverLimit):
+        of_lines([Line(unit * 8000)])
