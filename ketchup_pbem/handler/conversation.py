@@ -22,7 +22,7 @@ def carry_out(work: Work, reading: Reading, request: Request) -> str:
     question = questions.pending(work, request)
     commands, answers = _without_conflicts(reading)
     commands = _with_doubt_resolved(commands, question)
-    doubt = reading.doubt or (Play(reading.near_miss) if reading.near_miss and not reading.plays else None)
+    doubt = reading.doubt
     if reading.commands:
         answers += _note_presence(work, request, commands)
     if isinstance(doubt, Play) or (reading.plays and not any(isinstance(each, Play) for each in commands)):
@@ -70,7 +70,7 @@ def _without_conflicts(reading: Reading) -> tuple[list[Command], list[Answer]]:
     refusals = [refusal("over_limit", limit=reading.over_limit)] if reading.over_limit else []
     counts = Counter((type(each), each.game) for each in commands if isinstance(each, Play | Next | YesNo))
     for (kind, game), count in counts.items():
-        if count > 1 or (kind is Play and reading.doubtful):
+        if count > 1:
             clash = [each for each in commands if type(each) is kind and each.game == game]
             typed = [each.typed for each in clash[:4]]
             refusals.append(refusal("yes_and_no") if kind is YesNo else refusal("ambiguous", typed=typed))

@@ -23,8 +23,6 @@ class Reading:
     over_limit: Limit | None = None
     commands: tuple[Command, ...] = ()  # In the order typed, each once. None from a robot or past a limit.
     first_line: str = ""  # The first line that the sender typed, to quote when it was no command.
-    near_miss: tuple[int, ...] | None = None  # Cards that a line seems to mean, though it is no command.
-    doubtful: bool = False  # A typed line seems to take back or change the move.
     doubt: Command | None = None  # What may have been meant, to ask about. It is not among `commands`.
     chat: str = ""  # Words for other people beside a move, which were not sent to the table.
     gist: str = ""  # A digest of the typed text with its numbers left out. A robot's stays the same.
