@@ -1,11 +1,12 @@
 """Making a name from a club's list fit to be a player's name."""
 
+import html
 import re
 import unicodedata
 
 from ketchup_pbem.text import NAME_LENGTH, as_name, one_line
 
-_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_REMARK_OR_MARKUP = re.compile(r"\x1b\[[\d;]*m|\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>")
 _DOT_INSIDE_A_WORD = re.compile(r"\.(?=\w\w)")
 _EMOJI_GLUE = re.compile("[\ufe0e\ufe0f\u20e3]|(?<!\\w)[\u200c\u200d]")
 
@@ -16,7 +17,7 @@ def tidy_name(written: str) -> str | None:
         return name
     if "@" in written.strip()[1:]:  # An address, which other players must not see.
         return None
-    text = _REMARK.sub(" ", unicodedata.normalize("NFC", one_line(_EMOJI_GLUE.sub("", written))))
+    text = unicodedata.normalize("NFC", one_line(_REMARK_OR_MARKUP.sub(" ", html.unescape(_EMOJI_GLUE.sub("", written)))))
     kept = "".join(c if c in "'’-.&" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
     words = _DOT_INSIDE_A_WORD.sub(". ", kept).strip(" '’-&").split()
     if not words:

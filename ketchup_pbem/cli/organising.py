@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import click
+from jinja2 import TemplateError
 
 from ketchup_pbem.cli import wiring
 from ketchup_pbem.cli.games import game_argument
@@ -104,6 +105,8 @@ def site(folder: Path, language: str | None) -> None:
         _write(folder, pages(templates, seasons, careers, replays))
     except OSError as error:
         raise HostError(f"cannot write {error.filename or folder}: {error.strerror}") from None
+    except TemplateError as error:
+        raise HostError(f"a template of the pages failed: {error}; mend or remove your copy of it") from None
     click.echo(f"Wrote {folder / 'index.html'}. Tournaments: {len(seasons)}. Replays: {len(replays)}.")
     if any(None in replay.names for replay in replays):
         click.echo("Some players are not named. Each can agree to it by replying `list me` to any mail.")

@@ -16,6 +16,7 @@ _MAILBOX = re.compile(
     rf"|(?:mailto:)?(?P<bare>{ADDRESS.pattern}))"
 )
 _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")  # Our own CSV has it.
+_NOT_CONTENT = re.compile("(?m)[\x00\x1a\u200b\ufeff]|^```\\w*")  # Invisible characters, and Markdown's fences
 # Headings, in lower case and without spaces or punctuation.
 _EMAIL = re.compile(r"\w{0,12}mail(?:add?ress?e?s?)?\d?(?:value)?|courriel|correo\w*|epost\w*")
 _MAYBE_EMAIL = re.compile(r"add?ress?e?|contact")
@@ -41,7 +42,7 @@ def read_roster(data: bytes) -> list[Row]:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise HostError("This is a spreadsheet's own format. Save it as CSV, and give that file.")
     text = unicodedata.normalize("NFC", charsets.decode(data))
-    records = _records(re.sub("[\x00\x1a\u200b\ufeff]", "", text))
+    records = _records(_NOT_CONTENT.sub("", text))
     start = next((at for at, (_, cells) in enumerate(records) if any(map(_MAILBOX.fullmatch, cells))), None)
     if start is None:
         raise HostError("The file holds no email address. Give one player a line, such as: Ann <ann@example.org>")

@@ -14,6 +14,8 @@ from ketchup_pbem.cli.names import tidy_name
         ("👨‍👩‍👧 Huber", "Huber"),
         ("Bob (treasurer)", "Bob"),
         ("Dr.Weiß", "Dr. Weiß"),
+        ("<b>Ann</b>&nbsp;Lee", "Ann Lee"),
+        ("\x1b[32mAnn\x1b[0m", "Ann"),
         ("=Cy", "Cy"),
         ("B" * 30, "B" * 24),
         ("🍅", None),

@@ -17,6 +17,7 @@ from ketchup_pbem.errors import HostError
         "sep=;\r\nClub, 2027;;\r\n;;\r\nE-Mail;Fee;Name\r\nzoe@x;1,50;Zoé Lee\r\n;;\r\nbob@y;2,00;Bob Ray\r\n",
         "Last name\tFirst name\tEmail address\nLee\tZoé\tzoe@x\nRay\tBob\tbob@y\n",
         "Name;Vorname;Adresse;Mail\nLee;Zoé;Ring 1;zoe@x\nRay;Bob;;bob@y\n",
+        "```csv\nName,Email\nZoé Lee,zoe@x\nBob Ray,bob@y\n```\n",
         "Players\n1,Zoé,Lee,zoe@x\n2,Bob,Ray,bob@y\n",
         'zoe@x | Zoé Lee\nbob@y | "Ray, Bob"\n',
     ],

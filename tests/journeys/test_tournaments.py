@@ -170,6 +170,7 @@ def test_cancelling_ends_the_games_and_tells_everyone_once(small_club):
     [
         (["new", "winter"], "already"),
         (["new", "ann@x.test", "bob@x.test"], "the name comes first"),
+        (["new", "Winter please"], "would not be understood"),
         (["new", "Cup", "bot"], "bots do not play"),
         (["start", "Winter"], "at least 2 players"),
         (["show", "Summer"], "no tournament 'Summer'"),

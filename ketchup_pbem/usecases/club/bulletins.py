@@ -17,19 +17,24 @@ _NAMES_LISTED = 200
 Tables = dict[int, list[Score]]
 
 
-def rules(tournament: Tournament, below: bool = False) -> Section:
+def rules(tournament: Tournament) -> Section:
     """How the tournament is played and scored, and how to leave it."""
-    name, terms = {"name": tournament.name}, tournament.terms
+    terms, section = tournament.terms, scoring_rules(tournament)
     lines = [
         Note("club_games_each", {"count": tournament.games}) if tournament.games else None,
         Note("club_at_once", {"count": tournament.at_once}),
-        Note("club_first_to", {"points": terms["first_to"]}) if terms.get("first_to") else None,
-        Note("club_deadline", {"length": timedelta(seconds=terms["deadline"])}) if terms.get("deadline") else None,
-        Note("club_scoring"),
-        Note("club_last_place"),
-        Note("club_how_to_leave", name),
+        Note("quick_terms") if terms["quick"] else None,
+        Note("club_first_to", {"points": terms["first_to"]}) if terms["first_to"] else None,
+        Note("club_deadline", {"length": timedelta(seconds=terms["deadline"])}) if terms["deadline"] else None,
     ]
-    return Section(Note("club_rules_title", name), list(filter(None, lines)), below=below)
+    return Section(section.title, [*filter(None, lines), *section.lines])
+
+
+def scoring_rules(tournament: Tournament) -> Section:
+    """What a game's first mail does not say of itself. It goes below the game."""
+    name = {"name": tournament.name}
+    lines = [Note("club_scoring"), Note("club_last_place"), Note("club_how_to_leave", name)]
+    return Section(Note("club_rules_title", name), lines, below=True)
 
 
 def table(season: Season, tables: Tables, division: int, reader: Player, rows: int) -> Section:

@@ -81,7 +81,7 @@ def _deal(work: Work, season: Season, fixture: Fixture) -> None:
         number = sum(player.id in each.players for each in begun)
         match.owe(seat, Note("club_game", {"name": tournament.name, "number": number, "total": tournament.games}))
         if not any(each.game_id and each is not fixture and player.id in each.players for each in begun):
-            match.owed.sections[seat.number] = [bulletins.rules(tournament, below=True)]
+            match.owed.sections[seat.number] = [bulletins.scoring_rules(tournament)]
     turns.advance(work, match)
 
 

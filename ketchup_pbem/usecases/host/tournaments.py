@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.incoming.commands import Join, Leave
+from ketchup_pbem.incoming.commands.grammar import parse_line
 from ketchup_pbem.outgoing import Draft, Note
 from ketchup_pbem.store.club import Fixture, Tournament
 from ketchup_pbem.store.database import lock_people
@@ -39,6 +41,10 @@ def create(
             f"{one_line(name, 60)!r} cannot name a tournament, since players must type it; "
             f"the name comes first, in up to {NAME_LENGTH} letters, digits and spaces"
         )
+    for verb in ("join", "leave"):
+        read = parse_line(f"{verb} {name}")
+        if not isinstance(read, Join | Leave) or key_of(read.tournament) != key_of(name):
+            raise HostError(f'a player\'s "{verb} {name}" would not be understood; choose a shorter or plainer name')
     lock_people(work.session)
     if other := named(work, name):
         raise HostError(f"there is a tournament {other.name} already; choose another name")

@@ -55,8 +55,6 @@ def _write_to(work: Work, match: Match, watcher: Watcher, player: Player, answer
     draft.news = showing.lines(work, match, happened[-_LINES_AT_FIRST:] if answer else happened, None)
     if answer:
         drafting.add_answer(work, draft, player, answer)
-    if not game.ended_at:
-        draft.choices.append((f"unwatch {game.id}", Note("watch_stop")))
     watcher.told = game.events
     post(work, player, draft, match, routine=not answer and not game.ended_at)
 

@@ -7,7 +7,7 @@ from ketchup_pbem.store.states import Kind, Stage
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.club import bulletins, entries
 from ketchup_pbem.usecases.club.season import LIVE, Season, entered_by, in_stage, key_of, load, named
-from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, refusal
+from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, refusal, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import doubts
 
@@ -29,7 +29,8 @@ def join(work: Work, request: Request, command: Join) -> Answer:
         raise Refused("club_closed", where=Where.ALONE, name=tournament.name)
     player.known = True
     entries.enter(work, season, player)
-    return Answer(notes=(Note("club_joined", name),), sections=(bulletins.rules(tournament),), where=Where.ALONE)
+    welcome = Answer(where=Where.ALONE, sections=(bulletins.rules(tournament),), headline=Note("club_entered_headline", name))
+    return welcome + tell("club_joined", name=tournament.name)
 
 
 def confirm_first(work: Work, request: Request, command: Join) -> Answer:
@@ -79,7 +80,8 @@ def standings(work: Work, request: Request, command: Standings) -> Answer:
         names = [each.name for each in in_stage(work, *LIVE, Stage.FINISHED)[:_OFFERED]]
         raise Refused("club_unknown", where=Where.ALONE, names=names)
     sections = tuple(section for each in found for section in _sections(load(work, each.id), player))
-    return Answer(sections=sections, topics=frozenset({Kind.STANDINGS.value}), where=Where.ALONE)
+    topics, headline = frozenset({Kind.STANDINGS.value}), Note("club_standings_headline")
+    return Answer(topics=topics, where=Where.ALONE, sections=sections, headline=headline)
 
 
 def _sections(season: Season, reader: Player) -> list[Section]:
