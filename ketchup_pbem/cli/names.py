@@ -17,7 +17,9 @@ def tidy_name(written: str) -> str | None:
         return name
     if "@" in written.strip()[1:]:  # An address, which other players must not see.
         return None
-    text = unicodedata.normalize("NFC", one_line(_REMARK_OR_MARKUP.sub(" ", html.unescape(_EMOJI_GLUE.sub("", written)))))
+    text = unicodedata.normalize(
+        "NFC", one_line(_REMARK_OR_MARKUP.sub(" ", html.unescape(_EMOJI_GLUE.sub("", written))))
+    )
     kept = "".join(c if c in "'’-.&" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
     words = _DOT_INSIDE_A_WORD.sub(". ", kept).strip(" '’-&").split()
     if not words:

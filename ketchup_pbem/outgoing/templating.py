@@ -87,8 +87,10 @@ class Templates:
             LIGHT_ONLY=any(sources.lacks(f"{name}.html.j2", 'class="') for name in ("parts", "result")),
         )
 
-    def note(self, note: Note | str | int) -> str:
-        """A note's words. Anything else, such as a name or a number in a table, is shown as it is."""
+    def note(self, note: Note | str | float) -> str:
+        """A note's words, or a table's name or number. A fraction is written as the reader's language has it."""
+        if isinstance(note, float):
+            return self._tongue.decimal(note)
         return str(getattr(self.notes, note.code)(**note.fields) if isinstance(note, Note) else note)
 
     def event(self, line: Line) -> str:

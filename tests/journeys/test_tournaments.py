@@ -226,3 +226,8 @@ def test_an_ordinary_move_reads_none_of_the_clubs_tables(small_club):
     ann.tap(ann.last.moves[0])
     words = {word for statement in statements for word in statement.split()}
     assert "game" in words and not words & {"tournament", "fixture", "entry", "watcher", "seeker"}
+
+
+def test_the_demo_shows_a_season_to_its_final_table(small_club):
+    shown = small_club.run("demo", "--tournament")
+    assert "leave" in shown and "Winter: the final table" in shown and "Games ended: 4 of 4" in shown

@@ -46,15 +46,7 @@ def table(season: Season, tables: Tables, division: int, reader: Player, rows: i
     return Section(
         Note("club_table_title", title),
         head=[Note("club_player"), Note("club_games"), Note("club_points"), Note("club_cards")],
-        rows=[
-            [
-                _who(season, score, reader),
-                score.played,
-                Note("club_decimal", {"number": float(score.points)}),
-                score.cards,
-            ]
-            for score in shown
-        ],
+        rows=[[_who(season, score, reader), score.played, float(score.points), score.cards] for score in shown],
         marked=next((at for at, score in enumerate(shown) if score.player == reader.id), None),
         foot=Note("club_scoring"),
         left_out=len(scores) - len(shown),

@@ -29,7 +29,9 @@ def join(work: Work, request: Request, command: Join) -> Answer:
         raise Refused("club_closed", where=Where.ALONE, name=tournament.name)
     player.known = True
     entries.enter(work, season, player)
-    welcome = Answer(where=Where.ALONE, sections=(bulletins.rules(tournament),), headline=Note("club_entered_headline", name))
+    welcome = Answer(
+        where=Where.ALONE, sections=(bulletins.rules(tournament),), headline=Note("club_entered_headline", name)
+    )
     return welcome + tell("club_joined", name=tournament.name)
 
 
