@@ -13,12 +13,16 @@ class Brief(NamedTuple):
     rest: tuple[News, ...]
 
 
-def split(news: list[News]) -> Brief:
-    """The latest lines that fit, and the rest, each in order. A long line that is no move makes way for moves."""
+def split(news: tuple[News, ...], crowded: bool) -> Brief:
+    """The latest lines that fit, and the rest, each in order. A long line that is no move makes way for moves.
+
+    On a `crowded` screen, which welcomes the player too, fewer fit.
+    """
+    rows = _ROWS - 2 if crowded else _ROWS
     heights = [1 + len(words) // _LETTERS_A_ROW for words, _ in news]
-    if sum(heights) <= _ROWS:
-        return Brief(tuple(news), ())
-    room, chosen = _ROWS - 1, set()  # One row says that there is more.
+    if sum(heights) <= rows:
+        return Brief(news, ())
+    room, chosen = rows - 1, set()  # One row says that there is more.
     for index in reversed(range(len(news))):
         is_move = news[index][1]
         if heights[index] <= (room if is_move else min(room, 3)):

@@ -5,18 +5,11 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from jinja2 import Environment
-from markupsafe import Markup, escape
 
-from ketchup_pbem.outgoing.draft import Standing
-from ketchup_pbem.outgoing.outlook import Choice
 from ketchup_pbem.outgoing.sources import OURS, Sources
 
-_SIMPLE = {str, Markup, int, bool, tuple, type(None), Standing, Choice}
-_ANY_LINK = "mailto:\0"
-
-
-class Link(str):
-    """A button's target. It is new in every mail, so a button is remembered without it."""
+# A macro that takes one of these is never remembered: they are new in each letter, and slow to compare.
+_ONE_LETTERS_OWN = {"mail", "board", "view", "section", "summary"}
 
 
 class Macros:
@@ -47,18 +40,25 @@ class Macros:
             result: str = macro(*args, **fields)
             return _squeezed(result) if self._plain else result
 
-        remembered = lru_cache(maxsize=400, typed=True)(render)
-
-        def call(*args: Any, **fields: Any) -> str:
-            if args and type(args[0]) is Link and self._file.endswith(".html.j2"):
-                return Markup(str.replace(call(_ANY_LINK, *args[1:], **fields), _ANY_LINK, escape(args[0])))
-            simple = _SIMPLE.issuperset(map(type, (*args, *fields.values())))
-            return (remembered if simple else render)(*args, **fields)
-
+        call = _remembering(render) if _ONE_LETTERS_OWN.isdisjoint(macro.arguments) else render
         setattr(self, name, call)
         return call
 
 
+def _remembering(render: Callable[..., str]) -> Callable[..., str]:
+    remembered = lru_cache(maxsize=800, typed=True)(render)
+
+    def call(*args: Any, **fields: Any) -> str:
+        try:
+            return remembered(*args, **fields)
+        except TypeError:  # A list or a dict is no key. Any other TypeError comes again.
+            return render(*args, **fields)
+
+    return call
+
+
 def _squeezed(text: str) -> str:
     """On one line, with single spaces. No-break spaces stay, for French punctuation."""
-    return " ".join(filter(None, text.replace("\n", " ").replace("\t", " ").replace("\r", " ").split(" ")))
+    if "\xa0" not in text:
+        return " ".join(text.split())
+    return "\xa0".join(map(_squeezed, text.split("\xa0")))

@@ -61,9 +61,14 @@ def _subject(subject: str) -> str:
 
 
 def _part(subtype: str, content: str) -> bytes:
-    data = content.replace("\n", "\r\n").encode()
-    encoding, body = "quoted-printable", binascii.b2a_qp(data)
-    if len(body) > 1.6 * len(data):  # Mostly not Latin
-        encoding, body = "base64", base64.encodebytes(data).replace(b"\n", b"\r\n")
+    encoding, body = "quoted-printable", b"".join(map(_quoted_printable, content.removesuffix("\n").split("\n")))
+    if len(body) > 2 * len(content) and len(body) > 1.6 * len(data := content.replace("\n", "\r\n").encode()):
+        encoding, body = "base64", base64.encodebytes(data).replace(b"\n", b"\r\n")  # Mostly not Latin
     head = f"Content-Type: text/{subtype}; charset=utf-8\r\nContent-Transfer-Encoding: {encoding}"
     return f"\r\n--{_BOUNDARY}\r\n{head}\r\n\r\n".encode() + body
+
+
+@lru_cache(maxsize=2048)
+def _quoted_printable(line: str) -> bytes:
+    """Most lines are the same in many letters."""
+    return binascii.b2a_qp(f"{line}\r\n".encode())

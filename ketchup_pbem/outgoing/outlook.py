@@ -1,5 +1,7 @@
 """What a player who counts cards would know, worked out from their view alone."""
 
+from itertools import chain
+from operator import sub
 from typing import Literal, NamedTuple
 
 from ketchup_pbem.engine import DECK, VALUES, Cards, View, lay
@@ -20,10 +22,6 @@ class Choice(NamedTuple):
     two_short: Cards
     end: End | None
 
-    def stands_out(self, first: "Choice") -> bool:
-        """Whether to highlight it beside the first choice: it wins the game, or collects and is just as good."""
-        return self.end == "win" or (self.points > 0 and self.end != "lose" and self[1:] == first[1:])
-
 
 class NearEnd(NamedTuple):
     """The seat that is closest to ending the game, and how many cards, or points, it is away from that."""
@@ -36,18 +34,25 @@ class NearEnd(NamedTuple):
 def unseen(view: View) -> tuple[int, ...]:
     """How many cards of each value have been neither played nor drawn by this player, in the order of VALUES."""
     counts = list(_COPIES)
-    for collected in view.sets:
-        for value in collected:
-            counts[value - VALUES[0]] -= value
-    return tuple(
-        count - lying - view.hand.count(value) for value, count, lying in zip(VALUES, counts, view.rows, strict=True)
-    )
+    for value in chain.from_iterable(view.sets):
+        counts[value - VALUES[0]] -= value
+    for value in view.hand:
+        counts[value - VALUES[0]] -= 1
+    return tuple(map(sub, counts, view.rows))
 
 
 def choices(view: View) -> list[Choice]:
     """Each legal move: those that collect most come first, then those that end best, then those that offer least."""
     hidden = unseen(view)
     return sorted((_choice(view, hidden, cards) for cards in view.moves), key=_rank)
+
+
+def standing_out(ranked: list[Choice]) -> list[bool]:
+    """Which choices to highlight: each that wins the game, or that collects and is just as good as the first."""
+    return [
+        choice.end == "win" or (choice.points > 0 and choice.end != "lose" and choice[1:] == ranked[0][1:])
+        for choice in ranked
+    ]
 
 
 def near_end(view: View) -> NearEnd | None:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache, partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ketchup_pbem.config.schema import Service
-from ketchup_pbem.outgoing import mime
+from ketchup_pbem.outgoing import brief, links, mime
 from ketchup_pbem.outgoing.draft import Draft, Line, Note
 from ketchup_pbem.outgoing.sources import Sources
 from ketchup_pbem.outgoing.templating import Templates
@@ -36,7 +36,7 @@ class Press:
                 return raw
 
     def subject(self, name: str, others: list[str], game: int | None, language: str = "en") -> str:
-        return self._use(lambda templates: templates.words.subject(name, others, game), language)
+        return self._use(lambda templates: templates.words.subject(name, tuple(others), game), language)
 
     def event(self, line: Line) -> str:
         """An event in English, for the host."""
@@ -66,27 +66,28 @@ class Press:
 
 def render(templates: Templates, draft: Draft) -> tuple[str, str]:
     """The text part and the HTML part."""
-    text, html = _part(templates, draft, "txt"), _part(templates, draft, "html")
+    words, board = templates.words, draft.board
+    shared: dict[str, Any] = {  # Worked out once for both parts.
+        "board": board,
+        "place": words.place(draft),
+        "headline": templates.note(draft.headline) if draft.headline else words.headline(draft),
+    }
+    if draft.template == "game":
+        lead = words.lead(board)
+        shared["lead"] = "" if draft.kind == "refusal" and lead == words.waiting() else lead
+        news = () if "history" in draft.topics else templates.in_order(draft.news)
+        shared["brief"] = brief.split(news, crowded=draft.welcome)
+    text, html = _part(templates, draft, "txt", shared), _part(templates, draft, "html", shared)
     if draft.language != "en":  # A host's layout may be older than the languages.
         html = html.replace('<html lang="en"', f'<html lang="{draft.language}"', 1)
     return text, html
 
 
-def _part(templates: Templates, draft: Draft, part: str) -> str:
-    if templates.sources.lacks(f"layout.{part}.j2", "extras"):
+def _part(templates: Templates, draft: Draft, part: str, shared: dict[str, Any]) -> str:
+    if draft.has_extras and templates.sources.lacks(f"layout.{part}.j2", "extras"):
         draft = _extras_as_notes(templates, draft)
-    if draft.daily and templates.sources.lacks(f"parts.{part}.j2", "game.news"):
-        draft = _news_as_notes(templates, draft)
     template = templates.environment.get_template(f"{draft.template}.{part}.j2")
-    return template.render(mail=draft, board=draft.board) + "\n"
-
-
-def _news_as_notes(templates: Templates, draft: Draft) -> Draft:
-    """For a host's list of games that does not show their news."""
-    lines = [(game.game, templates.event(line)) for game in draft.games for line in game.news]
-    return replace(
-        draft, notes=[*draft.notes, *(Note("daily_news", {"game": game, "news": news}) for game, news in lines)]
-    )
+    return links.fill_in(template.render(shared, mail=draft), draft.token, draft.subject) + "\n"
 
 
 def _extras_as_notes(templates: Templates, draft: Draft) -> Draft:

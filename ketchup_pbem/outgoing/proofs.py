@@ -43,6 +43,7 @@ def faults(press: Press) -> list[str]:
 
 
 def drafts() -> Iterator[Draft]:
+    """A letter for each layout and for each of its larger parts."""
     position = engine.deal(engine.shuffled(Random(0)), 2)
     board = Board(
         game=1,
@@ -58,12 +59,19 @@ def drafts() -> Iterator[Draft]:
     while position.to_move is not None:
         position = engine.play(position, position.to_move, engine.legal_moves(position)[-1])
     draft = Draft("turn", "Ann", board=board, game=1, token=tokens.mint(), subject="Ketch Up")
-    draft.news = [Line("move", "Bob", False, {"cards": [3], "points": 3, "by": "player"})]
+    draft.news = [Line("move", "Bob", False, {"cards": (3,), "points": 3, "by": "player"})]
+    waiting = replace(board, my_turn=False, due=None)
     yield replace(draft, welcome=True, topics={"rules", "help"})
-    yield replace(draft, kind="status", board=replace(board, my_turn=False, due=None))
+    yield replace(draft, kind="status", board=replace(waiting, order="safe", queued=board.view.hand[:1]))
+    yield replace(draft, kind="status", board=replace(waiting, watching=True, view=replace(board.view, hand=())))
+    yield replace(draft, kind="history", topics={"history"}, news=draft.news * 9, left_out=2)
+    yield replace(draft, kind="reminder", news=draft.news * 9, left_out=2)
     yield replace(draft, kind="refusal", notes=[Note("not_in_hand", {"typed": "7"})])
-    yield replace(draft, kind="result", board=replace(board, status="finished", view=engine.view(position, 0)))
-    general = replace(draft, board=None, game=None)
+    asked = board.view.hand[:1]
+    yield replace(draft, kind="refusal", question=Note("play_question", {"cards": asked}), suggestion=asked)
+    yield replace(draft, kind="result", board=replace(waiting, status="finished", view=engine.view(position, 0)))
+    general = replace(draft, board=None, game=None, news=[])
+    yield replace(general, kind="commands", topics={"commands"})
     yield replace(general, kind="confirmation", question=Note("start_question", {"about": {"shown": ["bot"]}}))
-    games = [Summary(1, "playing", ("Bob",), None, board, draft.token)]
+    games = [Summary(1, "playing", ("Bob",), None, board, draft.token), Summary(2, "playing", ("Bob",), "Bob")]
     yield replace(general, kind="reminder", topics={"games", "ratings"}, games=games, ratings=[Rating("Ann", 1000, 1)])

@@ -1,30 +1,27 @@
 """The Jinja set-up for one language and time zone, and the helpers that templates have."""
 
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from datetime import datetime
-from functools import cache, lru_cache, partial
-from urllib.parse import quote
+from functools import lru_cache, partial
+from typing import Any
 from zoneinfo import ZoneInfo
 
-from jinja2 import Environment, FileSystemBytecodeCache, StrictUndefined
-from jinja2.bccache import Bucket
-from jinja2.ext import Extension
+from markupsafe import Markup
 
 from ketchup_pbem import languages, tokens
 from ketchup_pbem.config.schema import Service
 from ketchup_pbem.engine import VALUES
-from ketchup_pbem.outgoing import brief, outlook, story
+from ketchup_pbem.outgoing import brief, links, outlook, story
 from ketchup_pbem.outgoing.draft import Line, Note
-from ketchup_pbem.outgoing.macros import Link, Macros
+from ketchup_pbem.outgoing.environment import MailEnvironment
+from ketchup_pbem.outgoing.macros import Macros
 from ketchup_pbem.outgoing.sources import BUILT_IN, Sources
 from ketchup_pbem.outgoing.tongue import tongue
 
 __all__ = ["BUILT_IN", "Templates"]
 
 _BOT_NAME = re.compile(r"(Easy Bot|Hard Bot|Bot)( \d)?")
-_quoted = lru_cache(maxsize=512)(quote)
 
 
 class Templates:
@@ -32,18 +29,7 @@ class Templates:
 
     def __init__(self, service: Service, sources: Sources, language: str, zone: str) -> None:
         self.service, self.sources, self._zone, self._tongue = service, sources, ZoneInfo(zone), tongue(language)
-        self.environment = environment = Environment(
-            loader=sources,
-            autoescape=lambda name: ".html" in (name or ""),
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            extensions=[_LineEndsAreSpaces, "jinja2.ext.i18n"],
-            auto_reload=False,
-            bytecode_cache=_bytecode_cache(),
-        )
-        environment.policies["ext.i18n.trimmed"] = True
-        environment.install_gettext_translations(self._tongue.messages, newstyle=True)  # type: ignore[attr-defined]
+        self.environment = environment = MailEnvironment(sources, self._tongue.messages)
         self.words, self.notes, self.news = (
             Macros(environment, sources, f"words/{file}.j2") for file in ("phrases", "notes", "news")
         )
@@ -61,7 +47,8 @@ class Templates:
             player=self.player,
             each=lambda items, function: list(map(function, items)),
             in_order=self.in_order,
-            in_brief=lambda news: brief.split(self.in_order(news)),
+            tuple=tuple,
+            glued=_glued,
             note=self.note,
             event=self.event,
         )
@@ -80,8 +67,9 @@ class Templates:
             own_name=languages.own_name,
             zone_name=lambda name: self._tongue.city(ZoneInfo(name)),
             story_of=story.tell,
+            standing_out=outlook.standing_out,
             choices_of=outlook.choices,
-            talk_link=self._talk_link,
+            TALK_LINK=links.to_talk(service),
             other_languages=self._other_languages,
             # A host's colours from before there was a dark mode would be unreadable in it.
             LIGHT_ONLY=any(sources.lacks(f"{name}.html.j2", 'class="') for name in ("parts", "result")),
@@ -97,8 +85,8 @@ class Templates:
         words: str = getattr(self.news, line.kind)(self.player(line.who), line.mine, **line.details)
         return f"{line.number}. {words}" if line.number else words
 
-    def in_order(self, news: list[Line]) -> list[brief.News]:
-        return [(self.event(line), line.kind == "move") for line in news]
+    def in_order(self, news: list[Line]) -> tuple[brief.News, ...]:
+        return tuple((self.event(line), line.kind == "move") for line in news)
 
     def player(self, name: str) -> str:
         """A name as this language's readers see it: only a bot's changes."""
@@ -122,41 +110,13 @@ class Templates:
         names = {code: languages.own_name(code) for code in languages.available() if code != self.language}
         return [(name, f"{languages.spell(code, 'language')} {name}") for code, name in names.items()]
 
-    def _link(self, command: str, token: str, subject: str) -> str:
-        """A button's target. Its mail is no reply, so the token goes in the body too."""
-        body = _quoted(f"{languages.spell(self.language, command)}\r\n\r\n{tokens.CLOSING} ") + token
-        return self._mailto(token, subject, body)
-
-    def _talk_link(self, token: str, subject: str) -> str:
-        """Whatever is typed into this button's mail is talk, whether the cursor lands at the start or at the end."""
-        return self._mailto(token, subject, _quoted(f"\r\n{tokens.TALK} ") + token + _quoted("\r\n\r\n"))
-
-    def _mailto(self, token: str, subject: str, quoted_body: str) -> str:
-        """RFC 6068."""
-        subject = _quoted(f"Re: {subject}")
-        if len(subject) > 150:  # It is repeated in every button.
-            subject = _quoted("Re: Ketch Up")
-        address = self.service.reply_address(token).replace("+", "%2B")
-        return Link(f"mailto:{address}?subject={subject}&body={quoted_body}")
+    def _link(self, command: str, token: str = links.TOKEN_BLANK, subject: str | None = None) -> str:
+        """A button's target, for an English command. With no token and subject, it answers the mail it stands in."""
+        return links.to_command(self.service, languages.spell(self.language, command), token, subject)
 
 
-class _LineEndsAreSpaces(Extension):
-    """In `words/`, a line that ends in a tag must not run into the next, as `trim_blocks` would have it."""
-
-    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        return source.replace("\n", " \n") if "words/" in (name or "") else source
-
-
-class _Cache(FileSystemBytecodeCache):
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        with suppress(OSError):  # A full disk must not stop a letter.
-            super().dump_bytecode(bucket)
-
-
-@cache
-def _bytecode_cache() -> _Cache | None:
-    """Compiling the templates would otherwise take a fifth of each short-lived process."""
-    try:
-        return _Cache(pattern="ketchup-2-%s.cache")  # A change to the Environment's options needs a new number.
-    except (OSError, RuntimeError):
-        return None
+def _glued(items: Iterable[Any], macro: Callable[..., str], *more: Iterable[Any]) -> str:
+    """The macro's result for each item, a line each: a loop that costs little more than its remembered results."""
+    pieces = list(map(macro, items, *more))
+    lines = "\n".join(pieces)
+    return Markup(lines) if pieces and isinstance(pieces[0], Markup) else lines

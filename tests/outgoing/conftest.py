@@ -1,16 +1,46 @@
 from contextlib import closing
+from copy import deepcopy
+from unittest import mock
 
 import pytest
 
+from ketchup_pbem import languages
+from ketchup_pbem.outgoing import Press
 from tests.support.club import Club
+from tests.support.letters import made_up_drafts, write
 
 LONG = "Wolfeschlegelsteinhausen"
 
 
 @pytest.fixture(scope="session")
-def gallery(tmp_path_factory):
+def drafts(tmp_path_factory):
+    """What each kind of mail is to say, by title: from real games, and a few that are made up."""
+    by_token, letter = {}, Press.letter
+
+    def keep(press, draft, now):
+        by_token[draft.token] = deepcopy(draft)
+        return letter(press, draft, now)
+
+    with mock.patch.object(Press, "letter", keep):
+        mails = play(tmp_path_factory.mktemp("gallery"))
+    return {title: by_token[mail.token] for title, mail in mails.items()} | made_up_drafts()
+
+
+@pytest.fixture(scope="session")
+def gallery(drafts):
+    """Every kind of mail in English."""
+    return {title: write(draft, "en") for title, draft in drafts.items()}
+
+
+@pytest.fixture(scope="session")
+def all_mail(drafts):
+    """Every kind of mail in every language."""
+    return {f"{code} {title}": write(draft, code) for code in languages.available() for title, draft in drafts.items()}
+
+
+def play(folder):
     """Real mails of every kind, by title. Some names are awkward on purpose: long, or the words of commands."""
-    with closing(Club(tmp_path_factory.mktemp("gallery"))) as club:
+    with closing(Club(folder)) as club:
         club.configure(service={"signup": "open"})
         mails = {}
         ann, bob = club.start("ann", "bob", "bot", hands=["3 3 4 5 3 7 3 6", "5 5 6 4 7 6 7", "5 4 7 7 7 6"])
@@ -19,7 +49,7 @@ def gallery(tmp_path_factory):
         bob.reply("5 5 6\nsay Good luck, and see you on Sunday!")
         mails["turn"], mails["status"] = ann.last, bob.reply("next 4\nauto take")
         mails["refusal"], mails["near miss"] = ann.reply("3 " + "w" * 300), ann.reply("paly 3 5")
-        for topic in ("help", "rules", "history", "games", "ratings"):
+        for topic in ("help", "rules", "history", "games", "ratings", "help more", "settings", "hint"):
             mails[topic] = ann.reply(topic)
         mails["which day"] = ann.reply("away until 03/04/2027")
         mails["second address"] = ann.reply("5", sender=f"{'a' * 60}@{'b' * 60}.test")
@@ -38,6 +68,9 @@ def gallery(tmp_path_factory):
         five[0].reply("status")
         club.play_out(*five)
         mails["five players"], mails["result"] = five[2].mails[-6], five[0].last
+        mails["too late"], mails["review"], mails["stats"] = (five[3].reply(line) for line in ("3", "review", "stats"))
+        five[4].reply("say Well played, everyone")
+        mails["talk after the end"] = five[3].last
         five[0].tap("rematch")
         mails["invitation"] = five[1].last
         mails["stopped"] = five[2].reply("stop")
@@ -47,4 +80,6 @@ def gallery(tmp_path_factory):
             club.start("cy", "bot")
         club.tick("1d")
         mails["digest"] = club.person("cy").last
+        dee, _ = club.start("dee", "eve", "bot:hard", options=["--quick", "--seed", 3])
+        mails["quick"] = dee.mails[0]
         return mails

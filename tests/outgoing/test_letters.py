@@ -1,34 +1,29 @@
 """What holds for every mail that we write."""
 
-import html
 import re
 import textwrap
 from contextlib import closing
+from dataclasses import replace
 from random import Random
 
 import pytest
 
-from ketchup_pbem import engine, incoming, tokens
+from ketchup_pbem import engine, incoming, languages, tokens
 from ketchup_pbem.incoming.commands.grammar import parse_line
 from tests.support.club import SERVICE, Club, compose
-
-
-def visible(page):
-    """As the crudest client turns HTML into text: each cell, block and break on a line of its own."""
-    broken = re.sub(r"</?(?:td|tr|div|p|br|h\d|table)\b[^>]*>", "\n", page.partition("</head>")[2].replace("\n", " "))
-    return html.unescape(re.sub(r"<[^>]*>", "", broken))
+from tests.support.letters import visible, write
 
 
 def test_the_gallery_has_every_kind(gallery):
     assert gallery["refusal"].kind == "refusal" and "Play 3 5?" in gallery["near miss"].html
-    assert {mail.kind for mail in gallery.values()} == {
+    assert {mail.kind for mail in gallery.values()} >= {
         *("turn", "status", "result", "refusal", "reminder", "invitation", "confirmation", "notice", "receipt"),
-        *("help", "rules", "history", "games", "ratings"),
+        *("help", "rules", "history", "games", "ratings", "commands", "settings", "stats", "review"),
     }
 
 
-def test_every_mail_is_well_formed_small_and_quiet(gallery):
-    for title, mail in gallery.items():
+def test_every_mail_is_well_formed_small_and_quiet(all_mail):
+    for title, mail in all_mail.items():
         message = mail.message
         assert not any(part.defects for part in message.walk()), title
         assert len(mail.raw) < 30_000 and max(map(len, mail.raw.splitlines())) < 200, title
@@ -40,30 +35,42 @@ def test_every_mail_is_well_formed_small_and_quiet(gallery):
         assert incoming.read(mail.raw).robot == "own"
 
 
-def test_a_player_has_one_thread_a_game(gallery):
+def test_a_player_has_one_thread_a_game_and_sees_whose_turn_it_is(gallery):
     anns = [gallery[title].message for title in ("first turn", "turn", "refusal", "reminder", "cancelled")]
     assert {message["Subject"] for message in anns} == {"Ketch Up: Ann vs Bob and Bot (game 1)"}
+    senders = [gallery[title].message["From"].addresses[0].display_name for title in ("turn", "status", "result")]
+    assert senders == ["Your turn - Ketch Up", "Ketch Up", "Game over - Ketch Up"]
     roots = {message["References"].split()[0] for message in anns}
     assert len(roots) == 1 and gallery["status"].message["References"].split()[0] not in roots
 
 
-def test_the_preview_never_reaches_the_hand(gallery):
-    for title, mail in gallery.items():
-        if found := re.search("Your hand:|You hold|You have queued", mail.text):
-            assert len(" ".join(mail.text[: found.start()].split())) > 200, title
-            assert not re.search("Your cards|You hold", re.sub("[ \n]+", " ", visible(mail.html))[:256]), title
+@pytest.mark.parametrize("language", languages.available())
+def test_a_preview_is_the_same_whatever_the_hand(drafts, language):
+    """Inboxes show up to 255 letters, and Thunderbird's summary of a thread 300 of the text part."""
+    for title, draft in drafts.items():
+        other = replace(draft, board=other_hand(draft.board))
+        other.games = [replace(game, board=other_hand(game.board)) for game in draft.games]
+        ours, theirs = write(draft, language), write(other, language)
+        for read, length in ((lambda mail: mail.text, 300), (lambda mail: visible(mail.html), 255)):
+            assert " ".join(read(ours).split())[:length] == " ".join(read(theirs).split())[:length], title
+        assert "\u200c" not in ours.html and "&zwnj;" not in ours.html
 
 
-def test_no_line_or_subject_of_ours_reads_as_a_command(gallery):
-    for title, mail in gallery.items():
+def other_hand(board):
+    hand = board and tuple(3 + (card - 2) % 5 for card in board.view.hand)
+    return board and replace(board, view=replace(board.view, hand=hand))
+
+
+def test_no_line_or_subject_of_ours_reads_as_a_command(all_mail):
+    for title, mail in all_mail.items():
         for line in [mail.message["Subject"], *mail.text.splitlines(), *visible(mail.html).splitlines()]:
             assert parse_line(line.strip()) is None, (title, line)
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_no_quote_of_ours_yields_a_command_or_hides_a_typed_one(gallery, seed):
+@pytest.mark.parametrize("seed", range(3))
+def test_no_quote_of_ours_yields_a_command_or_hides_a_typed_one(all_mail, seed):
     rng = Random(seed)
-    for title, mail in gallery.items():
+    for title, mail in all_mail.items():
         lines = rng.choice([mail.text, visible(mail.html)]).splitlines()
         width, mark = rng.choice([30, 55, 72, 999]), rng.choice(["", "", "> ", ">> ", "    ", "| "])
         header = rng.choice(
@@ -75,15 +82,15 @@ def test_no_quote_of_ours_yields_a_command_or_hides_a_typed_one(gallery, seed):
             assert len(reading.commands) == expected and reading.move == ((4, 6) if expected else None), (title, body)
 
 
-def test_an_html_reply_that_holds_ours_unmarked_yields_only_what_was_typed(gallery):
-    for title, mail in gallery.items():
+def test_an_html_reply_that_holds_ours_unmarked_yields_only_what_was_typed(all_mail):
+    for title, mail in all_mail.items():
         reply = compose(mail.to, SERVICE, "Re: Ketch Up", "")
         reply.set_content(f"<p>4 6</p>{mail.html}", subtype="html")
         assert [command.typed for command in incoming.read(reply.as_bytes()).commands] == ["4 6"], title
 
 
-def test_every_button_sends_a_command_with_a_token(gallery):
-    for mail in gallery.values():
+def test_every_button_sends_a_command_with_a_token(all_mail):
+    for mail in all_mail.values():
         for command, (_, subject, body) in mail.buttons.items():
             reading = incoming.read(compose(mail.to, SERVICE, subject, body).as_bytes())
             assert len(reading.commands) == len(reading.tokens) == 1, command

@@ -1,17 +1,36 @@
 """Every kind of mail, drawn by Chromium. Set PICTURES to a folder to keep the pictures."""
 
 import os
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from ketchup_pbem import languages
+from ketchup_pbem.outgoing import Line
+from tests.support.letters import turn, write
 from tests.support.machine import need
 
 STICKING_OUT = """() => [...document.body.querySelectorAll('*')]
     .filter(e => e.getBoundingClientRect().right > innerWidth + 0.5 ||
         e.clientWidth && e.scrollWidth > e.clientWidth + 1)
     .map(e => e.outerHTML.slice(0, 120))"""
+# Text whose contrast with its background is under the 4.5 that WCAG asks for.
+TOO_FAINT = """() => {
+    const parts = colour => colour.match(/[\\d.]+/g).map(Number);
+    const linear = c => (c /= 255) <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4;
+    const light = colour => [0.2126, 0.7152, 0.0722].reduce((sum, w, i) => sum + w * linear(parts(colour)[i]), 0.05);
+    const ground = e => {
+        const colour = getComputedStyle(e).backgroundColor;
+        return parts(colour)[3] === 0 ? ground(e.parentElement) : colour;
+    };
+    return [...document.body.querySelectorAll('*')]
+        .filter(e => e.checkVisibility() && [...e.childNodes].some(n => n.nodeType === 3 && n.data.trim()))
+        .filter(e => (r => Math.max(r, 1 / r) < 4.5)(light(getComputedStyle(e).color) / light(ground(e))))
+        .map(e => e.outerHTML.slice(0, 120));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -22,13 +41,62 @@ def page():
         yield playwright.chromium.launch(executable_path=chromium, args=offline).new_page()
 
 
-@pytest.mark.parametrize("width", [360, 800])
-def test_nothing_overflows(gallery, page, width):
-    page.set_viewport_size({"width": width, "height": 400})
-    for title, mail in gallery.items():
-        page.set_content(mail.html)
+def without_style(html):
+    """As GMX and web.de show it."""
+    return re.sub(r'(?s)<style.*?</style>|<meta name="color-scheme[^>]*>', "", html)
+
+
+def show(page, html, width, scheme="light"):
+    page.set_viewport_size({"width": width, "height": 667})
+    page.emulate_media(color_scheme=scheme)
+    page.set_content(html)
+
+
+@pytest.mark.parametrize(
+    ("width", "scheme", "styled"), [(320, "dark", True), (375, "light", False), (800, "light", True)]
+)
+def test_every_mail_fits_its_width_and_can_be_read(gallery, all_mail, page, width, scheme, styled):
+    for title, mail in (all_mail if width == 320 else gallery).items():
+        show(page, mail.html if styled else without_style(mail.html), width, scheme)
         if folder := os.environ.get("PICTURES"):
             page.screenshot(path=Path(folder, f"{title} {width}.png"), full_page=True)
-        assert page.evaluate(STICKING_OUT) == [], title
-    page.set_content(f"<p style='white-space:nowrap'>{'wide ' * 99}</p>")
-    assert page.evaluate(STICKING_OUT), "the check must be able to fail"
+        assert page.evaluate(STICKING_OUT) == [] and page.evaluate(TOO_FAINT) == [], title
+    page.set_content(f"<p style='white-space:nowrap;color:#aaa;background:#fff'>{'wide ' * 99}</p>")
+    assert page.evaluate(STICKING_OUT) and page.evaluate(TOO_FAINT), "the checks must be able to fail"
+
+
+def first_mail(players):
+    return replace(turn(players, 0, 0), welcome=True, topics={"rules"})
+
+
+def with_talk(draft):
+    talk = Line("talk", "Grandma Theresia", False, {"text": "What a lovely game this is, my dears! " * 5}, vital=True)
+    return replace(draft, news=[*draft.news, talk])
+
+
+@pytest.mark.parametrize("language", languages.available())
+@pytest.mark.parametrize("players", [2, 5])
+def test_the_first_screen_holds_all_that_a_move_needs(page, drafts, players, language):
+    mails = {
+        "first": first_mail(players),
+        "a round": turn(players, 2 * players, players),
+        "long news, near the end": turn(players, 30, 25),
+        "talk": with_talk(turn(players, 2 * players, players)),
+        "quick": drafts["quick"],
+    }
+    for title, draft in mails.items():
+        show(page, write(draft, language).html, 375)
+        parts = [page.locator(f'[data-part="{name}"]').bounding_box() for name in ("played", "rows", "hand", "scores")]
+        choices = [link.bounding_box() for link in page.locator('a:has-text("→")').all()[:2]]
+        tops = [box["y"] for box in (*parts, *choices)]
+        assert tops == sorted(tops), title
+        assert min(box["height"] for box in parts) > 10, title
+        assert max(box["y"] + box["height"] for box in (*parts, choices[0])) <= 667, title
+        assert choices[1]["y"] + 30 <= 667, f"{title}: the second choice's cards must show too"
+
+
+def test_a_screen_reader_hears_the_table_in_words(gallery, page):
+    show(page, gallery["turn"].html, 375)
+    heard = " ".join(page.locator("body").aria_snapshot().split())
+    assert re.search(r"3s.*needs 1 more.*4s.*needs 3 more", heard) and 'heading "Your hand"' in heard
+    assert not re.search("[▲■★✱●○]", heard)

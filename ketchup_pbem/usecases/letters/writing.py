@@ -134,7 +134,10 @@ def _write_to_invited(work: Work, match: Match, routes: Routes) -> None:
         kind = kinds.of_invitation(is_open, owed, answer)
         draft = Draft(str(kind), player.name, list(match.owed.notes.get(seat.number, ())))
         if is_open:
-            draft.question, draft.topics = drafting.invitation(match, seat), {"rules"}
+            draft.question, draft.topics = (
+                drafting.invitation(match, seat),
+                set() if match.game.keep_order else {"rules"},
+            )
             draft.notes += _order_in_force(match, seat)
         elif called_off:
             draft.notes.append(Note("dropped"))

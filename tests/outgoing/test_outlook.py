@@ -1,0 +1,79 @@
+"""What a choice is said to do must be what the engine then does."""
+
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from ketchup_pbem import engine
+from ketchup_pbem.outgoing import outlook
+
+
+def view(hand, rows=(0, 0, 0, 0, 0), **fields):
+    start = engine.view(engine.deal(engine.DECK, 2), 0)
+    return replace(start, hand=hand, rows=rows, **fields)
+
+
+@pytest.mark.parametrize("first_to", [None, 20])
+@pytest.mark.parametrize("players", [2, 3, 5])
+def test_choices_and_counts_agree_with_the_engine_through_whole_games(players, first_to):
+    for seed in range(5):
+        rng = Random(seed)
+        position = engine.deal(engine.shuffled(rng), players, first_to)
+        if seed == 0 and players > 2:
+            position = engine.resign(position, 1)
+        while (seat := position.to_move) is not None:
+            seen = engine.view(position, seat)
+            others = [hand for number, hand in enumerate(position.hands) if number != seat]
+            hidden = Counter(card for cards in (*position.piles, *others) for card in cards)
+            assert outlook.unseen(seen) == tuple(hidden[value] for value in engine.VALUES)
+            choices = outlook.choices(seen)
+            assert sorted(choice.cards for choice in choices) == sorted(engine.legal_moves(position))
+            assert [choice.points for choice in choices] == sorted(map(seen.points, seen.moves), reverse=True)
+            for choice in choices if seat not in position.resigned else ():
+                after = engine.play(position, seat, choice.cards)
+                won = "win" if after.winners == (seat,) else "share" if seat in after.winners else "lose"
+                assert choice.end == (won if after.over else None)
+            position = engine.play(position, seat, rng.choice(choices).cards)
+
+
+def test_of_two_moves_that_collect_alike_the_one_that_wins_comes_first_and_alone_stands_out():
+    choices = outlook.choices(view((3, 3, 4), (1, 0, 0, 0, 0), pile_sizes=(0, 9), scores=(20, 22)))
+    assert [(choice.cards, choice.points, choice.end) for choice in choices[:2]] == [
+        ((3, 3, 4), 3, "win"),
+        ((3, 3), 3, None),
+    ]
+    assert outlook.standing_out(choices) == [True, False, False, False, False]
+
+
+def test_a_move_that_loses_the_game_never_stands_out():
+    choices = outlook.choices(view((3,), (2, 0, 0, 0, 0), pile_sizes=(0, 9), scores=(0, 22)))
+    assert (choices[0].end, outlook.standing_out(choices)) == ("lose", [False])
+
+
+def test_a_choice_names_the_rows_that_it_leaves_open_and_the_safest_comes_first():
+    choices = outlook.choices(view((5, 6), (0, 2, 0, 4, 0)))
+    assert [(choice.cards, choice.one_short, choice.two_short) for choice in choices] == [
+        ((5,), (), (4, 6)),
+        ((6,), (6,), (4,)),
+        ((5, 6), (6,), (4,)),
+    ]
+
+
+def test_a_row_that_no_unseen_card_can_fill_is_not_open():
+    last_sevens = view((7, 7), (0, 0, 0, 0, 5), sets=((7,), (7,)))
+    assert [choice.one_short for choice in outlook.choices(last_sevens)] == [(), ()]
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"pile_sizes": (9, 4)}, None),
+        ({"pile_sizes": (9, 3)}, (1, 6, False)),
+        ({"first_to": 20, "scores": (12, 3)}, None),
+        ({"first_to": 20, "scores": (13, 3)}, (0, 7, True)),
+    ],
+)
+def test_the_end_is_near_within_two_turns_of_cards_or_one_set_of_points(fields, expected):
+    assert outlook.near_end(view((3, 4, 5), **fields)) == expected
