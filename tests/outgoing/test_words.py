@@ -16,7 +16,7 @@ from jinja2 import nodes
 from ketchup_pbem import engine, languages
 from ketchup_pbem.outgoing import Draft, Note, Press, catalogues, templating, tongue
 from ketchup_pbem.outgoing.sources import BUILT_IN
-from ketchup_pbem.usecases.core.events import Happened
+from ketchup_pbem.usecases.core.events import Happened, seen_by_others
 from tests.support.letters import PRESS, turn, visible, write
 
 PACKAGE = Path(languages.__file__).parents[1]
@@ -74,10 +74,12 @@ def test_every_kind_of_event_has_a_macro_that_takes_its_details():
     macros, checked = signatures("news"), set()
     assert set(Happened) == set(macros)
     for place, call in calls({"record", "announce"}):
-        details = {each.arg for each in call.keywords} - {"seat"} | {"who", "mine"}
+        details = dict.fromkeys({each.arg for each in call.keywords} - {"seat"})
+        has_owner = len(call.args) > 2 or any(each.arg == "seat" for each in call.keywords)
         for kind in re.findall(r"Happened\.(\w+)", " ".join(map(ast.unparse, call.args))):
             needs, takes = macros[Happened[kind]]
-            assert needs <= details <= takes, place
+            shown = details if has_owner else seen_by_others(Happened[kind], details)
+            assert needs <= {"who", "mine", *shown} <= takes, place
             checked.add(kind)
     assert len(checked) > 12
 
