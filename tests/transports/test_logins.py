@@ -6,6 +6,8 @@ import uuid
 import pytest
 from aiosmtpd.smtp import AuthResult
 
+from ketchup_pbem.config import Account, Config
+from ketchup_pbem.transports import accounts
 from tests.support import certificates
 from tests.support.dovecot import ACCENTED_PASSWORD, ACCENTED_USER, PASSWORD, Dovecot
 from tests.support.machine import eventually
@@ -120,3 +122,8 @@ def test_microsofts_5_7_139_does_not_ask_for_a_new_password(live_club, reason, r
         live_club.configure(send=relay.settings | {"username": "hal", "password": "hunter2"})
         said = live_club.invoke("new", "ann@players.test", "bot").stderr
     assert "5.7.139" in said and remedy in said and "app password" not in said
+
+
+def test_a_password_that_microsoft_refuses_points_to_login():
+    account = Account(host="outlook.office365.com", username="hal", password="hunter2")
+    assert "`ketchup login`" in str(accounts.login_fault("LOGIN failed.", "hunter2", "imap", account, Config()))

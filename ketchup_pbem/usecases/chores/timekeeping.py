@@ -43,10 +43,11 @@ def check(work: Work) -> bool:
 def _has_rows_from_the_future(work: Work) -> bool:
     soon, latest_try = work.now + _SLACK, work.now + _LONGEST_DELAY + work.config.send.retry_after
     letters = select(Letter.id).where(col(Letter.state).in_((Delivery.SENT, Delivery.REFUSED, Delivery.BOUNCED)))
+    latest = select(Game.id).where(col(Game.wake_at) > work.now).order_by(col(Game.wake_at).desc()).limit(100)
     queries = (
         letters.where(col(Letter.done_at) > soon),
         select(Letter.id).where(Letter.state == Delivery.WAITING, col(Letter.retry_at) > latest_try),
-        select(Game.id).where(col(Game.wake_at) > work.now + _LONGEST_DELAY, Game.waiting_since > soon),
+        select(Game.id).where(col(Game.id).in_(latest), Game.waiting_since > soon),
     )
     return any(work.session.exec(query.limit(1)).first() for query in queries)
 
