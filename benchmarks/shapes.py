@@ -16,6 +16,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ketchup_pbem import incoming
+from ketchup_pbem.incoming.commands.grammar import parse_line
 from tests.support.club import Club
 from tests.support.serving import KETCHUP, Serve, in_real_time
 
@@ -33,6 +34,7 @@ print(used.ru_utime + used.ru_stime, used.ru_maxrss)"""
 
 # How a mail starts, after its usual headers, and what it then repeats.
 SHAPES = {
+    "a bare move, for comparison": (TEXT + "3", ""),
     "prose": (TEXT, "I thought about the 4 for a while, and then about lunch at noon today\r\n"),
     "digits": (TEXT, "3,4,5,6,7," * 6 + "\r\n"),
     "commas": (TEXT, "away " + ", " * 290 + "x\r\n"),
@@ -57,14 +59,14 @@ SHAPES = {
 
 def build(shape, size, head=b"From: ann@players.test\r\n"):
     start, unit = (piece.encode() for piece in SHAPES[shape])
-    return head + start + unit * (size // len(unit)) + b"\r\n"
+    return head + start + unit * (size // max(len(unit), 1)) + b"\r\n"
 
 
 def reading_ms(raw):
     """The least processor time of three."""
     times = []
     for _ in range(3):
-        raw = raw.replace(b"ann@", b"anna@", 1)
+        parse_line.cache_clear()
         start = time.process_time()
         incoming.read(raw)
         times.append(time.process_time() - start)
@@ -86,32 +88,30 @@ def by_pipe(club, shape, size):
     return float(seconds), int(kilobytes) / 1024
 
 
-def by_listener(club, shape, size):
-    """The processor seconds that the mail adds to `serve`, and its peak megabytes."""
-    raw = build(shape, size, head_for(club))
-    with Serve(club) as serve:
-        process = Path(f"/proc/{serve.process.pid}")
+def by_listener(club, serve, shape, size):
+    """The processor seconds that the mail adds to `serve`, and its peak megabytes so far."""
+    raw, process = build(shape, size, head_for(club)), Path(f"/proc/{serve.process.pid}")
 
-        def seconds():
-            return sum(map(int, (process / "stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
+    def seconds():
+        return sum(map(int, (process / "stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
 
-        before = seconds()
-        with smtplib.SMTP("127.0.0.1", serve.port, "players.test", timeout=120) as client:
-            client.sendmail("ann@players.test", ["ketchup@game.test"], raw)
-        return seconds() - before, int(re.search(r"VmHWM:\s*(\d+)", (process / "status").read_text())[1]) / 1024
+    before = seconds()
+    with smtplib.SMTP("127.0.0.1", serve.port, "players.test", timeout=120) as client:
+        client.sendmail("ann@players.test", ["ketchup@game.test"], raw)
+    return seconds() - before, int(re.search(r"VmHWM:\s*(\d+)", (process / "status").read_text())[1]) / 1024
 
 
 def main(shapes):
-    print(
-        "| Shape | Reader, 3 kB | 30 kB | `receive`, 2.5 MiB | 25 MiB | Listener, 2.5 MiB | 25 MiB |\n"
-        + "|---" * 7
-        + "|"
-    )
+    print("| Shape | Reader, 3 kB | 30 kB | `receive`, 2.5 MiB | 25 MiB | Listener, 2.5 MiB | 25 MiB |")
+    print("|---" * 7 + "|")
+    sizes = (LARGEST // 10, LARGEST)
     for shape in shapes:
-        cells = [f"{reading_ms(build(shape, size)):.1f} ms" for size in (3_000, 30_000)]
-        for way in (by_pipe, by_listener):
-            with tempfile.TemporaryDirectory() as folder, closing(in_real_time(Club(Path(folder)))) as club:
-                cells += ["{:.2f} s, {:.0f} MB".format(*way(club, shape, size)) for size in (LARGEST // 10, LARGEST)]
+        with tempfile.TemporaryDirectory() as folder, closing(in_real_time(Club(Path(folder)))) as club:
+            costs = [by_pipe(club, shape, size) for size in sizes]
+            with Serve(club) as serve:
+                costs += [by_listener(club, serve, shape, size) for size in sizes]
+        cells = [f"{reading_ms(build(shape, size)):.0f} ms" for size in (3_000, 30_000)]
+        cells += [f"{seconds:.1f} s, {megabytes:.0f} MB" for seconds, megabytes in costs]
         print(f"| {shape} | {' | '.join(cells)} |", flush=True)
 
 
