@@ -81,7 +81,7 @@ def _read_headers(message: Part, recipients: Sequence[str]) -> Reading:
 def _clues(message: Part, reading: Reading) -> Clues:
     local, _, domain = headers.first_recipient(message).partition("@")
     ours = ("Ketch Up", f"{local}@{domain}", f"{local.partition('+')[0]}@{domain}") if domain else ("Ketch Up",)
-    return Clues(reading.sender, reading.sender_name, ours, cache(lambda line: parse_line(line) is not None))
+    return Clues(reading.sender, reading.sender_name, ours, cache(lambda line: bool(line and parse_line(line))))
 
 
 def _as_robot(reading: Reading, report: Report, verdict: Verdict) -> Reading:

@@ -84,7 +84,7 @@ def _attribution(lines: list[str], at: int, line: str, clues: Clues) -> Header |
         return None
     before = glue.typed_before(line, clues)
     ours = "us" in signs or above_marks
-    if clues.is_command(line) and not (before.text and ours):
+    if not (ours and (before.text or glue.starts_attribution(line))) and clues.is_command(line):
         return None
     if not ours and "wrote" not in signs and "<" not in line and _FIRST_PERSON.search(line):
         return None

@@ -28,6 +28,7 @@ _GLUED_HEADER = re.compile(
     r"|(?<=[\w.!?])(?=Sent from |Get Outlook |Von meinem|Envoyé de))"
 )
 _RUN_TOGETHER = re.compile(rf"----[^\W\d]{{2,12}} ?: |{tokens.CLOSING}(?<=[^\s>]{tokens.CLOSING})")
+_UNQUOTED_SOFT_BREAK = re.compile(r"\n[^>\n][^\n]*+(?<= )")
 _NARROWEST, _WIDEST = 72, 80  # Where clients wrap.
 
 # People do type in a "footer", below their name or "Sent from my phone". A "signature" is certainly no typing.
@@ -95,6 +96,8 @@ def unmarked(line: str) -> str:
 
 def unflow(text: str, delete_space: bool) -> str:
     """Join the lines that format=flowed (RFC 3676) has broken."""
+    if not _UNQUOTED_SOFT_BREAK.search("\n" + text):
+        return text
     pieces: list[str] = []
     lines = text.split("\n")
     for line, following in zip(lines, [*lines[1:], ""], strict=True):

@@ -21,7 +21,7 @@ _VOID = ("br", "hr", "img", "meta", "link", "input", "base", "col", "wbr")
 _HIDDEN = re.compile(r"display: ?none")
 _STRIKING_TAGS = ("s", "del", "strike")
 _TELLING_TAGS = ("blockquote", "includetail", "pre", *_STRIKING_TAGS)  # Others matter only by their attributes.
-_ANY_STRIKING = re.compile(r"(?i)<(?:s|del|strike)[\s>]|line-through")
+_STRIKING_TAG = re.compile(r"<(?:s|del|strike)[\s>]")
 _CLASS_NAME = re.compile(r"\.([\w-]+)")
 _CLASSES = re.compile(r"""class=(?:"([^"]*)|'([^']*)|(\S*))""")
 _LONGEST_ATTRIBUTES = 2000
@@ -46,7 +46,8 @@ class Rendered(NamedTuple):
 
 def may_strike(html: str) -> bool:
     """A quick test for `Rendered.struck`, which errs towards yes."""
-    return _ANY_STRIKING.search(html) is not None
+    html = html.lower()
+    return "line-through" in html or _STRIKING_TAG.search(html) is not None
 
 
 def render(html: str) -> Rendered:

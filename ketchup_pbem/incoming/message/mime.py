@@ -133,7 +133,8 @@ def leaves(message: Part) -> list[Part]:
 
 
 def _unfolded(value: bytes) -> str:
-    return " ".join(charsets.decode(value).split())
+    is_plain = value.isascii() and b"\0" not in value and b"\x1b" not in value
+    return " ".join((value.decode() if is_plain else charsets.decode(value)).split())
 
 
 def _part(source: bytes, start: int, end: int, field: re.Pattern[bytes], most_header_bytes: int) -> Part:

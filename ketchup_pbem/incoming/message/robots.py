@@ -93,7 +93,7 @@ def has_a_stock_phrase(own_words: list[str]) -> bool:
 
 
 def _is_vacation_subject(subject: str) -> bool:
-    label = _SUBJECT_LABEL.match(subject)
+    label = None if subject.startswith("Re:") else _SUBJECT_LABEL.match(subject)
     return bool(_VACATION_SUBJECT.match(subject) or (label and phrases.pattern("auto_reply_label").fullmatch(label[1])))
 
 

@@ -31,6 +31,8 @@ def _without_say(above: str, clues: Clues) -> str | None:
 
     None if another button made the mail: then `say` is an ordinary command beside that button's own.
     """
+    if not any(map(str.isalpha, above)):  # A move button's mail need not load the word lists.
+        return None
     lines = above.split("\n")
     for say in {languages.spell(code, "say") for code in languages.available()}:
         for at, line in enumerate(lines):
