@@ -22,7 +22,7 @@ _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to", "envelope-to"
 
 def read(raw: bytes, recipients: Sequence[str] = (), envelope_sender: str | None = None) -> Reading:
     """Any bytes give a Reading. An `envelope_sender` of "" or "<>" is the null sender, and None is unknown."""
-    return _read(raw, recipients, envelope_sender, WHOLE)
+    return _read(mime.parse(raw), recipients, envelope_sender, WHOLE)
 
 
 def skim(raw: bytes, recipients: Sequence[str] = (), envelope_sender: str | None = None) -> Reading:
@@ -30,20 +30,20 @@ def skim(raw: bytes, recipients: Sequence[str] = (), envelope_sender: str | None
 
     Call `whole` on the result before acting for a player.
     """
-    reading = _read(raw, recipients, envelope_sender, BRIEF)
+    read_as_far_as = partial(_read, mime.parse(raw), recipients, envelope_sender)
+    reading = read_as_far_as(BRIEF)
     if reading.over_limit != "text":
         return reading
-    return replace(reading, over_limit=None, read_on=cache(partial(read, raw, recipients, envelope_sender)))
+    return replace(reading, over_limit=None, read_on=cache(partial(read_as_far_as, WHOLE)))
 
 
-def _read(raw: bytes, recipients: Sequence[str], envelope_sender: str | None, reach: Reach) -> Reading:
-    message = mime.parse(raw)
+def _read(message: Part, recipients: Sequence[str], envelope_sender: str | None, reach: Reach) -> Reading:
     reading = _read_headers(message, recipients)
     report = Report(message, [])
     try:
-        if len(raw) > MAX_BYTES:
+        if len(message.source) > MAX_BYTES:
             raise OverLimit("size")
-        report = Report(message, mime.leaves(message))
+        report = Report(message, message.leaves)
         if verdict := robots.by_form(report, reading.sender, reading.subject, envelope_sender):
             return _as_robot(reading, report, verdict)
         version = best_version(wrappers.unwrap(report.parts, reach), _clues(message, reading), reach)

@@ -1,20 +1,22 @@
 """Mail that is long, sealed, a reaction, or not for the game at all."""
 
+from unittest import mock
+
 from ketchup_pbem.incoming import reader
+from ketchup_pbem.incoming.message.limits import BRIEF
 from tests.support.club import SERVICE, compose
 
 HANDS = ["3 3 5", "4 6 7"]
 LONG = "We had a lovely time at the seaside.\n" * 100
 
 
-def test_a_players_long_mail_is_read_to_its_end_and_a_strangers_is_not(club, monkeypatch):
+def test_a_players_long_mail_is_read_to_its_end_and_a_strangers_is_not(club):
     ann, _ = club.start("ann", "bob", hands=HANDS)
-    read, read_whole = reader.read, []
-    monkeypatch.setattr(reader, "read", lambda *message: read_whole.append(message) or read(*message))
-    assert club.person("zed").write(LONG) is None
-    assert not read_whole
+    with mock.patch.object(reader, "best_version", wraps=reader.best_version) as read_body:
+        assert club.person("zed").write(LONG) is None
+        assert [call.args[-1] for call in read_body.call_args_list] == [BRIEF]
     ann.reply(f"{LONG}\nplay 3 3")
-    assert (len(read_whole), club.moves) == (1, 1)
+    assert club.moves == 1
 
 
 def test_too_much_text_and_encrypted_mail_are_refused_with_the_reason(small_club):

@@ -65,6 +65,11 @@ class Part:
     def disposition(self) -> str:
         return self.header("content-disposition").lower()
 
+    @cached_property
+    def leaves(self) -> list["Part"]:
+        """The parts that hold content, in order. An enclosed message is one part: its words are not the sender's."""
+        return _leaves(self)
+
     @property
     def attached(self) -> bool:
         named = "filename" in self.disposition or bool(self.parameter("name"))
@@ -106,8 +111,7 @@ def parse(raw: bytes) -> Part:
     return _part(raw, preamble.end() if preamble else 0, len(raw), _FIELD, MAX_HEADER_BYTES)
 
 
-def leaves(message: Part) -> list[Part]:
-    """The parts that hold content, in order. An enclosed message is one part: its words are not the sender's."""
+def _leaves(message: Part) -> list[Part]:
     found: list[Part] = []
     count = 0
 

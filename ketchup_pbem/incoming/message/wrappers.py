@@ -50,7 +50,7 @@ def _signed_parts(part: Part) -> list[Part]:
         content = cms.ContentInfo.load(part.content())["content"]["encap_content_info"]["content"].native
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):  # Encrypted data has no such field.
         content = None
-    parts = mime.leaves(mime.parse(content)) if isinstance(content, bytes) else []
+    parts = mime.parse(content).leaves if isinstance(content, bytes) else []
     if not parts or parts[0].type in _SMIME + _TNEF:
         raise OverLimit("sealed")
     return parts
