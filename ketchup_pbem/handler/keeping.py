@@ -62,7 +62,7 @@ def trim_what_was_kept_whole(office: Office) -> int:
 
 def _text_parts(raw: bytes) -> list[mime.Part]:
     try:
-        parts = mime.leaves(mime.parse(raw))
+        parts = mime.parse(raw).leaves
     except OverLimit:
         return []
     return [part for part in parts if part.type in ("text/plain", "text/html") and not part.attached]
