@@ -1,7 +1,6 @@
 """Bringing alerts to the host: each is logged once, and mailed once if `service.host_contact` holds an address."""
 
 import logging
-import re
 from collections.abc import Sequence
 from contextlib import closing
 from datetime import datetime, timedelta
@@ -14,7 +13,7 @@ from ketchup_pbem.config import Config
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.store.tables import Alert, Memo
-from ketchup_pbem.text import one_line
+from ketchup_pbem.text import ADDRESS, one_line
 from ketchup_pbem.transports.faults import Fault
 from ketchup_pbem.transports.relays import relay_for
 from ketchup_pbem.usecases.letters import outbox
@@ -24,7 +23,6 @@ NEWS_FOR = timedelta(days=7)
 _TRIED = "alerts tried"  # The key of a memo
 _TRY_EVERY = timedelta(minutes=15)
 _MOST_IN_A_MAIL = 50
-_ADDRESS_IN_TEXT = re.compile(r"\w[\w.+'-]*@[\w-]+(?:\.[\w-]+)*")
 log = logging.getLogger(__name__)
 
 
@@ -47,8 +45,8 @@ def announce(office: Office) -> None:
 
 def host_address(config: Config) -> str | None:
     """The contact is free text, such as "Ann Lee, ann@example.org"."""
-    found = _ADDRESS_IN_TEXT.search(config.service.host_contact)
-    return found[0] if found and found[0].isascii() else None
+    found = ADDRESS.search(config.service.host_contact)
+    return found[0].strip(".!?'") if found and found[0].isascii() else None
 
 
 def mail_host(config: Config, lines: Sequence[str], now: datetime) -> bool:

@@ -66,6 +66,10 @@ def _group(words: Sequence[Word], start: int) -> Group | None:
         while word_at(words, at).has("joiner", "comma", "addition", "noun") and not words[at].has("unit"):
             at += 1
         item = _item(words, at)
+        gap = word_at(words, at)
+        if not item and not gap.kinds and gap.key.isalpha() and len(gap.key) <= 3:  # The "and" of another language.
+            item = _item(words, at + 1)
+            exact &= item is None
     return Group(tuple(sorted(cards)), start, end, exact) if cards else None
 
 

@@ -141,8 +141,9 @@ def _polite_starts(keys: Sequence[str]) -> list[int]:
 
 
 def _polite_ends(keys: Sequence[str]) -> list[int]:
+    """Each place at which it may end. "Your turn" may follow a command, but our own mail starts with it."""
     ends = [len(keys)]
-    while len(ends) <= _MOST_POLITE_PHRASES and (length := _ending(of_kind("polite"), keys[: ends[-1]])):
+    while len(ends) <= _MOST_POLITE_PHRASES and (length := _ending(of_kind("polite", "others"), keys[: ends[-1]])):
         ends.append(ends[-1] - length)
     return ends
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from ketchup_pbem.incoming.commands import Ask, Back, Stop, Undo, YesNo
 from ketchup_pbem.incoming.commands.grammar import Parsed, named_game, other_than_a_move
-from ketchup_pbem.incoming.commands.sentences import PLEASANT, Sentence, sentences
+from ketchup_pbem.incoming.commands.sentences import LINE_END, PLEASANT, Sentence, sentences
 from ketchup_pbem.incoming.commands.vocabulary import key
-from ketchup_pbem.incoming.commands.words import MOST_WORDS, STOP
+from ketchup_pbem.incoming.commands.words import COMMA, MOST_WORDS, STOP
 from ketchup_pbem.incoming.message.limits import OverLimit
 from ketchup_pbem.incoming.message.lines import Line, fold
 
@@ -30,7 +31,7 @@ class Passage:
 def passages(lines: Iterable[Line], sender_name: str) -> list[Passage]:
     names = frozenset(key(sender_name).split())
     found: list[Passage] = []
-    game, signed_off, at, size = None, False, 0, 0
+    game, signed_off, has_moved, at, size = None, False, False, 0, 0
     for number, line in enumerate(_unwrapped(lines)):
         named, text = named_game(line.text)
         passage = Passage(line, other_than_a_move(text), at=at)
@@ -42,7 +43,8 @@ def passages(lines: Iterable[Line], sender_name: str) -> list[Passage]:
         postscript = key(text[:4]).replace(" ", "")[:2] == "ps"
         signed_off &= not line.after_quote
         passage.game, passage.in_footer = game, (signed_off or line.zone != "text") and not postscript
-        signed_off |= bool(found) and not passage.parsed and _signs_off(passage.sentences)
+        signed_off |= bool(found) and not passage.parsed and _signs_off(passage.sentences, has_moved)
+        has_moved |= any(sentence.move for sentence in passage.sentences)
         if not passage.sentences or _is_only_a_command(passage):
             passage.sentences = [Sentence([], STOP)]
         if found and line.after_quote:
@@ -68,12 +70,15 @@ def _is_only_a_command(passage: Passage) -> bool:
     )
 
 
-def _signs_off(said: list[Sentence]) -> bool:
-    if not said or said[-1].end not in ("", STOP):
+def _signs_off(said: list[Sentence], has_moved: bool) -> bool:
+    """Whether the line is a closing or a name, so that a signature follows. Below a move, any name will do."""
+    if not said or said[-1].end not in (LINE_END, STOP):
         return False
     if all(sentence.is_pleasantry for sentence in said) and any(sentence.has("closing") for sentence in said):
         return True
-    return len(said) == 1 and said[0].has("name") and said[0].looks_like_a_name and not said[0].has(*PLEASANT)
+    name = Sentence(list(takewhile(lambda word: word.key not in ("|", "·", COMMA), said[0].words)), LINE_END)
+    is_signed = name.looks_like_a_name and not name.has(*PLEASANT) and len(said) == 1 and not said[0].groups
+    return is_signed and (has_moved or name.has("name"))
 
 
 def _unwrapped(lines: Iterable[Line]) -> Iterator[Line]:

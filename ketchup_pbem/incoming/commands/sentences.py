@@ -170,6 +170,8 @@ def _parts(found: list[Word]) -> Iterator[tuple[list[Word], str]]:
             part, has_verb = [], False
         elif len(part) == 1 and part[0].key.isdigit() and following.text.islower():  # An item of a list.
             part[0] = Word(part[0].key, part[0].text, frozenset({"figure"}))
+        elif len(part) == 1 and part[0].key.isdigit() and not following.has("unit"):  # A list, or a move.
+            part.append(word)
     yield part, LINE_END
 
 

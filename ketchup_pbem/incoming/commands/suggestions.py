@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ketchup_pbem.engine import Cards
 from ketchup_pbem.incoming.commands.cards import HAND, Group, word_at
-from ketchup_pbem.incoming.commands.sentences import SHORT, Sentence
+from ketchup_pbem.incoming.commands.sentences import LINE_END, SHORT, Sentence
 from ketchup_pbem.incoming.commands.words import QUESTION
 
 
@@ -73,7 +73,7 @@ def _adds(mention: Mention, earlier: Mention) -> bool:
         return False
     if sentence is earlier.sentence or clause.has("addition"):
         return clause.has("addition")
-    one_to_a_line = len(sentence.words) == 1 == len(earlier.sentence.words) and sentence.has("numbers")
+    one_to_a_line = len(sentence.words) == 1 == len(earlier.sentence.words) and sentence.end == LINE_END
     return one_to_a_line or any(word.has("joiner") for word in (earlier.sentence.words[-1], *clause.words[:2]))
 
 

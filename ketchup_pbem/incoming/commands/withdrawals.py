@@ -43,6 +43,8 @@ def _is_unsure(remark: Sentence) -> bool:
 
 def _doubts_the_game(remark: Sentence) -> bool:
     """As in "I haven't decided on my move"."""
+    if remark.in_footer and not remark.has("verb", "noun"):  # "Please do not print this mail"
+        return False
     return remark.has(*OF_THE_GAME) and (_is_unsure(remark) or remark.has(*TAKING_BACK))
 
 
@@ -53,10 +55,10 @@ def _retracts(remark: Sentence, bare: bool) -> bool:
 
 
 def _hesitates(remark: Sentence, bare: bool) -> bool:
-    """As in "But not yet", "I think", "Sorry, I can't", "Is that right?" and "That was the cat"."""
+    """As in "But not yet", "Oh bother…", "I think", "Sorry, I can't" and "That was the cat"."""
     if remark.in_footer:
         return False
-    if remark.words[0].has("contrast"):
+    if remark.words[0].has("contrast", "outcry") and not remark.understood and (bare or len(remark.words) <= _LONG):
         return True
     if remark.has("negation", "hedge") and (len(remark.words) < SHORT + bare or remark.has("apology")):
         return True
@@ -76,6 +78,8 @@ def _points_back(remark: Sentence, bare: bool) -> bool:
 
 
 def _explains_the_numbers(remark: Sentence) -> bool:
-    """As in "That's the code for the shed"."""
-    explains = remark.words[0].has("pointer") or remark.has("quantity", "holding")
-    return explains and not remark.understood and not remark.in_footer
+    """As in "That's the code for the shed", "Sorry, sat on my phone" and "Toby had it"."""
+    if remark.understood or remark.in_footer:
+        return False
+    accounts_for_them = remark.end != QUESTION and remark.has("apology", "negation", "hedge", "question", "past")
+    return accounts_for_them or remark.words[0].has("pointer") or remark.has("quantity", "holding")

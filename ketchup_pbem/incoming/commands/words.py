@@ -32,6 +32,7 @@ _OUR_SIGNS = "▲■★✱●○"  # Our templates put one on every line that co
 _SIGNS: dict[Kind, str] = {
     "joiner": "+&/",
     "times": "*",
+    "pointer": "^↑",
     "comma": COMMA,
     "hedge": "🤔❓❔🤷",
     "retraction": "~❌🚫⛔✗✘🛑✋",

@@ -4,6 +4,7 @@ import re
 from enum import StrEnum
 
 from ketchup_pbem import leaks
+from ketchup_pbem.text import ADDRESS
 
 
 class Blame(StrEnum):
@@ -42,7 +43,6 @@ _ADDRESS_WORDS = (
 )
 _STATUS_CODE = re.compile(r"(?<![\d.])[45]\.\d{1,3}\.\d{1,3}(?!\.?\d)")
 _TEMPORARY_REPLY = re.compile(r"(?<![\w.])4\d\d[ -]")
-_MAIL_ADDRESS = re.compile(r"(?<!\S)\S+@\S+")
 # A lone card's digit, or a sign of our mail's source: quoted-printable, a link, markup or base64.
 _MAYBE_CARDS = re.compile(r"(?<![^\W_])(?<!\d[.:])[3-7](?!\d|[.:]\d)|=[0-9A-F]{2}|%20|mailto:|[\w+/]{60}")
 
@@ -50,7 +50,7 @@ _MAYBE_CARDS = re.compile(r"(?<![^\W_])(?<!\d[.:])[3-7](?!\d|[.:]\d)|=[0-9A-F]{2
 def judge(words: str, status: str = "") -> Blame:
     """What a server's `words` are evidence of. `status` is the enhanced code, where it comes separately."""
     # An address may hold any of our words, as alexsender@ does.
-    words = _MAIL_ADDRESS.sub("", leaks.without_our_mail(words, hands=())).lower()
+    words = ADDRESS.sub("", leaks.without_our_mail(words, hands=())).lower()
     status = status or next(iter(_STATUS_CODE.findall(words)), "")
 
     def says(phrases: tuple[str, ...]) -> bool:
