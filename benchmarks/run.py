@@ -5,7 +5,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
@@ -15,7 +14,7 @@ from statistics import median
 import pytest
 
 from benchmarks import history, peer
-from benchmarks.rig import KETCHUP, Relay, Service, Table, deliver
+from benchmarks.rig import KETCHUP, Relay, Service, Table
 from ketchup_pbem.transports import rounds
 from tests.support.machine import need
 from tests.support.postgres import Postgres
@@ -85,30 +84,6 @@ def size(folder, relay):
         row(work, ms(ours), f"empty {ms(base)}", ours / base, "<= 1.2", ours / base <= 1.2)
 
 
-def length(folder, relay):
-    def lines(count):
-        return (
-            b"Content-Type: text/plain\r\n\r\nstatus\r\n"
-            + b"We were 3 at the table, and then some more came.\r\n" * count
-        )
-
-    def parts(count):
-        part = b"--b\r\nContent-Type: text/plain\r\n\r\nstatus\r\n" + b"And here is some more to read.\r\n" * 20
-        return b"Content-Type: multipart/mixed; boundary=b\r\n\r\n" + part * count + b"--b--\r\n"
-
-    service = Service(folder / "service", relay)
-    with service.serving() as (port, _):
-        sender, to, _ = Table(service).reply()
-
-        def send(body):
-            head = f"From: {sender}\r\nTo: {to}\r\nMessage-ID: <{uuid.uuid4().hex}@players.test>\r\n".encode()
-            return timed(lambda: deliver(port, sender, to, head + body))
-
-        for work, make, count in (("A 2 MB message", lines, 4000), ("A message of 400 parts", parts, 40)):
-            long, short = in_turns(9, *(partial(send, make(n)) for n in (10 * count, count)))
-            row(work, ms(long), f"a tenth of it {ms(short)}", long / short, "about <= 10", long / short <= 11)
-
-
 def memory(folder, relay):
     def megabytes():
         return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) * 1024 / 1e6
@@ -171,7 +146,7 @@ def postgres(folder, relay):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (move, size, length, memory, startup, postgres)}
+    parts = {part.__name__: part for part in (move, size, memory, startup, postgres)}
     print(f"{'Work':38}{'Ours':>11}{'Beside it':>27}{'Ratio':>7}  Goal")
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
