@@ -99,7 +99,7 @@ class Board:
             "hint": best is not None and not easy and len(self.choices) > 1 and self.hints and not self.tournament,
             "auto off": bool(self.order),
             "auto safe": easy and not self.order,
-            "mail turns": self.all_mail and not self.my_turn,
+            "mail turns": self.all_mail and not self.my_turn and self.status == "playing",
         }
         return tuple(command for command, helps in wanted.items() if helps)
 

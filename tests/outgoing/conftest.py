@@ -49,6 +49,7 @@ def play(folder):
         bob.reply("5 5 6\nsay Good luck, and see you on Sunday!")
         mails["turn"], mails["status"] = ann.last, bob.reply("next 4\nauto take")
         mails["refusal"], mails["near miss"] = ann.reply("3 " + "w" * 300), ann.reply("paly 3 5")
+        mails["not in hand"] = ann.reply("6 6")
         for topic in ("help", "rules", "history", "games", "ratings", "help more", "settings", "hint"):
             mails[topic] = ann.reply(topic)
         mails["which day"] = ann.reply("away until 03/04/2027")

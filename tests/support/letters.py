@@ -46,7 +46,7 @@ def turn(players, moves, told, **board):
 
 
 def made_up_drafts():
-    watched = turn(3, 4, 2, my_turn=False, due=None, watching=True)
+    watched = turn(3, 6, 2, my_turn=False, due=None, watching=True)
     watched.kind, watched.board = "status", replace(watched.board, view=replace(watched.board.view, hand=()))
     title = Note("name_set", {"name": "Ann"})
     table = Section(title, [title], ["", "Ann", "Bob"], [["Yes", 3, 4.5], ["Bob", 5, 7]], 1, foot=title, left_out=2)
