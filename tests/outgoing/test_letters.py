@@ -48,6 +48,8 @@ def test_a_player_has_one_thread_a_game_and_sees_whose_turn_it_is(gallery):
 def test_a_preview_is_the_same_whatever_the_hand(drafts, language):
     """Inboxes show up to 255 letters, and Thunderbird's summary of a thread 300 of the text part."""
     for title, draft in drafts.items():
+        if title == "hint":  # It opens with the move that was asked for.
+            continue
         other = replace(draft, board=other_hand(draft.board))
         other.games = [replace(game, board=other_hand(game.board)) for game in draft.games]
         ours, theirs = write(draft, language), write(other, language)

@@ -45,6 +45,11 @@ def turn(players, moves, told, **board):
     return Draft("turn", "Ann", board=seen, news=news, game=11, token=tokens.mint(), thread="t", subject="Ketch Up")
 
 
+def named(mover):
+    draft = turn(2, 1, 1, my_turn=False, due=None)
+    return replace(draft, board=replace(draft.board, names=("Ann", mover)))
+
+
 def made_up_drafts():
     watched = turn(3, 6, 2, my_turn=False, due=None, watching=True)
     watched.kind, watched.board = "status", replace(watched.board, view=replace(watched.board.view, hand=()))
@@ -53,6 +58,7 @@ def made_up_drafts():
     games = [Summary(n, "playing", ("Bob",), None, turn(2, 2 * n, 2).board, tokens.mint()) for n in range(1, 9)]
     return {
         "spectator": watched,
+        "a name that is a command": replace(named("Name 35"), kind="status"),
         "shortest": replace(turn(2, 1, 1, my_turn=False, due=None), kind="status"),
         "no clock": turn(2, 2, 1, due=None),
         "long news": turn(5, 30, 25),
