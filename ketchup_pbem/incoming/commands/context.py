@@ -19,6 +19,8 @@ def is_discussed(said: Sequence[Sentence], at: int, bare: bool = False) -> bool:
     before = said[at - 1] if at and _is_unfinished(said[at - 1]) else None
     if before and _leads_in(before, this, bare):
         return True
+    if bare and before and at > 1 and before.looks_like_a_name and not before.words[0].has("polite", "social"):
+        return True  # Digits under the name that signs a letter.
     after = said[at + 1] if at + 1 < len(said) and _is_unfinished(this) else None
     if not bare or not after or after.understood or after.is_pleasantry:
         return False

@@ -53,6 +53,8 @@ def _is_certain(
             return all(move.certain for move in moves) and _stands_alone(typed[at], typed)
         case c.Undo():  # Beside a move it takes back that one.
             withdrawn = bool(moves)
+        case c.Away() if not typed[at].line.text[:1].islower():  # An absence note starts so too.
+            withdrawn = not all(other is typed[at] or _is_neutral(other) for other in typed)
         case c.Back():  # "Zurück" may mean the move.
             withdrawn = not all(move.certain for move in moves)
         case c.Next() | c.Auto():  # These play cards.
@@ -93,7 +95,7 @@ def _belongs_to_a_footer(passage: Passage) -> bool:
 def _stands_alone(passage: Passage, typed: Sequence[Passage]) -> bool:
     """Whether a grave command is plainly put, and all else is other commands, greetings or a signature."""
     text = passage.line.text
-    may_be_a_link = passage is not typed[0] and not text.islower() and key(text) in of_kind("link")
+    may_be_a_link = passage is not typed[0] and key(text) in of_kind("link")
     below_a_signature = passage.in_footer and typed[0].line.zone == "text"
     has_a_smiley = any(token.key == words.PICTURE for token in words.tokens(text))
     if _is_exclaimed(passage) or may_be_a_link or below_a_signature or has_a_smiley:

@@ -18,7 +18,7 @@ _TOKEN = re.compile(
       | (?P<struck>~~)
       | (?P<link>(?:https?://|www\.|[\w.+-]{1,64}+@)\S++)
       | (?P<figure>\d++(?:[-./:]\d++){1,8}(?!\w))
-      | (?P<word>[^\W_]++)
+      | (?P<word>[^\W_]++(?:(?<=\d)'[^\W\d]++)?)
       | (?P<rule>[-=]{3,}+)
       | (?P<colon>[-=]{1,3}>|[:=]|(?<!\w)-+(?!\w))
       | (?P<question>[.!]*+\?[.!?]*+)
@@ -92,7 +92,7 @@ def _unglued(text: str, start: int) -> Iterator[Token]:
             pieces = apart
     for piece in pieces:
         start += len(piece)
-        yield Token(key(piece), piece, start)
+        yield Token(key(piece.replace("'", "")), piece, start)
 
 
 def words(line: str) -> list[Word]:
