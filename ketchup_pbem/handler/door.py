@@ -15,6 +15,7 @@ from ketchup_pbem.errors import HostError, trace
 from ketchup_pbem.handler.keeping import trimmed
 from ketchup_pbem.handler.screening import Outcome, may_be_a_players, screen
 from ketchup_pbem.store.database import PASSING_FAULTS, is_deadlock
+from ketchup_pbem.store.prepared import Prepared
 from ketchup_pbem.store.states import Handling
 from ketchup_pbem.store.tables import PARKED, Arrival, Token
 from ketchup_pbem.text import one_line
@@ -22,7 +23,7 @@ from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.office import Office
 
 log = logging.getLogger(__name__)
-_STORE = insert(Arrival)
+_STORE = Prepared(insert(Arrival))
 
 
 @dataclass(frozen=True)
@@ -127,9 +128,8 @@ def _log_crash(arrival_id: int, game_id: int | None, error: Exception) -> None:
         log.error("%s: %s", about, line)
 
 
-def _store(work: Work, arrival: dict[str, Any], state: Handling, outcome: Outcome) -> Any:
-    stored = work.session.connection().execute(_STORE, {**arrival, **outcome._asdict(), "state": state})
-    return stored.inserted_primary_key[0] if stored.inserted_primary_key else None
+def _store(work: Work, arrival: dict[str, Any], state: Handling, outcome: Outcome) -> int:
+    return _STORE.insert(work.session, {**arrival, **outcome._asdict(), "state": state})
 
 
 def _parked(work: Work, arrival_id: int, lock: bool = False) -> Arrival:

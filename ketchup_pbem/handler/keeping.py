@@ -44,9 +44,8 @@ def trim_what_was_kept_whole(office: Office) -> int:
         sizes = look.session.exec(select(Arrival.id, func.length(Arrival.raw)).where(ERASABLE_ARRIVAL)).all()
     freed, left = 0, list(sizes)
     while left:
-        with (
-            office.database.write() as session
-        ):  # In small steps, so that moves get their turn and the log stays short.
+        # In small steps, so that moves get their turn and the log stays short.
+        with office.database.write() as session:
             budget = 8_000_000
             while left and budget > 0:
                 arrival_id, size = left.pop()

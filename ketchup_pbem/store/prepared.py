@@ -6,7 +6,7 @@ On PostgreSQL the round trip outweighs it, and the statement runs the usual way.
 
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from sqlalchemy import ColumnDefault, Connection, Dialect, Insert, Select, Update
 from sqlalchemy.exc import DBAPIError
@@ -44,7 +44,14 @@ class Prepared:
         else:
             connection.execute(self._statement, each)
 
-    def _on_sqlite(self, connection: Connection, each: Sequence[Values]) -> list[Any]:
+    def insert(self, session: Session, values: Values) -> int:
+        """Insert one row, and return its id."""
+        connection = session.connection()
+        if connection.dialect.name == "sqlite":
+            return self._on_sqlite(connection, [values]).lastrowid or 0
+        return int((connection.execute(self._statement, values).inserted_primary_key or [0])[0])
+
+    def _on_sqlite(self, connection: Connection, each: Sequence[Values]) -> sqlite3.Cursor:
         sql, parameters, _ = self._compile(connection.dialect)
         bound = [
             [
@@ -53,10 +60,9 @@ class Prepared:
             ]
             for values in each
         ]
-        driver: Any = connection.connection.driver_connection
+        driver = cast(sqlite3.Connection, connection.connection.driver_connection)
         try:
-            cursor = driver.execute(sql, bound[0]) if len(bound) == 1 else driver.executemany(sql, bound)
-            return list(cursor)
+            return driver.execute(sql, bound[0]) if len(bound) == 1 else driver.executemany(sql, bound)
         except sqlite3.Error as error:
             raise DBAPIError.instance(sql, None, error, sqlite3.Error, hide_parameters=True) from error
 

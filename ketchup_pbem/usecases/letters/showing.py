@@ -12,6 +12,7 @@ from ketchup_pbem import engine
 from ketchup_pbem.outgoing import Board, Line
 from ketchup_pbem.outgoing.draft import PROVISIONAL_GAMES
 from ketchup_pbem.store.club import Tournament
+from ketchup_pbem.store.prepared import Prepared
 from ketchup_pbem.store.states import RUNNING, By
 from ketchup_pbem.store.tables import Event, Player, Seat
 from ketchup_pbem.usecases.core import clock
@@ -34,7 +35,7 @@ class Happening(NamedTuple):
     details: dict[str, Any]
 
 
-_EVENTS = (
+_EVENTS = Prepared(
     select(*(getattr(Event, name) for name in Happening._fields))
     .where(col(Event.game_id) == bindparam("game"), col(Event.number) >= bindparam("first"))
     .order_by(col(Event.number))
@@ -81,7 +82,7 @@ def board(work: Work, match: Match, seat: Seat, player: Player, due: datetime | 
 
 def events(work: Work, match: Match, first: int = 1) -> Sequence[Happening]:
     """The game's events from number `first`, secrets and all. Show them only through `line`."""
-    rows = work.session.connection().execute(_EVENTS, {"game": match.game.id, "first": first})
+    rows = _EVENTS.rows(work.session, game=match.game.id, first=first)
     unstored = [
         Happening(*(event[name] for name in Happening._fields))
         for event in work.events
