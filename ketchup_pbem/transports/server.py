@@ -47,6 +47,7 @@ class Server:
         imap = self.office.config.imap
         jobs = {"courier": self._send, "clocks": (lambda: self._watch(imap)) if imap else self._pace}
         threads = [threading.Thread(target=self._repeat, args=(job,), name=name) for name, job in jobs.items()]
+        self._mail_queued.set()  # Letters may be left from before a crash.
         for thread in threads:
             thread.start()
         try:

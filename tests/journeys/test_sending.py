@@ -44,6 +44,15 @@ def test_a_short_outage_means_a_short_wait_however_many_letters_meet_it(club, re
     assert [len(person.unread()) for person in people] == [1] * 5
 
 
+def test_two_failures_far_apart_only_double_the_wait(club, relay):
+    relay.to_sender = "451 later"
+    ann = club.start("ann", "bot")
+    club.tick("14m")
+    relay.to_sender = None
+    club.tick("2m")
+    assert ann.kinds() == ["turn"]
+
+
 def test_a_hosts_command_tries_at_once_whatever_the_back_off(club, relay):
     relay.to_sender = "451 later"
     ann, _ = club.start("ann", "bob", hands=HANDS[:2])

@@ -51,7 +51,7 @@ def bounced(work: Work, found: Sequence[str], diagnosis: str, status: str) -> Le
     player = work.session.get_one(Player, letter.player_id)
     verdict, reason = blame.judge(diagnosis, status), blame.harmless(diagnosis)
     if verdict is Blame.LIMIT:
-        _pause(work, _back_off(work, letter.attempts, _LONGEST_WAIT_FOR_LIMIT), reason, work.now.timestamp())
+        _pause(work, _back_off(work, letter.attempts, _LONGEST_WAIT_FOR_LIMIT), reason)
         text = f"the account has reached a limit ({reason}), so mail and clocks wait; a lower send.daily_cap avoids it"
         alerts.note_fault(work, "limit", text, at_once=True)
     if verdict is Blame.ADDRESS:
@@ -92,14 +92,8 @@ def relay_failed(work: Work, reason: str, needs_host: bool, pause: bool, culprit
     With `pause`, letters that are written meanwhile wait too. The `culprit` is the letter that met the refusal. It
     waits longer each time, so that it cannot block the others for good if the trouble is its own after all.
     """
-    memo = work.session.get(Memo, PAUSE)
-    # The wait grows with the outage, and not with the number of letters that have met it.
-    since = work.now.timestamp()
-    if memo and work.now - memo.at < 2 * _LONGEST_WAIT_FOR_RELAY:
-        since = min(since, memo.details["since"])
-    first, lasted = work.config.send.retry_after, timedelta(seconds=work.now.timestamp() - since)
-    wait = min(first + lasted, max(first, _LONGEST_WAIT_FOR_RELAY))
-    _pause(work, wait if pause else timedelta(), reason, since)
+    wait, since = _wait_for_relay(work)
+    _pause(work, wait if pause else timedelta(), reason, since=since, waited=wait.total_seconds())
     # A reader's first letter holds their others back, and rewriting thousands of rows would be slow.
     firsts = select(func.min(Letter.id)).where(Letter.state == Delivery.WAITING).group_by(col(Letter.player_id))
     due = update(Letter).where(col(Letter.id).in_(firsts), func.coalesce(Letter.retry_at, work.now) <= work.now)
@@ -148,9 +142,20 @@ def _put_off(work: Work, letter: Letter, reason: str, longest: timedelta) -> Non
     letter.attempts, letter.error = letter.attempts + 1, reason
 
 
-def _pause(work: Work, wait: timedelta, reason: str, since: float) -> None:
+def _pause(work: Work, wait: timedelta, reason: str, **outage: float) -> None:
     until = max(work.now + wait, memos.recall(work.session, PAUSE) or work.now)
-    memos.remember(work.session, PAUSE, until, reason=reason, since=since)
+    memos.remember(work.session, PAUSE, until, reason=reason, **outage)
+
+
+def _wait_for_relay(work: Work) -> tuple[timedelta, float]:
+    """The next wait, and when the outage began. It at most doubles, and letters that fail together count as one."""
+    first, now = work.config.send.retry_after, work.now.timestamp()
+    memo = work.session.get(Memo, PAUSE)
+    if not memo or "waited" not in memo.details or work.now - memo.at > 2 * _LONGEST_WAIT_FOR_RELAY:
+        return first, now
+    since = memo.details["since"]
+    by_outage, doubled = first + timedelta(seconds=now - since), timedelta(seconds=2 * memo.details["waited"])
+    return max(first, min(by_outage, doubled, _LONGEST_WAIT_FOR_RELAY)), since
 
 
 def _back_off(work: Work, attempts: int, longest: timedelta) -> timedelta:
