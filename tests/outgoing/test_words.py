@@ -143,7 +143,7 @@ def test_a_translation_keeps_the_named_places(code):
     [
         ("en", None, 1, "Friday 15 January, 13:00 Vienna time"),
         ("de", None, 7, "Donnerstag, 15. Juli, 14:00 Uhr (Ortszeit Wien)"),
-        ("fr", "America/New_York", 7, "jeudi 15 juillet à 08:00 (heure\xa0: New York)"),
+        ("fr", "America/New_York", 7, "jeudi 15 juillet à 08:00 (New York)"),
         ("en", "America/New_York", 1, "Friday 15 January, 07:00 New York time"),
         ("en", "UTC", 1, "Friday 15 January, 12:00 UTC"),
     ],
