@@ -8,6 +8,7 @@ from typing import Any
 
 FOLDER = Path(__file__).parent
 _NAMED_GAME = re.compile(r"game (\S+): ?(.*)")
+_DAYS_OR_HOURS = re.compile(r"(\d+)([dh])")
 _WITH_OPTIONS = ("away", "new", "watch", "seek")  # What follows any other command is the player's own text.
 
 
@@ -56,8 +57,16 @@ def spell(code: str, line: str) -> str:
 def _spell_options(code: str, text: str) -> str:
     words = word_list(code)
     options = words["options"] | words["months"] | words["weekdays"]
-    option_or_quoted = rf'"[^"]*"|(?<!\S)(?:{"|".join(sorted(options, key=len, reverse=True))})(?!\S)'
-    return re.sub(option_or_quoted, lambda found: _first(options.get(found[0], "")) or found[0], text)
+    spelt = "|".join([*sorted(options, key=len, reverse=True), _DAYS_OR_HOURS.pattern])
+    option_or_quoted = rf'"[^"]*"|(?<!\S)(?:{spelt})(?!\S)'
+
+    def translated(found: re.Match[str]) -> str:
+        if length := _DAYS_OR_HOURS.fullmatch(found[0]):
+            units = words["durations"][length[2]].split(",")[:2]
+            return f"{length[1]} {units[0 if length[1] == '1' else -1].strip()}"
+        return _first(options.get(found[0], "")) or found[0]
+
+    return re.sub(option_or_quoted, translated, text)
 
 
 def _first(phrases: str) -> str:
