@@ -19,6 +19,7 @@ def test_from_a_strangers_first_mail_to_the_rematch(club):
     assert "waiting for Bob and Cy" in ann.tap("yes").text
     assert bob.kinds() == cy.kinds() == ["invitation"]
     assert "invited by Ann" in bob.last.text and "How the game goes" in bob.last.text
+    assert "You would play with Ann and Cy." in bob.last.text
     cy.tap("no")
     assert "Cy, who will not play" in ann.last.text
     bob.tap("yes")
