@@ -18,6 +18,7 @@ from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.host import tournaments
 
 SEASON_COLUMNS = ("Tournament", "Status", "Players", "Games ended", "Running")
+_LARGE_FIELD = 30
 _SHEET_KEYS = ("place", "name", "address", "played", "points", "cards", "division", "dropped")
 
 
@@ -53,10 +54,19 @@ def print_sheet(look: Work, season: Season) -> None:
     print_csv(columns, ([*(row[key] for key in _SHEET_KEYS), date] for row in _standings(season)))
 
 
-def print_season(look: Work, season: Season) -> None:
-    tournament, standings = season.tournament, _standings(season)
+def print_season(look: Work, season: Season, in_full: bool = True) -> None:
+    """Unless `in_full`, the tables of a large field are left out."""
     name, stage, players, ended, _ = season_row(season)
     click.echo(f"{name}: {stage}. Players: {players}." + f" Games ended: {ended}." * bool(ended))
+    if in_full or len(season.entries) <= _LARGE_FIELD:
+        _print_tables(look, season)
+    if stage is Stage.OPEN:
+        click.echo(f"\n{_outlook(season)}")
+        click.echo(f"Players can enter by writing `join {name}` to {look.config.service.address}.")
+
+
+def _print_tables(look: Work, season: Season) -> None:
+    tournament, standings = season.tournament, _standings(season)
     for division in sorted({row["division"] for row in standings}):
         click.echo(f"\nDivision {division}" if standings[-1]["division"] > 1 else "")
         rows = [row for row in standings if row["division"] == division]
@@ -69,10 +79,6 @@ def print_season(look: Work, season: Season) -> None:
         click.echo()
         zone = look.config.service.zone
         print_table(reports.GAME_COLUMNS, (reports.game_row(look.peek(each.game_id or 0), zone) for each in running))
-    if tournament.stage is Stage.OPEN:
-        click.echo(
-            f"\n{_outlook(season)}\nPlayers can enter by writing `join {name}` to {look.config.service.address}."
-        )
 
 
 def _outlook(season: Season) -> str:

@@ -210,4 +210,4 @@ def _report(office: Office, season: Season, as_json: bool, remarks: list[str]) -
         if as_json:
             print_json(season_reports.describe(season))
         else:
-            season_reports.print_season(look, season)
+            season_reports.print_season(look, season, in_full=False)
