@@ -1,0 +1,40 @@
+"""The rules once more, so that the referee owes nothing to the engine."""
+
+from collections import Counter
+from typing import NamedTuple
+
+VALUES = (3, 4, 5, 6, 7)
+
+
+class Table(NamedTuple):
+    piles: tuple[tuple[int, ...], ...]  # For each seat, all of its cards. The first three are its hand.
+    rows: Counter
+    scores: tuple[int, ...]
+    played: Counter
+
+    def hand(self, seat):
+        return tuple(sorted(self.piles[seat][:3]))
+
+    def holds(self, seat, cards):
+        return Counter(cards) <= Counter(self.hand(seat))
+
+    def after(self, seat, cards):
+        piles, rows, scores = [list(pile) for pile in self.piles], self.rows.copy(), list(self.scores)
+        for card in cards:
+            piles[seat].remove(card)
+            rows[card] = (rows[card] + 1) % card
+            scores[seat] += card * (rows[card] == 0)
+        return Table(tuple(map(tuple, piles)), rows, tuple(scores), self.played + Counter(cards))
+
+    def is_safe(self, seat, cards):
+        """Whether `auto safe` may play these: they collect, or leave no row that they touch one or two cards short."""
+        after = self.after(seat, cards)
+        return after.scores != self.scores or all(card - after.rows[card] > 2 for card in cards)
+
+    def is_over(self, first_to):
+        return not all(self.piles) or (first_to is not None and max(self.scores) >= first_to)
+
+
+def deal(deck, players):
+    piles = tuple(tuple(map(int, reversed(deck[seat::players]))) for seat in range(players))
+    return Table(piles, Counter(), (0,) * players, Counter())
