@@ -29,7 +29,7 @@ class Winder(Clock):
         file.write_bytes(bytes(8))
         super().__init__(file)
         self._rng, self._skipped, self._began = rng, 0.0, time.monotonic()
-        self._is_a_year_ahead = False
+        self.is_a_year_ahead = False
         self.jumps = Counter()
 
     def lived(self):
@@ -39,18 +39,18 @@ class Winder(Clock):
         """Under ten minutes, as the server takes more for an outage and then holds all deadlines for hours."""
         rng = self._rng
         luck = rng.random() if may_jump else 1
-        if self._is_a_year_ahead:
-            self._is_a_year_ahead = False
+        if self.is_a_year_ahead:
+            self.is_a_year_ahead = False
             self._shift(-YEAR)
-        elif luck < 0.015:
+        elif luck < 0.01:
             self.jumps["forwards"] += 1
             self._pass(rng.uniform(20 * MINUTE, 8 * HOUR))
-        elif luck < 0.035:
+        elif luck < 0.025:
             self.jumps["backwards"] += 1
             self._shift(-rng.choice((5 * MINUTE, HOUR, 24 * HOUR)) * rng.uniform(0.5, 1))
-        elif luck < 0.045:
+        elif luck < 0.033:
             self.jumps["a year ahead and back"] += 1
-            self._is_a_year_ahead = True
+            self.is_a_year_ahead = True
             self._shift(YEAR)
         else:
             self._pass(rng.uniform(6 * MINUTE, 9 * MINUTE))

@@ -1,9 +1,11 @@
 """The club's host, who keeps some ordinary games and one tournament going, from a process beside the server."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
 from sqlmodel import col, select
 
+from ketchup_pbem.store import memos
 from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.states import Stage
 from ketchup_pbem.store.tables import Game
@@ -71,6 +73,12 @@ class Host:
     def sees_nothing_left(self):
         """This only says when to stop. Whether all has finished is for the referee to judge."""
         return not any(self._look())
+
+    @property
+    def sees_serve_on_time(self):
+        with self._office.look() as look:
+            seen = memos.recall(look.session, memos.SERVE_SEEN)
+            return seen is not None and abs(look.now - seen) < timedelta(minutes=2)
 
     def deals(self):
         with self._office.look() as look:

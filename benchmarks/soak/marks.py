@@ -3,4 +3,4 @@
 HANDLING, SENDING, CLOCKS = "H", "S", "C"
 ACTIVITIES = {HANDLING: "handling", SENDING: "sending", CLOCKS: "clocks"}
 BORN, READY, KILLED, CRASHED = "(", "!", ")", "?"
-LOOKED = "."  # The clocks have seen the present time.
+LOOKED = "."  # The clocks have made a round.

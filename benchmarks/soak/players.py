@@ -90,7 +90,7 @@ class Players:
         moves = sorted({cards for size in (1, 2, 3) for cards in combinations(hand, size)})
         rng.shuffle(moves)
         luck = rng.random() if self.is_unruly else 1
-        if luck < 0.004:
+        if luck < 0.006:
             self._naps[place] = 4  # Long enough for a bot to take the seat.
         if self.is_unruly and self._naps[place]:
             self._naps[place] -= 1

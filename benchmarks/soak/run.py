@@ -16,10 +16,10 @@ from benchmarks.soak.referee import Evidence
 from benchmarks.soak.relay import Relay
 from tests.support.ports import free_port
 
-GAMES_AT_ONCE = 20
+GAMES_AT_ONCE = 14
 # What a kill is aimed at: its share of the kills, and how often the server may begin that activity first.
-_AIMS = {marks.BORN: (10, 1), marks.CLOCKS: (15, 4), marks.HANDLING: (45, 14), marks.SENDING: (30, 3)}
-_LONGEST_LIFE = 16  # In messages handled, since a paused courier never begins to send.
+_AIMS = {marks.BORN: (15, 1), marks.CLOCKS: (15, 4), marks.HANDLING: (45, 10), marks.SENDING: (25, 3)}
+_LONGEST_LIFE = 12  # In messages handled, since a paused courier never begins to send.
 
 
 class Soak:
@@ -100,10 +100,11 @@ class Soak:
     def _step(self):
         """Time moves on once the server's clocks have seen it, however slow the machine is."""
         has_looked, self._server.has_looked = self._server.has_looked, False
-        if has_looked:
-            self._clock.step(may_jump=self._players.is_unruly)
-            self._stepped = time.monotonic()
-        return has_looked
+        if not (has_looked and (self._clock.is_a_year_ahead or self.host.sees_serve_on_time)):
+            return False
+        self._clock.step(may_jump=self._players.is_unruly)
+        self._stepped = time.monotonic()
+        return True
 
     def _evidence(self):
         counts = {f"kills: {name}": count for name, count in self._kills.items()}
