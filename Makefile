@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: install demo test lint bench fuzz catalogues
+.PHONY: install demo test lint bench soak fuzz catalogues
 
 install: $(VENV)/.has-product
 
@@ -20,6 +20,10 @@ lint: $(VENV)/.has-lint
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks.run
+
+soak: $(VENV)/.has-test
+	$(BIN)/python -m benchmarks.soak
+	$(BIN)/python -m benchmarks.soak --database postgres --seed 2
 
 # Brings each language's messages.po up to date with the templates, and starts one where there is none.
 catalogues: $(VENV)/.has-product
