@@ -10,6 +10,7 @@ HANDS = ["3 3 3 7 7", "4 6 7 4 4"]
 def test_a_hint_names_a_move_and_a_reason_and_its_button_plays_it(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
     hint = ann.reply("hint")
+    assert "3 3" not in " ".join(hint.text.split())[:160], "a lock screen shows about that much"
     assert hint.kind == "hint" and "would play 3 3 3" in hint.text and "collects 3 points, and no move" in said(hint)
     assert club.moves == 0 and bob.unread() == []
     ann.tap("3 3 3")

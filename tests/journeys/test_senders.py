@@ -100,7 +100,8 @@ def test_a_command_makes_us_answer_again(club):
 
 def test_other_answers_stop_at_twenty_an_hour_but_a_move_never_does(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
-    assert sum(ann.reply("status") is not None for _ in range(22)) == 20
+    answers = [answer for _ in range(22) if (answer := ann.reply("status"))]
+    assert ["for up to an hour" in answer.text for answer in answers] == [False] * 19 + [True]
     assert ann.reply("3").kind == "status" and bob.last.kind == "turn"
     club.wait("61m")
     assert ann.reply("status")

@@ -22,7 +22,7 @@ def add(work: Work, draft: Draft, player: Player, topics: frozenset[str]) -> Non
     if match and (seat := match.seat_of(player)):
         # An order in the same mail may have made the move that the hint was for.
         if "hint" in topics and seat.hinted_at == match.turn:
-            draft.sections.append(_hint(match.view(seat)))
+            draft.sections += _hint(match.view(seat))
         if "review" in topics:
             draft.sections += _review(work, match, seat)
     if "stats" in topics:
@@ -31,10 +31,12 @@ def add(work: Work, draft: Draft, player: Player, topics: frozenset[str]) -> Non
         draft.headline = Note(_HEADLINES[draft.kind], {"name": player.name})
 
 
-def _hint(view: engine.View) -> Section:
+def _hint(view: engine.View) -> list[Section]:
+    """The terms come first, which keeps the cards out of a lock screen's preview."""
     cards, reasons = advice.advise(view)
     button = " ".join(map(str, cards)), Note("hint_button", {"cards": cards})
-    return Section(Note("hint_title", {"cards": cards}), list(reasons), choices=[button], foot=Note("hint_foot"))
+    terms = Section(Note("good_to_know"), foot=Note("hint_foot"))
+    return [terms, Section(Note("hint_title", {"cards": cards}), list(reasons), choices=[button])]
 
 
 def _review(work: Work, match: Match, seat: Seat) -> list[Section]:

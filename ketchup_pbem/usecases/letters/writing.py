@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy.orm.attributes import flag_modified
 
-from ketchup_pbem.outgoing import Draft, Note
+from ketchup_pbem.outgoing import Draft, Note, Section
 from ketchup_pbem.store.states import Kind, Status
 from ketchup_pbem.store.tables import Player, Seat
 from ketchup_pbem.usecases.core import caps, clock, rhythm
@@ -117,7 +117,7 @@ def _write_to_seat(
 
 
 def _order_in_force(match: Match, seat: Seat) -> list[Note]:
-    """For an invitation or a first mail. As a note, it is in every layout, a host's too."""
+    """What an invitation or a first mail must say about moves that we will make for the reader."""
     if match.game.quick and seat.order == "safe":
         return [Note("quick_terms")]
     return [Note("order_carried_over", {"order": seat.order})] if seat.order else []
@@ -134,11 +134,10 @@ def _write_to_invited(work: Work, match: Match, routes: Routes) -> None:
         kind = kinds.of_invitation(is_open, owed, answer)
         draft = Draft(str(kind), player.name, list(match.owed.notes.get(seat.number, ())))
         if is_open:
-            draft.question, draft.topics = (
-                drafting.invitation(match, seat),
-                set() if match.game.keep_order else {"rules"},
-            )
-            draft.notes += _order_in_force(match, seat)
+            draft.question = drafting.invitation(match, seat)
+            draft.topics = set() if match.game.keep_order else {"rules"}
+            if terms := _order_in_force(match, seat):  # Below the question, which says who invites.
+                draft.sections.append(Section(Note("good_to_know"), lines=terms, below=True))
         elif called_off:
             draft.notes.append(Note("dropped"))
         else:

@@ -15,7 +15,13 @@ def for_a_command(work: Work, player: Player, played: bool) -> Answer | None:
     caps.answer_again(work, player)
     # The whole address, tag and all: people who share a mailbox by tags each get their answers.
     hourly = caps.key(f"answers {player.address}")
-    return Answer() if played or caps.allow(work, hourly, ANSWERS_AN_HOUR, caps.HOUR) else None
+    if played:
+        return Answer()
+    left = ANSWERS_AN_HOUR - caps.used(work, hourly)
+    if left <= 0:
+        return None
+    caps.spend(work, hourly, caps.HOUR)
+    return Answer() if left > 1 else tell("answered_enough")
 
 
 def for_a_riddle(work: Work, player: Player, gist: str) -> Answer | None:
