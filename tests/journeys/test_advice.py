@@ -2,7 +2,7 @@
 
 import re
 
-from tests.support.shortcuts import said, update_game
+from tests.support.shortcuts import said, start_cup
 
 HANDS = ["3 3 3 7 7", "4 6 7 4 4"]
 
@@ -31,10 +31,10 @@ def test_the_table_reads_of_a_hint_once_a_turn_and_never_what_it_was(club):
 def test_there_is_no_hint_out_of_turn_without_a_token_or_in_a_tournament(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
     answers = [bob.reply("hint"), ann.write("hint")]
-    update_game(club, tournament_id=1)
+    ann = start_cup(club, "cy", "dee")
     answers.append(ann.reply("hint"))
     assert [(answer.kind, "would play" in answer.text) for answer in answers] == [("refusal", False)] * 3
-    assert "hint" not in club.run("log", 1) and "hint" not in ann.last.buttons
+    assert "hint" not in club.run("log", 1) + club.run("log", 2) and "hint" not in ann.last.buttons
 
 
 def test_a_hint_is_not_shown_for_a_turn_that_an_order_has_just_played(club):

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.support.shortcuts import said, update_game
+from tests.support.shortcuts import said, start_cup, update_game
 
 HANDS = ["3 3 5 7 7", "3 6 7 4 4", "5 5 5"]
 
@@ -151,10 +151,10 @@ def test_someone_away_is_asked_someone_resigned_is_not_and_someone_gone_cannot_b
 def test_not_in_a_tournament_nor_after_the_end(club):
     ann, _ = club.start("ann", "bob", hands=["3 3 3", "4 5 6"], options=["--first-to", 3])
     assert "game is over" in said(ann.reply("3 3 3") and ann.reply("undo"))
-    ann, _ = club.start("ann", "bob", hands=HANDS[:2])
-    ann.reply("5")
-    update_game(club, tournament_id=1)
-    assert "tournament" in said(ann.reply("undo")) and club.moves == 1
+    first = start_cup(club, "cy", "dee")
+    first.tap(first.last.moves[0])
+    answer = first.reply("undo")
+    assert answer.kind == "refusal" and "in a tournament game" in said(answer) and club.show(2)["moves"] == 1
 
 
 def test_the_record_stays_true_and_the_game_is_unrated(small_club):

@@ -10,3 +10,11 @@ def update_game(club, **columns):
     """Set up the newest game in a way that would otherwise take a long journey."""
     with club.office.work() as work:
         work.match(club.game).game.sqlmodel_update(columns)
+
+
+def start_cup(club, *names):
+    """Start a tournament of one game, and return the person whose turn it is."""
+    people = [club.person(name) for name in names]
+    club.run("tournament", "new", "Cup", *(one.address for one in people), "--games", 1)
+    club.run("tournament", "start", "Cup")
+    return next(one for one in people if one.last.kind == "turn")
