@@ -5,12 +5,16 @@ On PostgreSQL the round trip outweighs it, and the statement runs the usual way.
 """
 
 import sqlite3
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
-from sqlalchemy import ColumnDefault, Connection, Dialect, Insert, Select, Update
+from sqlalchemy import ColumnDefault, Connection, Dialect, Insert, Select, Update, bindparam, update
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session
+from sqlalchemy.orm.attributes import instance_state
+from sqlmodel import Session, SQLModel
+
+from ketchup_pbem.store.tables import Game, Seat
 
 Values = Mapping[str, Any]
 Converter = Callable[[Any], Any] | None
@@ -89,3 +93,24 @@ class Prepared:
                 ],
             )
         return self._compiled
+
+
+def write_changes(session: Session, rows: Iterable[Game | Seat]) -> None:
+    """Update these loaded rows and let go of them, which costs less than a flush. Call it last before the commit."""
+    changes: dict[tuple[type[SQLModel], tuple[str, ...]], list[Values]] = {}
+    for row in rows:
+        state = instance_state(row)
+        if state.persistent and state.modified and row not in session.deleted:
+            values = {name: state.dict[name] for name, was in state.committed_state.items() if state.dict[name] != was}
+            if values:
+                changes.setdefault((type(row), tuple(sorted(values))), []).append(values | {"row": row.id})
+            session.expunge(row)
+    for (table, names), each in changes.items():
+        _update(table, names).run(session, each)
+
+
+@lru_cache(maxsize=256)
+def _update(table: Any, names: tuple[str, ...]) -> Prepared:
+    columns = table.__table__.c
+    values = {name: bindparam(name, type_=columns[name].type) for name in names}
+    return Prepared(update(table.__table__).where(columns.id == bindparam("row")).values(values))

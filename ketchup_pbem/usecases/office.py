@@ -35,7 +35,7 @@ class Office:
                 turns.advance(work, match)
             rounds.go_on(work)
             writing.write_all(work)
-            work.store()
+            work.close()
 
     @contextmanager
     def rehearse(self) -> Iterator[Work]:

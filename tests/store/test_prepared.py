@@ -27,3 +27,15 @@ def test_it_raises_sqlalchemys_errors_and_shows_no_value(club):
     with pytest.raises(IntegrityError) as raised, club.office.database.write() as session:
         Prepared(insert(Arrival)).run(session, [ROW | {"fingerprint": "a"}] * 2)
     assert "secret" not in str(raised.value)
+
+
+def test_changes_to_a_game_and_its_seats_are_written_and_nothing_else(club):
+    club.start("ann", "bob")
+    with club.office.work() as work:
+        match = work.match(1)
+        match.game.ended_at, match.game.wake_at = MOMENT, None
+        match.seats[0].stamps, match.seats[1].misses = {"next": [1.5]}, 2
+    with club.office.look() as look:
+        match = look.peek(1)
+        assert (match.game.ended_at, match.game.wake_at, match.game.dealt) == (MOMENT, None, True)
+        assert [(seat.stamps, seat.misses) for seat in match.seats] == [({"next": [1.5]}, 0), ({}, 2)]

@@ -11,7 +11,7 @@ from sqlmodel import Session, col, insert, select, update
 from ketchup_pbem.config import Config
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.outgoing import Draft, Press
-from ketchup_pbem.store.prepared import Prepared
+from ketchup_pbem.store.prepared import Prepared, write_changes
 from ketchup_pbem.store.states import CURRENT, UNSENT, Delivery, Status
 from ketchup_pbem.store.tables import Alert, Event, Game, Letter, Player, Question, Seat, Token
 from ketchup_pbem.usecases.core.events import Happened
@@ -100,15 +100,20 @@ class Work:
                 _INSERT[table].run(self.session, rows)
                 rows.clear()
 
+    def close(self) -> None:
+        """Write all that is still unwritten. Nothing may be changed afterwards."""
+        self.store()
+        for match in self.matches.values():
+            write_changes(self.session, [match.game, *match.seats])
+
     @contextmanager
     def undone_if_refused(self) -> Iterator[None]:
         """If the block raises Refused, take back all that it changed, in the database and in memory."""
         self.store()
         copies, answers = {key: match.copy() for key, match in self.matches.items()}, list(self.answers)
         notices = len(self.notices)
-        savepoint = (
-            self.session.begin_nested()
-        )  # Left open if all goes well, so that rows are written once, at the end.
+        # Left open if all goes well, so that rows are written once, at the end.
+        savepoint = self.session.begin_nested()
         try:
             yield
         except Refused:

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy.orm.attributes import flag_modified
-
 from ketchup_pbem.outgoing import Draft, Note, Section
 from ketchup_pbem.store.states import Kind, Status
 from ketchup_pbem.store.tables import Player, Seat
@@ -109,7 +107,6 @@ def _write_to_seat(
     else:
         draft.news = showing.news(work, match, happened, seat, player)
     seat.told = game.events
-    flag_modified(seat, "news_from")  # With the same columns for every seat, one statement updates them all.
     if answer:
         drafting.add_answer(work, draft, player, answer)
     routine = kind is Kind.STATUS and not draft.notes and not draft.topics and (not answer or answer.played)
