@@ -21,7 +21,7 @@ def carry_out(work: Work, reading: Reading, request: Request) -> str:
     """Apply the mail's commands. Returns the outcome, as `inbox` shows it."""
     question = questions.pending(work, request)
     commands, answers = _without_conflicts(reading)
-    commands = _with_doubt_resolved(commands, question)
+    commands = _with_doubt_resolved(commands, question, request)
     doubt = reading.doubt
     if reading.commands:
         answers += _note_presence(work, request, commands)
@@ -32,6 +32,8 @@ def carry_out(work: Work, reading: Reading, request: Request) -> str:
         answers += _ask_about(work, request, replace(doubt, typed=doubt.typed or reading.first_line), bool(commands))
     elif not reading.commands and not answers:
         answers.append(refusal("unreadable", typed=reading.first_line))
+    # "OK" or "no" beside a command, when nothing was asked, is a figure of speech.
+    answers = [answer for answer in answers if answer.refusal != "no_question"] or answers
     played = any(answer.played for answer in answers)
     if reading.chat and played and not any(isinstance(each, Say) for each in commands):
         answers.append(replace(talk.explain_once(work, request), played=True))
@@ -49,7 +51,11 @@ def respond(
 ) -> str:
     """Have the answers sent, unless the player has had too many. Returns the outcome."""
     player, played = request.player, any(answer.played for answer in answers)
-    last = patience.for_a_command(work, player, played) if understood else patience.for_a_riddle(work, player, gist)
+    if understood:
+        last = patience.for_a_command(work, player, played)
+    else:  # Someone who has stopped all mail is still asked about what looks like a command.
+        is_wanted = not player.stopped or any(answer.refusal == "doubt" for answer in answers)
+        last = patience.for_a_riddle(work, player, gist) if is_wanted else None
     if last is not None:
         work.answers += [(player, answer) for answer in answers]
         work.answers += [(player, replace(last, where=answers[-1].where))] if last.notes else []
@@ -83,12 +89,14 @@ def _without_conflicts(reading: Reading) -> tuple[list[Command], list[Answer]]:
     return commands, refusals
 
 
-def _with_doubt_resolved(commands: list[Command], question: Question | None) -> list[Command]:
+def _with_doubt_resolved(commands: list[Command], question: Question | None, request: Request) -> list[Command]:
     """A yes to "Play 4 4?" stands for that command. A move in the same mail takes its place."""
     others = [each for each in commands if not isinstance(each, YesNo)]
     has_move = any(isinstance(each, Play) for each in others)
     if question and question.kind is Asked.DOUBT:
         meant = doubts.command_of(question)
+        if meant.game is None and request.game_id is None:  # It was asked outside its game's thread.
+            meant = replace(meant, game=question.about["game"])
         if has_move and isinstance(meant, Play):
             return others
         if YesNo(True) in commands:
@@ -105,8 +113,7 @@ def _apply_all(work: Work, request: Request, commands: Sequence[Command]) -> lis
         answers.append(apply(work, replace(request, move=moves.get(game_id, Move.NONE)), command))
         if isinstance(command, Play):
             moves[game_id] = Move.PLAYED if answers[-1].played else Move.FAILED
-    # "OK" or "no" beside a command, when nothing was asked, is a figure of speech.
-    return [answer for answer in answers if answer.refusal != "no_question"] or answers
+    return answers
 
 
 def _ask_about(work: Work, request: Request, doubt: Command, has_commands: bool) -> list[Answer]:

@@ -49,14 +49,15 @@ def test_a_list_of_games_shows_them_after_the_stand_in_has_moved(club):
     assert listed.count("waiting for Bob") == listed.count("waiting for Cy") == 1 and "waiting for you" not in listed
 
 
-@pytest.mark.parametrize(("typed", "games"), [("no\nrematch", 2), ("stop\nrematch", 1)])
+@pytest.mark.parametrize(("typed", "games"), [("No.\n\nrematch", 2), ("no\nrematch", 2), ("stop\nrematch", 1)])
 def test_no_rematch_is_made_without_the_player_who_asks_for_it(club, typed, games):
     ann, bob, cy = club.start("ann", "bob", "cy")
     bob.reply("resign")
     cy.reply("resign")
     result = ann.last
     ann.reply("stop")
-    ann.reply(typed, to=result)
+    if "yes" in ann.reply(typed, to=result).buttons:
+        ann.tap("yes")
     assert [len(game["seats"]) for game in club.json("games")] == [3] * games
 
 

@@ -27,7 +27,7 @@ def for_a_command(work: Work, player: Player, played: bool) -> Answer | None:
 def for_a_riddle(work: Work, player: Player, gist: str) -> Answer | None:
     """What to add to the answer to a mail that we did not understand. None if it gets no answer."""
     count, gists = player.idle_answers + 1, [*player.idle_gists, gist]
-    if player.stopped or count > DIFFERENT_MAILS or gists.count(gist) > SAME_MAILS:
+    if count > DIFFERENT_MAILS or gists.count(gist) > SAME_MAILS:
         return None
     for each in people.at_address(work, player.address):  # One responder answers for the whole mailbox.
         each.idle_answers, each.idle_gists = count, gists
