@@ -1,4 +1,4 @@
-"""`python -m benchmarks.soak`. It exits with 1 if the referee complains, and then keeps its folder."""
+"""`python -m benchmarks.soak`. It exits with 1 if the referee complains, and then keeps log and evidence."""
 
 import math
 import pickle

@@ -11,7 +11,8 @@ _HAND = re.compile(r"^Your hand: (.*)", re.MULTILINE)
 _CHOICE = re.compile(r"^  ([3-7](?: [3-7])*) +→", re.MULTILINE)
 _CARD_PICTURE = re.compile(r">([3-7])</b> <span aria-hidden")
 _BUTTON = re.compile(r"body=([3-7](?:%20[3-7])*)%0D")
-_ROW = re.compile(r"^  [3-7]s .* has (\d) .*?(\d+) unseen$", re.MULTILINE)
+_ROW = re.compile(r"^  [3-7]s .* has (\d) ", re.MULTILINE)
+_UNSEEN = re.compile(r"(\d+)\s×\s[3-7]s")
 _SCORE = re.compile(r"^• (?:\d\. )?[\w ()]+ · (\d+) points", re.MULTILINE)
 _LISTED_GAME = re.compile(r"^• Game (\d+) with .*((?:\n .*)*)", re.MULTILINE)
 _HELD = re.compile(r"You hold ([3-7 ]+)\.")
@@ -69,12 +70,11 @@ def _check_board(mail, html, table, seat, deck, complain):
     hands = [*(_HAND.findall(mail.text) or [""]), " ".join(_CARD_PICTURE.findall(html))]
     buttons = [cards.replace("%20", " ") for cards in _BUTTON.findall(html)]
     _check_cards(mail, table, seat, hands, _CHOICE.findall(mail.text) + buttons, complain)
-    rows = _ROW.findall(mail.text)
-    if [int(count) for count, _ in rows] != [table.rows[value] for value in VALUES]:
+    if list(map(int, _ROW.findall(mail.text))) != [table.rows[value] for value in VALUES]:
         complain("wrong position", f"{mail} has the wrong rows")
     unseen = Counter(cards_in(deck)) - table.played - Counter(table.hand(seat))
-    if [int(count) for _, count in rows] != [unseen[value] for value in VALUES]:
-        complain("hand shown", f"{mail} counts the unseen cards from another's hand")
+    if list(map(int, _UNSEEN.findall(mail.text))) != [unseen[value] for value in VALUES]:
+        complain("hand shown", f"{mail} does not count the unseen cards from its reader's hand")
 
 
 def _check_cards(mail, table, seat, hands, choices, complain):
