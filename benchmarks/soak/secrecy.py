@@ -17,7 +17,7 @@ _SCORE = re.compile(r"^• (?:\d\. )?[\w ()]+ · (\d+) points", re.MULTILINE)
 _LISTED_GAME = re.compile(r"^• Game (\d+) with .*((?:\n .*)*)", re.MULTILINE)
 _HELD = re.compile(r"You hold ([3-7 ]+)\.")
 _LISTED_CHOICE = re.compile(r"game \d+: ([3-7 ]+) →")
-_PUBLIC_CARDS = re.compile(r"We read “[3-7 ]+”|The best turn was .*|as in “game \d+: 3 5”")
+_NO_SECRET = re.compile(r"We read “[3-7 ]+”|The best turn was .*|as in “game \d+: 3 5”|Bot \d \d points")
 _SEVERAL_CARDS = re.compile(r"\b[3-7](?:,? [3-7]){1,2}\b")
 _TAG = re.compile(r"<[^>]*>")
 
@@ -46,7 +46,7 @@ def check_hands(mails, stories, complain):
             if seen := _view(stories, mail, int(game), latest.get((mail.to, int(game)), 0), complain):
                 _check_cards(mail, *seen, _HELD.findall(lines), _LISTED_CHOICE.findall(lines), complain)
         rest = mail.text
-        for explained in (MOVE_LINE, _HAND, _CHOICE, _HELD, _LISTED_CHOICE, _PUBLIC_CARDS):
+        for explained in (MOVE_LINE, _HAND, _CHOICE, _HELD, _LISTED_CHOICE, _NO_SECRET):
             rest = explained.sub("", rest)
         only_in_html = [cards for cards in _SEVERAL_CARDS.findall(_TAG.sub("|", html)) if cards not in mail.text]
         if stray := _SEVERAL_CARDS.findall(rest) + only_in_html:
