@@ -1,6 +1,5 @@
 """Tokens that show whom they were sent to, even when a restore has removed every record of them."""
 
-import base64
 import hmac
 
 from ketchup_pbem import tokens
@@ -19,4 +18,4 @@ def was_sent_to(key: bytes, address: str, token: str) -> bool:
 def _signed(key: bytes, address: str, token: str) -> str:
     stem = token[:-_SIGNATURE]
     digest = hmac.digest(key, f"{stem} {address}".encode(), "sha256")
-    return stem + base64.b32encode(digest[:5]).decode().lower()[:_SIGNATURE]
+    return stem + tokens.spelled(digest[:_SIGNATURE])

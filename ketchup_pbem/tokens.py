@@ -1,11 +1,11 @@
 """The unguessable reference that ties a reply to the mail it answers."""
 
-import base64
 import re
 import secrets
 
 LENGTH = 20
 # Lower-case base32, because mail servers fold case. No punctuation, so that no client wraps inside it.
+_LETTERS = b"abcdefghijklmnopqrstuvwxyz234567" * 8
 _SHAPE = re.compile(r"ku1[a-z2-7]{17}", re.IGNORECASE | re.ASCII)
 
 # Every mail of ours opens with a line that starts with OPENING, and ends with CLOSING and its token.
@@ -21,7 +21,12 @@ TALK = "Ketch Up chat"
 
 def mint() -> str:
     """A new token of 85 random bits."""
-    return "ku1" + base64.b32encode(secrets.token_bytes(11)).decode().lower()[:17]
+    return "ku1" + spelled(secrets.token_bytes(17))
+
+
+def spelled(data: bytes) -> str:
+    """Five bits of each byte, in a token's letters."""
+    return data.translate(_LETTERS).decode()
 
 
 def find(text: str) -> list[str]:

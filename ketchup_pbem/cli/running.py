@@ -45,6 +45,7 @@ def serve() -> None:
     """
     from ketchup_pbem.transports.server import serving
 
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False  # No line shows them.
     gc.set_threshold(5_000, 4, 4)  # A move makes thousands of short-lived objects.
     wiring.log_to_stderr(everything=True)
     config, stop = wiring.load_config(), threading.Event()

@@ -25,7 +25,7 @@ def assemble(draft: Draft, sender: str, text: str, html: str, service: Service, 
         "From": _from(sender, service.address),
         "Reply-To": f"Ketch Up <{reply_to}>",
         "Subject": _subject(draft.subject),
-        "Date": format_datetime(now),
+        "Date": _date(now),
         "Message-ID": f"<{draft.token}@{service.domain}>",
         # The first id makes the thread. The second brings the token back when a relay replaces Message-ID.
         "References": f"<{draft.thread}@{service.domain}>\r\n <ref.{draft.token}@{service.domain}>",
@@ -45,6 +45,11 @@ def assemble(draft: Draft, sender: str, text: str, html: str, service: Service, 
 
 def addressed(raw: bytes, address: str) -> bytes:
     return f"To: {address}\r\n".encode() + raw
+
+
+@lru_cache(maxsize=1)
+def _date(now: datetime) -> str:
+    return format_datetime(now)
 
 
 @lru_cache(maxsize=64)

@@ -24,6 +24,7 @@ def give_back(database: Database) -> None:
     """Rewrite the file, or PostgreSQL's table of messages. Writers wait meanwhile, and a failure changes nothing."""
     if database.file:
         with closing(open_sqlite(database.file, foreign_keys=True)) as plain:
+            plain.execute("PRAGMA temp_store=FILE")  # The copy is as large as the database.
             plain.execute("VACUUM")
         database.empty_log()
         return

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+import re
 import ssl
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, AnyStr
 
 from aiosmtpd import smtp
@@ -21,9 +23,15 @@ from ketchup_pbem.store.database import PASSING_FAULTS, describe
 
 MAX_RECIPIENTS = 100
 _LATER = "451 4.3.0 Please try again later"
+_PLAIN_PATH_AND_OPTIONS = re.compile(r"<([\w+-]+(?:\.[\w+-]+)*@[\w-]+(?:\.[\w-]+)*)>(?: +(\w.*))?", re.ASCII)
 _FINAL_DOT = b"\r\n.\r\n"
 log = logging.getLogger(__name__)
 Receiver = Callable[[bytes, Envelope], None]
+
+
+@cache
+def _names(kind: type, prefix: str) -> list[str]:
+    return [name for name in dir(kind) if name.startswith(prefix)]
 
 
 class _Smtp(smtp.SMTP):
@@ -32,7 +40,12 @@ class _Smtp(smtp.SMTP):
 
     def __dir__(self) -> list[str]:
         # For each connection aiosmtpd looks through every attribute for its verbs, at a twentieth of a move's cost.
-        return [name for name in dir(type(self)) if name.startswith("smtp_")]
+        return _names(type(self), "smtp_")  # type: ignore[arg-type]
+
+    def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
+        # aiosmtpd's parser takes as long as the rest of the conversation, and a plain address needs none of it.
+        plain = _PLAIN_PATH_AND_OPTIONS.fullmatch(arg)
+        return (plain[1], plain[2] or "") if plain else super()._getaddr(arg)
 
     @smtp.syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:
@@ -123,6 +136,9 @@ class Listener:
             reason = (error.strerror or "").rpartition(": ")[2]
             raise HostError(f"cannot listen on {host}:{port} ({reason}); free it or change listen.port") from None
         self.port: int = self._server.sockets[0].getsockname()[1]
+
+    def __dir__(self) -> list[str]:
+        return _names(type(self), "handle_")  # aiosmtpd searches these too, for each connection.
 
     @contextmanager
     def running(self, receive: Receiver) -> Iterator[None]:

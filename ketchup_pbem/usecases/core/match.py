@@ -138,22 +138,25 @@ def _position(deck: str, players: int, first_to: int | None, moves: str) -> engi
 
 
 # Statements that every move needs are built once: building one takes longer than running it.
-_GAME = select(Game).where(Game.id == bindparam("game"))
-_SEATS = (
-    select(Seat, Player)
+_ROWS = (
+    select(Game, Seat, Player)
+    .join(Seat, col(Seat.game_id) == Game.id)
     .outerjoin(Player, col(Seat.player_id) == Player.id)
-    .where(Seat.game_id == bindparam("game"))
+    .where(Game.id == bindparam("game"))
     .order_by(col(Seat.number))
 )
+_LOCK = select(Game.id).where(Game.id == bindparam("game")).with_for_update(key_share=True)
 # Without populate_existing, a row that the session already holds would stay as stale as it is.
-_LOCKED_GAME = _GAME.with_for_update(key_share=True).execution_options(populate_existing=True)
-_FRESH_SEATS = _SEATS.execution_options(populate_existing=True)
+_FRESH_ROWS = _ROWS.execution_options(populate_existing=True)
 
 
 def load(session: Session, game_id: int, lock: bool) -> Match | None:
     """Load a game, or None. With `lock`, nobody else can change it until the commit."""
-    game = session.exec(_LOCKED_GAME if lock else _GAME, params={"game": game_id}).first()
-    if game is None:
-        return None
-    rows = session.exec(_FRESH_SEATS if lock else _SEATS, params={"game": game_id}).all()
-    return Match(game, [seat for seat, _ in rows], {player.id: player for _, player in rows if player})
+    params = {"game": game_id}
+    # SQLite's writers queue, so there the lock is ours already and no row can be stale.
+    is_shared = lock and session.get_bind().dialect.name != "sqlite"
+    if is_shared:
+        session.exec(_LOCK, params=params).all()
+    rows = session.exec(_FRESH_ROWS if is_shared else _ROWS, params=params).all()
+    players = {player.id: player for _, _, player in rows if player}
+    return Match(rows[0][0], [seat for _, seat, _ in rows], players) if rows else None
