@@ -138,7 +138,8 @@ class Listener:
         self.port: int = self._server.sockets[0].getsockname()[1]
 
     def __dir__(self) -> list[str]:
-        return _names(type(self), "handle_")  # aiosmtpd searches these too, for each connection.
+        # aiosmtpd searches these too, for each connection.
+        return _names(type(self), "handle_")  # type: ignore[arg-type]
 
     @contextmanager
     def running(self, receive: Receiver) -> Iterator[None]:
