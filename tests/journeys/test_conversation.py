@@ -102,7 +102,9 @@ def test_a_confused_person_is_answered_ten_times_and_the_host_is_told(club):
     assert ann.reply("3").kind == "status" and "not understood" not in club.run("games")
 
 
-@pytest.mark.parametrize("text", ["Your request has the number {}.", "OK"])
+@pytest.mark.parametrize(
+    "text", ["Your request has the number {}.", "OK", "I am on holiday and will answer on my return."]
+)
 def test_a_program_that_repeats_itself_is_answered_three_times(club, text):
     ann, _ = club.start("ann", "bob", hands=HANDS)
     assert sum(ann.reply(text.format(81920 + number)) is not None for number in range(6)) == 3

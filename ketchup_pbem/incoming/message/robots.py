@@ -81,7 +81,9 @@ def by_words(own_words: list[str], subject: str, sender_name: str) -> Verdict | 
         return Verdict("vacation", "its subject")
     renamed = "" if headers.is_reply_or_forward(subject) else subject
     signs = [name for name in (*_SIGNS, "confession") if phrases.occur(name, text)]
-    if len(signs) + any(phrases.occur(name, renamed) for name in _SIGNS if renamed) < 2:
+    # A person might type a single line under our subject. A program that does will repeat it, and be known by that.
+    needed = 3 if len(own_words) == 1 and subject and not renamed else 2
+    if len(signs) + any(phrases.occur(name, renamed) for name in _SIGNS if renamed) < needed:
         return None
     return Verdict("vacation" if "absent" in signs else "automatic", "its stock phrases")
 
