@@ -45,12 +45,15 @@ class Macros:
         return call
 
 
-def _remembering(render: Callable[..., str]) -> Callable[..., str]:
-    remembered = lru_cache(maxsize=800, typed=True)(render)
+@lru_cache(maxsize=2000, typed=True)  # One bound for all macros, languages and zones, so that `serve` stays small.
+def _remembered(render: Callable[..., str], /, *args: Any, **fields: Any) -> str:
+    return render(*args, **fields)
 
+
+def _remembering(render: Callable[..., str]) -> Callable[..., str]:
     def call(*args: Any, **fields: Any) -> str:
         try:
-            return remembered(*args, **fields)
+            return _remembered(render, *args, **fields)
         except TypeError:  # A list or a dict is no key. Any other TypeError comes again.
             return render(*args, **fields)
 

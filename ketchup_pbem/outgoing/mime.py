@@ -73,7 +73,7 @@ def _part(subtype: str, content: str) -> bytes:
     return f"\r\n--{_BOUNDARY}\r\n{head}\r\n\r\n".encode() + body
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=768)
 def _quoted_printable(line: str) -> bytes:
     """Most lines are the same in many letters."""
     return binascii.b2a_qp(f"{line}\r\n".encode())

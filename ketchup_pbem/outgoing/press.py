@@ -26,7 +26,7 @@ class Press:
         self.service = service
         self.built_in = Sources(None)
         self.overridden = Sources(service.templates) if service.templates else None
-        self._templates = lru_cache(maxsize=24)(partial(Templates, service))
+        self._templates = lru_cache(maxsize=12)(partial(Templates, service))
 
     def letter(self, draft: Draft, now: datetime) -> bytes:
         """The letter's bytes. A draft that is too long is shortened in place."""

@@ -13,7 +13,7 @@ TARGET = Path(__file__).parents[1] / "ketchup_pbem/incoming/zones/cities.tsv"
 SMALLEST = 20_000
 OUTSHONE = 4  # A city is left out if a namesake is this many times as large.
 HEADING = f"""\
-# Written by tools/list_cities.py. The zones are listed twice, the most populous first.
+# Written by benchmarks/list_cities.py. The zones are listed twice, the most populous first.
 # First with their own city and country in our languages, from the Unicode CLDR (Unicode License v3).
 # Then with their cities of {SMALLEST:,} people or more, from GeoNames (geonames.org, CC BY 4.0).
 """
