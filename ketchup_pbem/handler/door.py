@@ -129,7 +129,7 @@ def _log_crash(arrival_id: int, game_id: int | None, error: Exception) -> None:
 
 
 def _store(work: Work, arrival: dict[str, Any], state: Handling, outcome: Outcome) -> int:
-    return _STORE.insert(work.session, {**arrival, **outcome._asdict(), "state": state})
+    return _STORE.insert(work.connection, {**arrival, **outcome._asdict(), "state": state})
 
 
 def _parked(work: Work, arrival_id: int, lock: bool = False) -> Arrival:

@@ -11,6 +11,7 @@ from ketchup_pbem.config import Config
 from ketchup_pbem.handler import conversation, dispatch, tokenless
 from ketchup_pbem.incoming import Reading
 from ketchup_pbem.incoming.commands import Stop, YesNo
+from ketchup_pbem.store.loading import Loader
 from ketchup_pbem.store.tables import Alias, Player, Token
 from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core import people
@@ -19,7 +20,7 @@ from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.letters import undelivered
 from ketchup_pbem.usecases.player import aliases
 
-_HOLDER = (
+_HOLDER = Loader(
     select(Token, Player)
     .join(Player, col(Player.id) == Token.player_id)
     .where(Token.value == bindparam("value"))
@@ -94,8 +95,8 @@ def _unsubscribe(work: Work, reading: Reading, request: Request) -> str:
 def _holder(work: Work, reading: Reading) -> tuple[Token, Player] | tuple[None, None]:
     """The most trusted of the tokens that we issued, and its player."""
     for value in reading.tokens:
-        if found := work.session.exec(_HOLDER, params={"value": value}).first():
-            return found
+        for token, player in _HOLDER.rows(work.session, value=value):
+            return token, player
     return None, None
 
 

@@ -33,24 +33,25 @@ class Prepared:
         self._statement = statement
         self._compiled: _Compiled | None = None
 
-    def rows(self, session: Session, **values: Any) -> Sequence[Sequence[Any]]:
-        connection = session.connection()
+    def rows(self, connection: Connection, **values: Any) -> Sequence[Sequence[Any]]:
         if connection.dialect.name != "sqlite":
             return connection.execute(self._statement, values).all()
-        found, columns = self._on_sqlite(connection, [values]), self._compile(connection.dialect).columns
-        return [[read(value) if read else value for read, value in zip(columns, row, strict=True)] for row in found]
+        found, converters = self.unconverted(connection, values)
+        return [converted(row, converters) for row in found]
 
-    def run(self, session: Session, each: Sequence[Values]) -> None:
+    def unconverted(self, connection: Connection, values: Values) -> tuple[list[tuple[Any, ...]], list[Converter]]:
+        """SQLite's own rows, and what turns each column into its Python value."""
+        return self._on_sqlite(connection, [values]).fetchall(), self._compile(connection.dialect).columns
+
+    def run(self, connection: Connection, each: Sequence[Values]) -> None:
         """Run it once for each set of values. All sets must have the same names."""
-        connection = session.connection()
         if connection.dialect.name == "sqlite":
             self._on_sqlite(connection, each)
         else:
             connection.execute(self._statement, each)
 
-    def insert(self, session: Session, values: Values) -> int:
+    def insert(self, connection: Connection, values: Values) -> int:
         """Insert one row, and return its id."""
-        connection = session.connection()
         if connection.dialect.name == "sqlite":
             return self._on_sqlite(connection, [values]).lastrowid or 0
         return int((connection.execute(self._statement, values).inserted_primary_key or [0])[0])
@@ -95,7 +96,11 @@ class Prepared:
         return self._compiled
 
 
-def write_changes(session: Session, rows: Iterable[Game | Seat]) -> None:
+def converted(row: Sequence[Any], converters: Sequence[Converter]) -> list[Any]:
+    return [read(value) if read and value is not None else value for read, value in zip(converters, row, strict=True)]
+
+
+def write_changes(session: Session, connection: Connection, rows: Iterable[Game | Seat]) -> None:
     """Update these loaded rows and let go of them, which costs less than a flush. Call it last before the commit."""
     changes: dict[tuple[type[SQLModel], tuple[str, ...]], list[Values]] = {}
     for row in rows:
@@ -106,7 +111,7 @@ def write_changes(session: Session, rows: Iterable[Game | Seat]) -> None:
                 changes.setdefault((type(row), tuple(sorted(values))), []).append(values | {"row": row.id})
             session.expunge(row)
     for (table, names), each in changes.items():
-        _update(table, names).run(session, each)
+        _update(table, names).run(connection, each)
 
 
 @lru_cache(maxsize=256)

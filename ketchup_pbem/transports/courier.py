@@ -16,6 +16,7 @@ from ketchup_pbem.usecases.office import Office
 PATIENCE = 3.0  # Seconds that we wait for an answer before the other letters go on over a new connection.
 _MOST_CONNECTIONS = 3  # Microsoft allows no more.
 _FAREWELL = 20  # Seconds that slow letters get once we are told to stop.
+_RECORD_AFTER = 0.05  # Seconds of sending. A crash repeats the letters that are not yet recorded as sent.
 _ALIKE = 3  # So many readers' new letters refused in a row, for no reason of their own, and the fault is the relay's.
 log = logging.getLogger(__name__)
 
@@ -51,6 +52,9 @@ class Courier:
                     leave_at = min(leave_at, time.monotonic() + _FAREWELL)
 
     def due(self) -> list[Parcel]:
+        if self.office.config.send.daily_cap is None and not self._slow:
+            with self.office.database.glance() as connection:
+                return outbox.all_due(connection, self.office.clock())
         with self.office.look() as look:
             return outbox.next_batch(look, [parcel.player_id for parcel in self._slow])
 
@@ -70,9 +74,13 @@ class Courier:
     def _send(self, batch: list[Parcel]) -> None:
         troubled = {parcel.player_id for parcel in batch if parcel.attempts}  # They go last, in case they fail again.
         held: set[int] = set()
+        recorded_at = time.monotonic()
         for parcel in sorted(batch, key=lambda parcel: parcel.player_id in troubled):
             if parcel.player_id in held:
                 continue
+            if self._unrecorded and not held and time.monotonic() - recorded_at > _RECORD_AFTER:
+                self._record()
+                recorded_at = time.monotonic()
             try:
                 pending = self.relay.offer(parcel.address, addressed(parcel.raw, parcel.address), PATIENCE)
             except Fault as fault:

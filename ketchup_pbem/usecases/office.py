@@ -51,4 +51,4 @@ class Office:
             yield self._work(session)
 
     def _work(self, session: Session) -> Work:
-        return Work(session, self.config, self.press, self.token_key, self.clock())
+        return Work(session, session.connection(), self.config, self.press, self.token_key, self.clock())

@@ -1,5 +1,6 @@
 """The outbox, against a real SMTP relay that can be told to refuse."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -166,3 +167,17 @@ def test_whoever_asked_hears_at_once_of_an_address_that_is_refused(club, relay):
     relay.to_recipient["cy"] = "550 5.1.1 no such user"
     club.deliver(ann.last.answer("new cy@players.test"))
     assert "check the address" in ann.last.text and club.show(2)["status"] == "cancelled"
+
+
+def test_with_a_slow_relay_a_crash_would_repeat_only_the_letter_on_its_way(club, relay):
+    ann, *_ = club.start("ann", "bob", "cy", hands=HANDS)
+    unrecorded = []
+
+    def dawdle(mail):
+        with club.office.look() as look:
+            unrecorded.append(len(look.session.exec(select(Letter.id).where(Letter.state == "waiting")).all()))
+        time.sleep(0.06)
+
+    relay.on_mail = dawdle
+    club.deliver(ann.last.answer("3"))
+    assert unrecorded == [3, 2, 1]

@@ -16,16 +16,16 @@ def test_it_stores_and_reads_the_same_values_as_the_models(club):
     query = select(Arrival.received_at, Arrival.state, Arrival.envelope, Arrival.raw, Arrival.outcome)
     query = query.where(Arrival.received_at == bindparam("at"), Arrival.fingerprint != "b")
     with club.office.database.write() as session:
-        Prepared(insert(Arrival)).run(session, [ROW | {"fingerprint": each} for each in "ab"])
+        Prepared(insert(Arrival)).run(session.connection(), [ROW | {"fingerprint": each} for each in "ab"])
         session.add(Arrival(fingerprint="c", **ROW))
         expected = [(MOMENT.astimezone(UTC), Handling.PARKED, {"to": ["é"]}, b"\0secret", "")] * 2
         assert list(map(tuple, session.exec(query, params={"at": MOMENT}))) == expected
-        assert list(map(tuple, Prepared(query).rows(session, at=MOMENT))) == expected
+        assert list(map(tuple, Prepared(query).rows(session.connection(), at=MOMENT))) == expected
 
 
 def test_it_raises_sqlalchemys_errors_and_shows_no_value(club):
     with pytest.raises(IntegrityError) as raised, club.office.database.write() as session:
-        Prepared(insert(Arrival)).run(session, [ROW | {"fingerprint": "a"}] * 2)
+        Prepared(insert(Arrival)).run(session.connection(), [ROW | {"fingerprint": "a"}] * 2)
     assert "secret" not in str(raised.value)
 
 

@@ -8,6 +8,7 @@ from sqlmodel import Session, bindparam, col, select
 
 from ketchup_pbem import engine
 from ketchup_pbem.outgoing import Note, Section
+from ketchup_pbem.store.loading import Loader
 from ketchup_pbem.store.states import RUNNING, Status
 from ketchup_pbem.store.tables import Game, Player, Seat
 
@@ -138,7 +139,7 @@ def _position(deck: str, players: int, first_to: int | None, moves: str) -> engi
 
 
 # Statements that every move needs are built once: building one takes longer than running it.
-_ROWS = (
+_QUERY = (
     select(Game, Seat, Player)
     .join(Seat, col(Seat.game_id) == Game.id)
     .outerjoin(Player, col(Seat.player_id) == Player.id)
@@ -147,16 +148,15 @@ _ROWS = (
 )
 _LOCK = select(Game.id).where(Game.id == bindparam("game")).with_for_update(key_share=True)
 # Without populate_existing, a row that the session already holds would stay as stale as it is.
-_FRESH_ROWS = _ROWS.execution_options(populate_existing=True)
+_ROWS, _FRESH_ROWS = Loader(_QUERY), Loader(_QUERY.execution_options(populate_existing=True))
 
 
 def load(session: Session, game_id: int, lock: bool) -> Match | None:
     """Load a game, or None. With `lock`, nobody else can change it until the commit."""
-    params = {"game": game_id}
     # SQLite's writers queue, so there the lock is ours already and no row can be stale.
     is_shared = lock and session.get_bind().dialect.name != "sqlite"
     if is_shared:
-        session.exec(_LOCK, params=params).all()
-    rows = session.exec(_FRESH_ROWS if is_shared else _ROWS, params=params).all()
+        session.exec(_LOCK, params={"game": game_id}).all()
+    rows = (_FRESH_ROWS if is_shared else _ROWS).rows(session, game=game_id)
     players = {player.id: player for _, _, player in rows if player}
     return Match(rows[0][0], [seat for _, seat, _ in rows], players) if rows else None

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
+from sqlalchemy import Connection
 from sqlmodel import Session, col, insert, select, update
 
 from ketchup_pbem.config import Config
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.outgoing import Draft, Press
 from ketchup_pbem.store.prepared import Prepared, write_changes
-from ketchup_pbem.store.states import CURRENT, UNSENT, Delivery, Status
+from ketchup_pbem.store.states import CURRENT, UNSENT, Asked, Delivery, Status
 from ketchup_pbem.store.tables import Alert, Event, Game, Letter, Player, Question, Seat, Token
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match, load
@@ -24,6 +25,8 @@ _INSERT = {table: Prepared(insert(table)) for table in (Event, Token, Letter)}
 @dataclass(repr=False)
 class Work:
     session: Session
+    # The session's own, without the cost of a savepoint. Write through it only what no refusal has to take back.
+    connection: Connection
     config: Config
     press: Press
     token_key: bytes
@@ -64,6 +67,13 @@ class Work:
         matches = [self.match(game_id) for game_id in self.games_of(player, statuses)]
         return [(m, seat) for m in matches if m.game.status in statuses and (seat := m.seat_of(player))]
 
+    def ask(self, player: Player, kind: Asked, about: dict[str, Any], open_for: timedelta) -> Question:
+        """Store a question. Put it in an Answer to have it sent."""
+        question = Question(player_id=player.id, kind=kind, about=about, expires_at=self.now + open_for)
+        self.session.add(question)
+        self.session.flush()  # Its token needs its id.
+        return question
+
     def open_question(self, token: Token | None) -> Question | None:
         """What the token's mail asked, unless that is answered or has expired."""
         question = self.session.get(Question, token.question_id) if token and token.question_id else None
@@ -94,17 +104,15 @@ class Work:
         self.session.exec(query.values(state=Delivery.DROPPED, done_at=self.now, raw=None))
 
     def store(self) -> None:
-        """Insert the new rows, with one statement for each table."""
-        for table, rows in ((Event, self.events), (Token, self.tokens), (Letter, self.letters)):
-            if rows:
-                _INSERT[table].run(self.session, rows)
-                rows.clear()
+        """Insert the new rows now, so that queries find them."""
+        if self.events or self.tokens or self.letters:
+            self._insert(self.session.connection())
 
     def close(self) -> None:
         """Write all that is still unwritten. Nothing may be changed afterwards."""
-        self.store()
+        self._insert(self.connection)
         for match in self.matches.values():
-            write_changes(self.session, [match.game, *match.seats])
+            write_changes(self.session, self.connection, [match.game, *match.seats])
 
     @contextmanager
     def undone_if_refused(self) -> Iterator[None]:
@@ -112,7 +120,7 @@ class Work:
         self.store()
         copies, answers = {key: match.copy() for key, match in self.matches.items()}, list(self.answers)
         notices = len(self.notices)
-        # Left open if all goes well, so that rows are written once, at the end.
+        # Left open if all goes well, so that rows are written once, at the end. It costs SQL only if the block does.
         savepoint = self.session.begin_nested()
         try:
             yield
@@ -121,6 +129,12 @@ class Work:
             self.matches, self.answers, self.events, self.tokens, self.letters = copies, answers, [], [], []
             del self.notices[notices:]
             raise
+
+    def _insert(self, connection: Connection) -> None:
+        for table, rows in ((Event, self.events), (Token, self.tokens), (Letter, self.letters)):
+            if rows:
+                _INSERT[table].run(connection, rows)
+                rows.clear()
 
     def _load(self, game_id: int, lock: bool) -> Match:
         match = load(self.session, game_id, lock) if 0 < game_id < 2**31 else None

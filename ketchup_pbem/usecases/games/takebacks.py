@@ -30,12 +30,7 @@ def ask(work: Work, match: Match, asker: Seat, turn: int) -> None:
     """Ask each voter whether the game may go back to when `turn` moves had been made. The clock runs on."""
     about = {"game": match.game.id, "seat": asker.number, "turn": turn, "cards": match.position.turns[turn].cards}
     about["later"] = match.turn - turn - 1
-    questions = [
-        (player, Question(player_id=player.id, kind=Asked.UNDO, about=about, expires_at=work.now + _OPEN_FOR))
-        for player in voters(match, asker)
-    ]
-    work.session.add_all(question for _, question in questions)
-    work.session.flush()
+    questions = [(player, work.ask(player, Asked.UNDO, about, _OPEN_FOR)) for player in voters(match, asker)]
     match.game.undo_questions = [question.id for _, question in questions]
     work.record(match, Happened.UNDO_ASKED, asker)
     for player, question in questions:

@@ -62,17 +62,16 @@ def advance(work: Work, match: Match) -> None:
 
 
 def _bot_move(match: Match, seat: Seat, level: str) -> engine.Cards:
-    return bots.choose(level, engine.view(match.position, seat.number), SystemRandom())
+    return bots.choose(level, match.view(seat), SystemRandom())
 
 
 def _standing_move(match: Match, seat: Seat) -> tuple[engine.Cards, By] | None:
-    view = engine.view(match.position, seat.number)
     if seat.queued and seat.queued_for == match.turn:
         # If it is no longer the best, the player is asked: not even an order moves in its place.
         queued = cards_of(seat.queued)
-        return (queued, By.QUEUE) if still_best(view, queued) else None
+        return (queued, By.QUEUE) if still_best(match.view(seat), queued) else None
     # After an undo the player wants to choose, so no order makes that move.
-    if seat.order and match.turn != match.game.undone_to and (cards := by_order(seat.order, view)):
+    if seat.order and match.turn != match.game.undone_to and (cards := by_order(seat.order, match.view(seat))):
         return cards, By(seat.order)
     return None
 

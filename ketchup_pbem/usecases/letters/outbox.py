@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select
+from sqlalchemy import Connection, Select
 from sqlalchemy.orm import aliased
 from sqlmodel import bindparam, col, exists, func, select, update
 
@@ -14,7 +14,7 @@ from ketchup_pbem.store.states import UNSENT, Delivery
 from ketchup_pbem.store.tables import Letter, Memo, Player
 from ketchup_pbem.usecases.core.work import Work
 
-BATCH = 20  # Letters sent between two commits, and so the most that a crash can repeat.
+BATCH = 20  # The most letters sent between two commits, and so the most that a crash can repeat.
 PAUSE = "sending paused"  # The key of a memo. Nothing is sent before its time.
 _WORTH_A_RETRY_FOR = timedelta(days=7)
 
@@ -55,6 +55,11 @@ _SENT = Prepared(
 )
 
 
+def all_due(connection: Connection, now: datetime) -> list[Parcel]:
+    """As `next_batch` when there is no cap and nobody is busy, for less work."""
+    return list(map(Parcel._make, _ALL_DUE.rows(connection, now=now, most=BATCH)))
+
+
 def next_batch(work: Work, busy: Collection[int] = ()) -> list[Parcel]:
     """Letters that may leave now, oldest first. Each player in `busy` has one on its way, and their others wait."""
 
@@ -62,12 +67,10 @@ def next_batch(work: Work, busy: Collection[int] = ()) -> list[Parcel]:
         if most <= 0:
             return []
         query = query.where(col(Letter.player_id).not_in(busy)) if busy else query
-        rows = work.session.connection().execute(query, {"now": work.now, "most": min(BATCH, most)})
+        rows = work.connection.execute(query, {"now": work.now, "most": min(BATCH, most)})
         return list(map(Parcel._make, rows))
 
     cap = work.config.send.daily_cap
-    if cap is None and not busy:  # As after every move
-        return list(map(Parcel._make, _ALL_DUE.rows(work.session, now=work.now, most=BATCH)))
     if cap is None:
         return take(_DUE, BATCH)
     left = cap - sent_today(work) - len(busy)
@@ -92,7 +95,7 @@ def pause(work: Work) -> tuple[datetime, str] | None:
 
 def mark_sent(work: Work, parcels: Sequence[Parcel]) -> None:
     rows = [{"letter": parcel.id, "seen": parcel.attempts, "now": work.now} for parcel in parcels]
-    _SENT.run(work.session, rows)
+    _SENT.run(work.connection, rows)
 
 
 def hurry(work: Work) -> None:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, select
 from sqlmodel import col
 
-from ketchup_pbem import engine
 from ketchup_pbem.outgoing import Board, Line
 from ketchup_pbem.outgoing.draft import PROVISIONAL_GAMES
 from ketchup_pbem.store.club import Tournament
@@ -46,43 +45,57 @@ def wants_all_mail(work: Work, match: Match, player: Player) -> bool:
     return not match.game.quick and (player.mail or work.config.games.mail) == "all"
 
 
-def board(work: Work, match: Match, seat: Seat, player: Player, due: datetime | None = None) -> Board:
-    """The game as this player sees it. `due` is the deadline, if the caller knows it already."""
+def in_common(work: Work, match: Match) -> dict[str, Any]:
+    """The fields of a Board that are the same for every reader."""
+    game, people = match.game, [match.player(seat) for seat in match.seats]
+    return {
+        "game": game.id,
+        "status": game.status.value,
+        "names": match.names(),
+        "away": tuple(one.away_until if one else None for one in people),
+        "deadline": timedelta(seconds=game.deadline) if game.deadline else None,
+        "host_deck": game.host_deck,
+        "deserted": game.deserted,
+        "quick": game.quick,
+        "undone": game.undone_at is not None,
+        "hints": game.tournament_id is None,
+        "ratings": tuple(map(ratings.change, match.seats)),
+        "tournament": work.session.get_one(Tournament, game.tournament_id).name if game.tournament_id else None,
+        "provisional": tuple(one is not None and one.rated_games < PROVISIONAL_GAMES for one in people),
+        "rematch": game.keep_order,
+    }
+
+
+def board(
+    work: Work,
+    match: Match,
+    seat: Seat,
+    player: Player,
+    due: datetime | None = None,
+    common: dict[str, Any] | None = None,
+) -> Board:
+    """The game as this player sees it. Give the deadline and what is `in_common`, if they are known already."""
     game, my_turn = match.game, match.is_to_move(seat)
     if my_turn and game.turn_letter and game.deadline and not due:
         due = clock.schedule(work, game).deadline
     elif seat.daily_due and pace.waits_for_daily(match, seat, player):
         due = clock.deadline_after_daily(work, game, player, seat.daily_due)
-    people = [match.player(each) for each in match.seats]
     return Board(
-        game=game.id,
-        status=game.status.value,
-        view=engine.view(match.position, seat.number),
-        names=match.names(),
-        away=tuple(one.away_until if one else None for one in people),
+        view=match.view(seat),
         my_turn=my_turn,
         due=due,
-        deadline=timedelta(seconds=game.deadline) if game.deadline else None,
-        host_deck=game.host_deck,
-        deserted=game.deserted,
         held=game.status in RUNNING and not seat.resigned and match.held(seat),
         order=seat.order,
         queued=cards_of(seat.queued or ""),
         all_mail=wants_all_mail(work, match, player),
-        quick=game.quick,
-        undone=game.undone_at is not None,
-        hints=game.tournament_id is None,
-        ratings=tuple(map(ratings.change, match.seats)),
-        tournament=work.session.get_one(Tournament, game.tournament_id).name if game.tournament_id else None,
-        provisional=tuple(one is not None and one.rated_games < PROVISIONAL_GAMES for one in people),
-        shared_mailbox=any(one and one is not player and one.address == player.address for one in people),
-        rematch=game.keep_order,
+        shared_mailbox=any(one is not player and one.address == player.address for _, one in match.people()),
+        **(common or in_common(work, match)),
     )
 
 
 def events(work: Work, match: Match, first: int = 1) -> Sequence[Happening]:
     """The game's events from number `first`, secrets and all. Show them only through `line`."""
-    rows = _EVENTS.rows(work.session, game=match.game.id, first=first)
+    rows = _EVENTS.rows(work.connection, game=match.game.id, first=first)
     unstored = [
         Happening(*(event[name] for name in Happening._fields))
         for event in work.events

@@ -27,12 +27,7 @@ def offer(work: Work, player: Player, sender: str) -> Question | None:
         return None
     if not caps.allow(work, caps.key("aliases", player.address), QUESTIONS_A_DAY, caps.DAY):
         return None
-    question = Question(
-        player_id=player.id, kind=Asked.ALIAS, about={"address": address}, expires_at=work.now + OPEN_FOR
-    )
-    work.session.add(question)
-    work.session.flush()
-    return question
+    return work.ask(player, Asked.ALIAS, {"address": address}, OPEN_FOR)
 
 
 def answer(work: Work, request: Request, question: Question, yes: bool) -> Answer:

@@ -25,10 +25,7 @@ def ask(work: Work, request: Request, command: Command) -> Answer:
         "game": request.game_id,
         "moves": _own_moves(work, request),
     }
-    expires = work.now + (_MOVE_OPEN_FOR if isinstance(command, Play) else _OPEN_FOR)
-    question = Question(player_id=request.player.id, kind=Asked.DOUBT, about=about, expires_at=expires)
-    work.session.add(question)
-    work.session.flush()
+    question = work.ask(request.player, Asked.DOUBT, about, _MOVE_OPEN_FOR if isinstance(command, Play) else _OPEN_FOR)
     return Answer(question=question, refusal="doubt")
 
 

@@ -38,10 +38,7 @@ def confirm_first(work: Work, request: Request, command: New) -> Answer:
     check_signup(work, player)
     # To a stranger whose address was forged we repeat no free text.
     shown = [word for word in command.players if player.known or guests.is_plain(word)][:12]
-    about, expires = _wish(work, command) | {"shown": shown}, work.now + invitations.OPEN_FOR
-    question = Question(player_id=player.id, kind=Asked.START, about=about, expires_at=expires)
-    work.session.add(question)
-    work.session.flush()
+    question = work.ask(player, Asked.START, _wish(work, command) | {"shown": shown}, invitations.OPEN_FOR)
     return Answer(notes=(Note("quick_terms"),) * command.quick, question=question, where=Where.ALONE)
 
 
