@@ -1,6 +1,7 @@
 """Tokens that show whom they were sent to, even when a restore has removed every record of them."""
 
 import hmac
+from functools import lru_cache
 
 from ketchup_pbem import tokens
 
@@ -17,5 +18,11 @@ def was_sent_to(key: bytes, address: str, token: str) -> bool:
 
 def _signed(key: bytes, address: str, token: str) -> str:
     stem = token[:-_SIGNATURE]
-    digest = hmac.digest(key, f"{stem} {address}".encode(), "sha256")
-    return stem + tokens.spelled(digest[:_SIGNATURE])
+    signer = _keyed(key).copy()
+    signer.update(f"{stem} {address}".encode())
+    return stem + tokens.spelled(signer.digest()[:_SIGNATURE])
+
+
+@lru_cache(maxsize=1)
+def _keyed(key: bytes) -> hmac.HMAC:
+    return hmac.new(key, digestmod="sha256")  # Setting one up takes several times as long as using it.

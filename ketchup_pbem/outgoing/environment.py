@@ -10,12 +10,18 @@ from jinja2 import BaseLoader, Environment, FileSystemBytecodeCache, StrictUndef
 from jinja2.bccache import Bucket
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.ext import Extension
-from jinja2.nodes import Call, Getattr, Name, Node
+from jinja2.nodes import Call, Getattr, Name, Node, Template
+from markupsafe import Markup, escape
 
 from ketchup_pbem.outgoing.sources import BUILT_IN
 
 _MACRO_FILES = ("words", "html", "text")
 _OBJECTS = (*_MACRO_FILES, "mail", "board", "view", "brief", "seat", "choice")
+
+
+def escape_text(value: object) -> Markup:
+    """As `escape`, which would copy each piece of markup that a macro returns."""
+    return value if type(value) is Markup else escape(value)
 
 
 class _Direct(CodeGenerator):
@@ -27,6 +33,10 @@ class _Direct(CodeGenerator):
     def _is_field_of(self, node: Node, names: tuple[str, ...]) -> bool:
         owner = node.node if isinstance(node, Getattr) else None
         return isinstance(owner, Name) and owner.name in names and (self.filename or "").startswith(str(BUILT_IN))
+
+    def visit_Template(self, node: Template, frame: Frame | None = None) -> None:
+        super().visit_Template(node, frame)
+        self.writeline(f"from {__name__} import escape_text as escape")
 
     def visit_Getattr(self, node: Getattr, frame: Frame) -> None:
         if not self._is_field_of(node, _OBJECTS):
@@ -86,6 +96,6 @@ class _Cache(FileSystemBytecodeCache):
 def _bytecode_cache() -> _Cache | None:
     """Compiling the templates would otherwise take a fifth of each short-lived process."""
     try:
-        return _Cache(pattern="ketchup-4-%s.cache")  # A change to the Environment's options needs a new number.
+        return _Cache(pattern="ketchup-5-%s.cache")  # A change to the Environment's options needs a new number.
     except (OSError, RuntimeError):
         return None

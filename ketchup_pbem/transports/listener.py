@@ -37,6 +37,7 @@ def _names(kind: type, prefix: str) -> list[str]:
 class _Smtp(smtp.SMTP):
     line_length_limit = 64 * 1024  # For commands, and the size of the read buffer. A message's lines have no limit.
     connections: set["_Smtp"]
+    _unsent = ""  # The first lines of an answer
 
     def __dir__(self) -> list[str]:
         # For each connection aiosmtpd looks through every attribute for its verbs, at a twentieth of a move's cost.
@@ -46,6 +47,15 @@ class _Smtp(smtp.SMTP):
         # aiosmtpd's parser takes as long as the rest of the conversation, and a plain address needs none of it.
         plain = _PLAIN_PATH_AND_OPTIONS.fullmatch(arg)
         return (plain[1], plain[2] or "") if plain else super()._getaddr(arg)
+
+    async def push(self, status: AnyStr) -> None:
+        """An answer of several lines leaves in one packet."""
+        line = status if isinstance(status, str) else status.decode()
+        if line[3:4] == "-":
+            self._unsent += f"{line}\r\n"
+        else:
+            answer, self._unsent = self._unsent + line, ""
+            await super().push(answer)
 
     @smtp.syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:
