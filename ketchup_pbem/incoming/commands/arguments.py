@@ -7,13 +7,14 @@ from ketchup_pbem import languages
 from ketchup_pbem.incoming import commands as c
 from ketchup_pbem.incoming.commands import Command, dates
 from ketchup_pbem.incoming.commands.new_game import parse_new, undecorated
-from ketchup_pbem.incoming.commands.sentences import sentences
-from ketchup_pbem.incoming.commands.vocabulary import key, language_names, of_kind, section
+from ketchup_pbem.incoming.commands.sentences import only_move
+from ketchup_pbem.incoming.commands.vocabulary import in_language_of, key, language_names, of_kind, section
 from ketchup_pbem.text import ADDRESS
 
 _EDGES = " .,!;:*_`()-~="
 _QUOTES = "\"'«» "
-_SMILEY = re.compile(r" (?:[:;]-?[DPp]|<3)$")
+_LAST_SMILEY = re.compile(r" (?:[:;]-?[DPp3]|<3)$")
+_END_OF_A_SENTENCE = re.compile(r"(?<=..\S\S)\. |! |\?$")  # Not the dot of "Mrs." or of an initial.
 _LONGEST_NAME = 4  # Words.
 
 
@@ -32,15 +33,15 @@ def with_arguments(opener: str, head: str, rest: str) -> Command | None:
     match opener:
         case "status" | "history" | "review" if number:
             return c.Ask(opener, game=number)
-        case "next" if len(said := sentences(rest)) == 1 and said[0].move:
-            return c.Next(said[0].move)
+        case "next" if cards := only_move(rest):
+            return c.Next(cards)
         case "away":
             return _away(rest)
         case "new":
             return parse_new(head, rest) if rest or is_bare else None
         case "mail daily" if not rest or dates.parse_time(rest):
             return c.Mail("daily", dates.parse_time(rest))
-        case "name" if not is_a_form and (name := _name(rest)):
+        case "name" if not is_a_form and (name := _name(rest, vouched=_starts_a_persons_name(head, rest))):
             return c.Name(name)
         case "remove" if ADDRESS.fullmatch(address := undecorated(rest).strip('" ').lower()):
             return c.Remove(address)
@@ -64,7 +65,7 @@ def _trimmed(text: str) -> str:
     end = len(text)
     while end and (text[end - 1] in _EDGES or unicodedata.category(text[end - 1]) in ("So", "Sk")):
         end -= 1
-    return _SMILEY.sub("", text[:end]).lstrip(_EDGES)
+    return _LAST_SMILEY.sub("", text[:end]).strip(_EDGES)
 
 
 def _unpadded(keys: list[str]) -> list[str]:
@@ -73,17 +74,27 @@ def _unpadded(keys: list[str]) -> list[str]:
 
 def _is_usual(opener: str, head: str) -> bool:
     """Whether `head` is the word that our mails give for the command. "Urlaub" alone is only a remark."""
-    return any(key(head) == key(languages.spell(code, opener)) for code in languages.available())
+    return any(key(head).startswith(key(languages.spell(code, opener))) for code in languages.available())
 
 
-def _name(text: str) -> str:
+def _starts_a_persons_name(head: str, text: str) -> bool:
+    """Whether the first word is a name, though some language has it for prose: "An", "de Vries", "will"."""
+    first, _, others = text.partition(" ")
+    if first[:1].isupper():
+        return not (others and head.isupper())
+    if others:
+        return others.istitle() and key(first) in in_language_of(key(head), "particle")
+    return head.islower() and key(first) not in in_language_of(key(head), "prose")
+
+
+def _name(text: str, vouched: bool = False) -> str:
     """The name of a person, a place or a tournament; empty if `text` reads as prose. Quotes vouch for any name."""
     name = " ".join(text.strip(_QUOTES).split())
     if text[:1] in _QUOTES and text[-1:] in _QUOTES:
         return name
     first = key(name.partition(" ")[0])
     is_title = name.istitle() and " " in name
-    prose = (first in of_kind("prose") and not is_title) or name.endswith("?") or ". " in name[4:] or "! " in name
+    prose = (first in of_kind("prose") and not is_title and not vouched) or _END_OF_A_SENTENCE.search(name)
     return "" if prose or name.count(" ") >= _LONGEST_NAME else name
 
 

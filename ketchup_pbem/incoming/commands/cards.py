@@ -1,6 +1,7 @@
 """The cards that a sentence names: "4 4", "two fours", "a 3 and a 5", "2x4"."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ketchup_pbem.engine import VALUES, Cards
@@ -8,6 +9,7 @@ from ketchup_pbem.incoming.commands.words import Word
 
 HAND = 3
 _NOTHING = Word("", "")
+_SAYS_LITTLE = frozenset({"filler", "helper", "subject"})
 
 
 class Group(NamedTuple):
@@ -24,6 +26,7 @@ def groups(words: Sequence[Word]) -> list[Group]:
     found, at = [], 0
     while at < len(words):
         group = _group(words, at)
+        group = group and _rejected_part(words, group)
         if group and not _is_counting(words, group):
             if not _is_labelled(words, group):
                 found.append(group)
@@ -31,6 +34,15 @@ def groups(words: Sequence[Word]) -> list[Group]:
                 found.append(group._replace(exact=False))  # "I'm playing with 5", or "I'll play in 5".
         at = group.end if group else max(at + 1, _after_articles(words, at))
     return found
+
+
+def _rejected_part(words: Sequence[Word], group: Group) -> Group | None:
+    """`group`, or in "not the 5, the 3" only its part before the comma. More commas make a list."""
+    before = word_at(words, group.start - 1 - word_at(words, group.start - 1).has("verb"))
+    if not before.has("rejecting") or before.has("later"):
+        return group
+    commas = [at for at in range(group.start, group.end) if words[at].text in (",", ";")]
+    return _group(words[: commas[0]], group.start) if len(commas) == 1 else group
 
 
 def _is_labelled(words: Sequence[Word], group: Group) -> bool:
@@ -67,16 +79,18 @@ def _group(words: Sequence[Word], start: int) -> Group | None:
             at += 1
         item = _item(words, at)
         gap = word_at(words, at)
-        if not item and not gap.kinds and gap.key.isalpha() and len(gap.key) <= 3:  # The "and" of another language.
+        may_be_and = gap.kinds <= _SAYS_LITTLE and gap.key.isalpha() and len(gap.key) <= 3  # In some language.
+        if not item and (gap.has("between") or may_be_and):
             item = _item(words, at + 1)
-            exact &= item is None
+            is_and = gap.has("between") and (gap.text.islower() or not gap.has("unit"))  # "3. OG 5" is an address.
+            exact &= item is None or is_and
     return Group(tuple(sorted(cards)), start, end, exact) if cards else None
 
 
 def _item(words: Sequence[Word], start: int) -> Group | None:
     """One card, or several of one value, with the articles before it."""
     at = _after_articles(words, start)
-    word, following = word_at(words, at), word_at(words, at + 1)
+    word = word_at(words, at)
     if word.has("run"):
         return Group(tuple(int(digit) for digit in word.key if digit.isdigit()), start, at + 1)
     if not word.value:
@@ -85,8 +99,8 @@ def _item(words: Sequence[Word], start: int) -> Group | None:
         return found._replace(start=start)
     if not _is_card(word):
         return None
-    if following.has("counts") and not _is_card(word_at(words, _after_articles(words, at + 2))):  # "6 twice"
-        return Group((word.value,) * following.value, start, at + 2)
+    if found := _repeated(words, at):
+        return found._replace(start=start)
     several = not word.has("numbers", "nouns") or (at > start and words[start].has("several"))
     return Group((word.value,) * (2 if several else 1), start, at + 1, exact=not several)
 
@@ -101,22 +115,40 @@ def _product(words: Sequence[Word], at: int) -> Group | None:
         return None
     right = _after_articles(words, at + 2)
     count, value = sorted((words[at].value, word_at(words, right).value))
-    return Group((value,) * count, at, right + 1) if 1 <= count <= HAND and value in VALUES else None
+    return Group((value,) * count, at, right + 1) if count and value in VALUES else None
+
+
+def _repeated(words: Sequence[Word], at: int) -> Group | None:
+    """`6 twice`, `4 (x2)`, `4 (2x)`."""
+    card, following = (words[at].value,), word_at(words, at + 1)
+    if following.has("counts"):
+        before_a_card = _is_card(word_at(words, _after_articles(words, at + 2)))
+        if following.has("repeat") or not before_a_card:
+            return Group(card * following.value, at, at + 2, exact=not before_a_card)
+    elif following.text == "(":
+        inside = list(takewhile(lambda word: not word.has("comma"), words[at + 2 : at + 5]))
+        counts = [word.value for word in inside if not word.has("times")]
+        is_a_count = any(word.has("times", "repeat") for word in inside) and len(counts) == 1
+        if is_a_count and 1 <= counts[0] <= HAND and len(inside) <= 2:
+            return Group(card * counts[0], at, at + 2 + len(inside))
+    return None
 
 
 def _counted(words: Sequence[Word], at: int) -> Group | None:
-    """`two 4s`, `both my fours`, `deux 4`."""
+    """`two 4s`, `both my fours`, `3 of my 4s`, `deux 4`. `4 4s` is too many, which the rules will say."""
     count = words[at]
-    if count.value > HAND or not count.has("numbers", "counts"):
+    if not count.has("numbers", "counts"):
         return None
-    is_card_too = _is_card(count)
-    place = at + 1 if is_card_too else _after_articles(words, at + 1)
+    is_card_too, is_a_part = _is_card(count), word_at(words, at + 1).has("partitive")
+    place = at + 1 if is_card_too and not is_a_part else _after_articles(words, at + 1 + is_a_part)
     card = word_at(words, place)
     if not _is_card(card):
         return None
-    in_digits = count.key.isdigit(), card.key.isdigit()
+    in_digits = any(map(str.isdigit, count.key)), card.key.isdigit()
     if not card.has("numbers"):
         exact = True
+    elif is_a_part or count.value > HAND:
+        return None
     elif not is_card_too:
         exact = not all(in_digits)  # "2 4" may be a slip for "3 4".
     elif in_digits == (False, True) or (card.has("plurals") and not word_at(words, place + 1).value):

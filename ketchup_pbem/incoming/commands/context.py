@@ -64,6 +64,8 @@ def _leads_in(before: Sentence, this: Sentence, bare: bool) -> bool:
         return True
     if (last := clause.words[-1]).has("filler"):  # "I have now"
         return next((word for word in reversed(clause.words) if not word.has("filler")), last).has("open", "holding")
+    if last.has("label") and last.has("unit") and not (this.groups or before.has(*UNSURE)):
+        return False  # Only a number carries on from "See you on Sunday".
     return last.has(*_LEAVES_OPEN, *OF_THE_GAME, *UNSURE, "others") and not last.has("later")
 
 

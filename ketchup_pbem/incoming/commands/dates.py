@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import pairwise
 
 from ketchup_pbem import languages
 from ketchup_pbem.config import durations
@@ -28,10 +29,10 @@ def number(word: str) -> int | None:
 def duration(text: str) -> timedelta | None:
     """`5d`, `2 weeks`, `a day`, `1w 2d`, `zwei Wochen`. The words are put into the host's form, and parsed as that."""
     total, amount, ended = timedelta(), None, False
-    for typed in _NUMBER_OR_WORD.findall(text):
+    for before, typed in pairwise(["", *_NUMBER_OR_WORD.findall(text)]):
         word = key(typed)
         unit = section("durations").one(word)
-        if unit and (amount or len(word) > 3):
+        if unit and (amount or len(word) > 3 or key(before) in of_kind("article")):
             try:
                 total += durations.parse_duration(unit if unit[0].isdigit() else "1" + unit) * (amount or 1)
             except OverflowError:

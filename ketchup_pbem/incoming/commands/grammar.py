@@ -11,9 +11,9 @@ from ketchup_pbem.engine import Cards
 from ketchup_pbem.incoming import commands as c
 from ketchup_pbem.incoming.commands import Command
 from ketchup_pbem.incoming.commands.arguments import with_arguments
-from ketchup_pbem.incoming.commands.sentences import sentences
+from ketchup_pbem.incoming.commands.sentences import ARROW, only_move
 from ketchup_pbem.incoming.commands.talk import parse_say
-from ketchup_pbem.incoming.commands.vocabulary import Table, key, language_names, of_kind, section
+from ketchup_pbem.incoming.commands.vocabulary import key, language_names, of_kind, section
 from ketchup_pbem.incoming.commands.words import COLON, COMMA, PICTURE, QUESTION, STOP, Token, tokens
 from ketchup_pbem.incoming.message.lines import fold
 from ketchup_pbem.text import one_line
@@ -76,10 +76,8 @@ def parse_line(line: str) -> Command | None:
     command: Command | None = None
     if parsed := other_than_a_move(rest):
         command = parsed.command if parsed.certain else None
-    elif len(rest) <= LONGEST and "@" not in rest and (said := sentences(fold(rest))):
-        moves = [sentence.move for sentence in said if sentence.groups]
-        if len(moves) == 1 and moves[0] and "→" not in rest and all(sentence.understood for sentence in said):
-            command = c.Play(moves[0])
+    elif len(rest) <= LONGEST and "@" not in rest and ARROW not in rest and (cards := only_move(fold(rest))):
+        command = c.Play(cards)
     return as_typed(command, line, game) if command else None
 
 
@@ -118,6 +116,7 @@ def other_than_a_move(line: str) -> Parsed | None:
         return Parsed(*talk)
     if len(line) > 2 * LONGEST or len(text := fold(line).removeprefix("/")) > LONGEST:
         return None
+    text = text.strip("'") if text.startswith("'") else text
     found = [token for token in tokens(text) if token.key not in _PUNCTUATION]
     keys = [token.key for token in found]
     starts, ends = _polite_starts(keys), _polite_ends(keys)
@@ -143,13 +142,17 @@ def _polite_starts(keys: Sequence[str]) -> list[int]:
 def _polite_ends(keys: Sequence[str]) -> list[int]:
     """Each place at which it may end. "Your turn" may follow a command, but our own mail starts with it."""
     ends = [len(keys)]
-    while len(ends) <= _MOST_POLITE_PHRASES and (length := _ending(of_kind("polite", "others"), keys[: ends[-1]])):
+    while len(ends) <= _MOST_POLITE_PHRASES and (length := _polite_ending(keys[: ends[-1]])):
         ends.append(ends[-1] - length)
     return ends
 
 
-def _ending(table: Table, keys: Sequence[str]) -> int:
-    return next((length for length in range(min(5, len(keys)), 0, -1) if " ".join(keys[-length:]) in table), 0)
+def _polite_ending(keys: Sequence[str]) -> int:
+    for length in range(min(5, len(keys)), 0, -1):
+        phrase = " ".join(keys[-length:])
+        if phrase in of_kind("polite") or (length > 1 and phrase in of_kind("others")):
+            return length
+    return 0
 
 
 def _phrase(keys: list[str]) -> Parsed | None:
@@ -187,7 +190,15 @@ def _opened(text: str, found: Sequence[Token], start: int, end: int) -> Command 
     if not opener or start + length > end:
         return None
     head = text[found[start].end - len(found[start].text) : found[start + length - 1].end]
+    if opener in ("name", "new") and end < len(found) and _is_a_short_name(found[end], text):
+        end += 1
     stop = len(text) if end == len(found) else found[end].end - len(found[end].text)
     if "@" in text[stop - 1 :].partition(" ")[0] or (text[stop - 1] not in " ,.!-(" and stop < len(text)):
         stop = len(text)  # The polite word is part of an address or a name.
     return with_arguments(opener, head, text[found[start + length - 1].end : stop])
+
+
+def _is_a_short_name(token: Token, text: str) -> bool:
+    """Whether a polite word is written as a name, as in "name Ann So"."""
+    before = text[: token.end - len(token.text)].rstrip()
+    return token.text.istitle() and len(token.text) == 2 and before[-1:].isalpha()

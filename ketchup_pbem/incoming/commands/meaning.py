@@ -92,7 +92,9 @@ def _moves(typed: Sequence[Passage], said: Sequence[Sentence]) -> Iterator[tuple
     unclear = any(passage.mentions_a_game for passage in typed) or (None in games and len(games) > 1)
     for game in games:
         if found := moves.find([each for each in said if each.game in (game, None) or not each.groups]):
-            line = typed[found.sentence.line].line
+            line, parsed = typed[found.sentence.line].line, typed[found.sentence.line].parsed
+            if parsed and isinstance(parsed.command, Say) and not found.sentence.has("verb", "correction"):
+                continue  # "Say I needed that 5" is likelier to be talk.
             move = as_typed(Play(found.cards), line.text, found.sentence.game)
             yield found.sentence.line, Parsed(move, found.certain and not unclear and not line.runs_on)
 

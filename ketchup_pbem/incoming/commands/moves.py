@@ -10,6 +10,8 @@ from ketchup_pbem.incoming.commands.sentences import OF_THE_GAME, TAKING_BACK, U
 from ketchup_pbem.incoming.commands.withdrawals import is_withdrawn
 from ketchup_pbem.incoming.commands.words import STOP
 
+_LONGEST_SLIP = 7  # Cards, as many as in the longest set.
+
 
 class Finding(NamedTuple):
     cards: Cards
@@ -31,7 +33,8 @@ def find(said: Sequence[Sentence]) -> Finding | None:
 def _is_certain(said: Sequence[Sentence], at: int, cards: Cards) -> bool:
     earlier, later = said[:at], said[at + 1 :]
     bare = not said[at].has(*OF_THE_GAME)
-    if len(cards) > HAND and (len(cards) > HAND + 1 or len(said) > 1):  # One too many is a slip; the rules refuse it.
+    # Too many cards are a slip, which the rules refuse. Amid talk they are other numbers.
+    if len(cards) > HAND and (len(cards) > _LONGEST_SLIP or any(map(_is_talk, said))):
         return False
     if len(cards) == 1 and any(other.move and len(other.words) == 1 and not other.in_footer for other in later):
         return False  # One card to a line may be a pair.

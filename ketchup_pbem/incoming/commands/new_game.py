@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ketchup_pbem.incoming.commands import New, dates
-from ketchup_pbem.incoming.commands.vocabulary import key, of_kind, section
+from ketchup_pbem.incoming.commands.vocabulary import in_language_of, key, of_kind, section
 from ketchup_pbem.text import ADDRESS
 
 SHORT_GAME = 20
@@ -26,9 +26,9 @@ def parse_new(head: str, text: str) -> New | None:
     """The game that is asked for; None for prose, such as "New phone". `head` is the opening word as typed."""
     pieces = _PIECE.findall(undecorated(text))
     keys = [piece if "@" in piece or piece[0] in '"«,' else key(piece) for piece in pieces]
-    game, at = New(()), 0
+    game, opener, at = New(()), key(head), 0
     while at < len(pieces):
-        step = _setting(game, pieces, keys, at) or _bots(game, keys, at) or _player(game, pieces[at], at)
+        step = _setting(game, pieces, keys, at) or _bots(game, keys, at) or _player(game, opener, pieces[at], at)
         if step is None or len(step[0].players) > _MOST_WORDS:
             return None
         game, at = step
@@ -78,17 +78,24 @@ def _bots(game: New, keys: list[str], at: int) -> tuple[New, int] | None:
     return replace(game, players=game.players + (":".join(["bot", *level]),) * (count or 1)), at
 
 
-def _player(game: New, piece: str, at: int) -> tuple[New, int] | None:
+def _player(game: New, opener: str, piece: str, at: int) -> tuple[New, int] | None:
     quoted = piece[0] in '"«'
     name = piece.strip('"«» ') if quoted else piece
     word = key(name)
     meanings = section("options").meanings.get(word.removeprefix("bot "), set())
+    is_prose = any(word in in_language_of(each, "prose") for each in (opener, "new"))  # All borrow from English.
     if ADDRESS.fullmatch(address := name.lower().rstrip(".:?")):
         name = address
     elif word.startswith("bot ") and (meanings & _LEVELS or ":" in name):
         name = "bot:" + min(meanings & _LEVELS or {word.removeprefix("bot ")})
-    elif not word or (word in of_kind("padding") and not quoted):
+    elif not word or (_is_padding(opener, name) and not quoted):
         return game, at + 1
-    elif not quoted and (word in of_kind("prose") or meanings & {"remind", "deadline"} or not _NAME.fullmatch(name)):
+    elif not quoted and (is_prose or meanings & {"remind", "deadline"} or not _NAME.fullmatch(name)):
         return None
     return replace(game, players=(*game.players, name)), at + 1
+
+
+def _is_padding(opener: str, piece: str) -> bool:
+    """Another language's word may be part of a name: "new Les", "new Bob de Vries"."""
+    may_be_a_name = piece.istitle() or key(piece) in in_language_of(opener, "particle")
+    return key(piece) in (in_language_of(opener, "padding") if may_be_a_name else of_kind("padding"))

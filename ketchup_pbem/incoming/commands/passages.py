@@ -47,7 +47,8 @@ def passages(lines: Iterable[Line], sender_name: str) -> list[Passage]:
         has_moved |= any(sentence.move for sentence in passage.sentences)
         if not passage.sentences or _is_only_a_command(passage):
             passage.sentences = [Sentence([], STOP)]
-        if found and line.after_quote:
+        answered = len(found) == 1 and found[0].parsed == Parsed(YesNo(False))  # To our question, not to this line.
+        if found and (line.after_quote or answered):
             found[-1].sentences[-1].end = found[-1].sentences[-1].end or STOP
         for sentence in passage.sentences:
             sentence.line, sentence.in_footer, sentence.game = number, passage.in_footer, game

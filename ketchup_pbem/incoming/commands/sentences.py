@@ -113,6 +113,13 @@ def sentences(line: str, names: frozenset[str] = frozenset()) -> list[Sentence]:
     return [Sentence(part, end) for part, end in _parts(found) if any(not word.has("comma") for word in part)]
 
 
+def only_move(line: str) -> Cards | None:
+    """The cards, if a folded line is one move and all its other words are harmless."""
+    said = sentences(line)
+    moves = [sentence.move for sentence in said if sentence.groups]
+    return moves[0] if len(moves) == 1 and all(sentence.understood for sentence in said) else None
+
+
 def _without_our_description(found: list[Word]) -> list[Word]:
     """A line from our list of choices, "4 4 → collects 4", is its cards, unless the player has added a doubt."""
     arrow = next((at for at, word in enumerate(found) if word.text in (ARROW, "->")), 0)
@@ -179,7 +186,7 @@ def _parts_nothing(before: Word, mark: Word, after: Word) -> bool:
     """Whether the mark is the dash in "3 - 5", or a smiley before another mark."""
     if mark.key == PICTURE:
         return after.key in (STOP, QUESTION, COLON, PICTURE)
-    return mark.text == "-" and before.has("numbers") and after.has("numbers")
+    return mark.text in ("-", "--") and before.has("numbers") and after.has("numbers")
 
 
 def _is_within_a_sentence(before: Word, after: Word, has_verb: bool) -> bool:

@@ -57,8 +57,7 @@ def _weight(sentence: Sentence, clause: Sentence, group: Group) -> int:
     if clause.understood:
         return 4 + 2 * by_a_verb + (sentence.move is not None)
     if by_a_verb:
-        denied = before.has("negation") or any(word.has("rejecting") and word.has("negation") for word in near)
-        return 0 if denied else 3 if clause.has("past", "later", "negation") else 6
+        return 0 if _is_denied(clause, group) else 3 if clause.has("past", "later", "negation") else 6
     if clause.has("holding", "quantity", "question") or (sentence.end == QUESTION and len(words) > SHORT + 1):
         return 0
     at_an_edge = group.start == 0 or group.end == len(words) or len(words) <= SHORT
@@ -66,13 +65,25 @@ def _weight(sentence: Sentence, clause: Sentence, group: Group) -> int:
     return 1 + signs if signs or at_an_edge else 0
 
 
+def _is_denied(clause: Sentence, group: Group) -> bool:
+    """Whether a "not" near `group` is about it. In "play 3 not 5" it is about the 5."""
+    words = clause.words
+    end = min([group.end + SHORT, *(other.start - 1 for other in clause.groups if other.start > group.end)])
+    near = words[max(0, group.start - SHORT) : end]
+    return word_at(words, group.start - 1).has("negation") or any(
+        word.has("rejecting") and word.has("negation") for word in near
+    )
+
+
 def _adds(mention: Mention, earlier: Mention) -> bool:
-    """Whether its cards go with the earlier ones: "and the 5 as well", or one card to a line."""
+    """Whether its cards go with the earlier ones: "and the 5 as well", "3. 5. 7", or one card to a line."""
     sentence, clause = mention.sentence, mention.clause
     if mention.corrects or sentence.has("hedge", "negation", "later", "past"):
         return False
     if sentence is earlier.sentence or clause.has("addition"):
         return clause.has("addition")
+    if len(sentence.words) == 1 and sentence.line == earlier.sentence.line and sentence.move and earlier.sentence.move:
+        return True
     one_to_a_line = len(sentence.words) == 1 == len(earlier.sentence.words) and sentence.end == LINE_END
     return one_to_a_line or any(word.has("joiner") for word in (earlier.sentence.words[-1], *clause.words[:2]))
 

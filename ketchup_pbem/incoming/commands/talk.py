@@ -36,11 +36,11 @@ def parse_say(line: str) -> tuple[Say, bool] | None:
     asks = any(sentence.end == QUESTION for sentence in said)
     # A capital may be a phone's doing, or the start of an ordinary sentence.
     typed_as_a_command = start["word"].islower()
-    starts_afresh = typed_as_a_command and first.text.istitle() and len(first.text) > 1  # "say What a game!"
+    starts_afresh = first.text.istitle() and len(first.text) > 1  # "say What a game!"
     aside = of_kind("aside").span(keys) > 0 and not first.has(*PLEASANT) and not starts_afresh
-    if any(sentence.groups for sentence in said) and (asks or relayed or aside or not typed_as_a_command):
-        return None
-    if aside and (asks or not typed_as_a_command):
+    has_cards = any(sentence.groups for sentence in said)
+    has_a_move = not typed_as_a_command and any(sentence.move for sentence in said)
+    if (has_cards and (relayed or aside or has_a_move)) or (aside and not typed_as_a_command):
         return None
     pleasant = all(sentence.is_pleasantry for sentence in said)
-    return talk, not relayed and not aside and (typed_as_a_command or pleasant)
+    return talk, not (relayed or aside or (has_cards and asks)) and (typed_as_a_command or pleasant)

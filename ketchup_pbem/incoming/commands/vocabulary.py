@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from ketchup_pbem import languages
@@ -14,12 +14,14 @@ Kind = Literal[
     "closing", "person", "hedge", "negation", "question", "past", "later", "holding", "contrast", "quantity", "framing",
     "retraction", "correction", "rejecting", "others", "unit", "label", "game", "pointer", "open", "choice", "wish",
     "proposal", "asking", "prose", "padding", "aside", "relay", "link", "am", "pm", "clock",
-    "subject", "praise", "outcry", "apology", "abbreviation",
+    "subject", "praise", "outcry", "apology", "abbreviation", "between", "repeat", "partitive", "device", "particle",
     "numbers", "counts", "plurals", "nouns", "run", "figure", "comma", "name",
 ]  # fmt: skip
 Section = Literal["commands", "perhaps", "openers", "options", "months", "weekdays", "durations", "numbers"]
 
-_ROUND_COMMANDS = ("wish", "proposal", "asking", "prose", "padding", "aside", "relay", "link", "am", "pm", "clock")
+_ROUND_COMMANDS = (
+    "wish", "proposal", "asking", "prose", "particle", "padding", "aside", "relay", "link", "am", "pm", "clock",
+)  # fmt: skip
 _ACCENT = re.compile("[\u0300-\u036f]")
 _NOT_IN_A_KEY = re.compile(r"[^\w,]+")
 _WITHOUT_UMLAUTS = {ord("ä"): "ae", ord("ö"): "oe", ord("ü"): "ue"}
@@ -86,6 +88,14 @@ def section(name: Section) -> Table:
 def of_kind(*kinds: Kind) -> Table:
     """The phrases of these kinds, in all languages together."""
     return Table((kind, languages.word_list(code)["kinds"][kind]) for code in languages.available() for kind in kinds)
+
+
+@lru_cache(maxsize=64)
+def in_language_of(opener: str, kind: Kind) -> Table:
+    """The phrases of a kind, in the first language that has this key among its openers, or else in English."""
+    lists = map(languages.word_list, languages.available())
+    own = next((words for words in lists if opener in Table(words["openers"].items())), languages.word_list("en"))
+    return Table([(kind, own["kinds"][kind])])
 
 
 @cache

@@ -24,7 +24,7 @@ _TOKEN = re.compile(
       | (?P<question>[.!]*+\?[.!?]*+)
       | (?P<stop>\.(?![^\W\d])[.!]*+|![.!]*+)
       | (?P<comma>[,;()])
-      | (?P<sign>[^\s\w"'`*\[\]{}«»‹›~.-]|(?<=\d)\*(?=\d))""",
+      | (?P<sign>[^\s\w"'`*\[\]{}«»‹›~.-]|(?<=[^\W_])\*(?=[^\W_])|(?<=\w\ )\*(?=\ \w))""",
     re.VERBOSE,
 )
 _MARKS = {"picture": PICTURE, "colon": COLON, "question": QUESTION, "stop": STOP, "rule": STOP, "comma": COMMA}
@@ -32,6 +32,7 @@ _OUR_SIGNS = "▲■★✱●○"  # Our templates put one on every line that co
 _SIGNS: dict[Kind, str] = {
     "joiner": "+&/",
     "times": "*",
+    "filler": "*",
     "pointer": "^↑",
     "comma": COMMA,
     "hedge": "🤔❓❔🤷",
@@ -39,7 +40,9 @@ _SIGNS: dict[Kind, str] = {
 }
 _STARRED_CORRECTION = re.compile(r"\*[3-7][3-7 ]*+|[3-7][3-7 ]*+\*")
 _OUTVOTED = 6
+_LONGEST_DEVICE_LINE = 6  # Words, as in "Sent from my Samsung Galaxy S7".
 _DIGITS_OR_LETTERS = re.compile(r"\d+|\D+")
+_REPEATED_LETTER = re.compile(r"([a-z])\1(?:\1+|$)")
 _RUN_OF_CARDS = re.compile(r"[3-7]([-./]?)[3-7](?:\1[3-7])?")
 
 
@@ -73,6 +76,17 @@ def tokens(line: str) -> list[Token]:
             found.append(Token(PICTURE, text, match.end()))
         else:
             found.append(Token("~" if group == "struck" else _MARKS.get(group, text), text, match.end()))
+    return _without_a_make(found)
+
+
+def _without_a_make(found: list[Token]) -> list[Token]:
+    """Leaves out the "Pixel 7" of a closing "Sent from my Pixel 7". Known words stay: they may take a move back."""
+    keys = [token.key for token in found[: -1 if found and found[-1].key == STOP else None]]
+    for at in range(max(0, len(keys) - _LONGEST_DEVICE_LINE), len(keys) - 1):
+        if (length := of_kind("device").span(keys, at)) and (make := keys[at + length :]):
+            names = make[:-1] if len(make) > 1 and make[-1].isdigit() else make
+            if all(name[:1].isalpha() and name not in lexicon() for name in names):
+                return found[: at + length]
     return found
 
 
@@ -83,16 +97,28 @@ def _is_picture(sign: str) -> bool:
 
 
 def _unglued(text: str, start: int) -> Iterator[Token]:
-    """`play35`, `3and5` and `2x4` come apart. `U6` and `4th` do not."""
+    """`play35`, `3and5` and `2x4s` come apart. `U6` and `4th` do not."""
     pieces = [text]
     if not text.isalpha() and not text.isdigit():
         apart = _DIGITS_OR_LETTERS.findall(text)
-        glue = of_kind("verb", "times", "polite", "joiner") if len(text) > 2 else of_kind("times")
-        if all(piece.isdigit() or key(piece) in glue for piece in apart):
+        if len(apart) > 2 and _key(plural := "".join(apart[-2:])) in lexicon():
+            apart[-2:] = [plural]
+        glue = of_kind("verb", "times", "polite", "joiner", "noun") if len(text) > 2 else of_kind("times")
+        if all(piece[0].isdigit() or key(piece) in glue for piece in apart):
             pieces = apart
     for piece in pieces:
         start += len(piece)
-        yield Token(key(piece.replace("'", "")), piece, start)
+        yield Token(_key(piece), piece, start)
+
+
+def _key(text: str) -> str:
+    """The key of a word. An interjection may be drawn out: "pleaaase", "noooo", "plzz"."""
+    typed = key(text.replace("'", ""))
+    if not _REPEATED_LETTER.search(typed) or typed in lexicon():
+        return typed
+    shorter = (_REPEATED_LETTER.sub(letters, typed) for letters in (r"\1\1", r"\1"))
+    interjections = of_kind("polite", "filler", "social", "outcry", "retraction")
+    return next((word for word in shorter if word in interjections), typed)
 
 
 def words(line: str) -> list[Word]:

@@ -20,23 +20,43 @@ MOVES = {
             "/play 3 5",
         ),
         *('play "3 5"', "**Play** 3 5", "hmm, 3 5", "🙂 3 5", "3 5 xx", "Hi all, 3 5 thank you so much"),
+        *(
+            "3 EN 5",
+            "3 en 5",
+            "3 og 5",
+            "3 y 5",
+            "3 e 5",
+            "ik speel 3 en 5",
+            "juego 3 y 5",
+            "3 -- 5",
+            "cards3 5",
+            "play*3 5*",
+        ),
+        *("my move's 3 5", "I'd like to pick 3 5", "I want to go with 3 5", "ummm 3 5", "pleaaase 3 5", "3 5 xxxxx"),
+        *("3 5 plzz", "3 5 Sent from my Samsung Galaxy smartphone.", "3 5 sent from my Pixel 7"),
     ],
     (4, 4): ["two fours", "2x4", "4x2", "2 × 4", "two 4s", "2 4's", "a pair of fours", "both 4s", "double 4", "44"],
+    (7, 7): ["7 (x2)", "7(×2)", "7 (2x)", "7s (x2)", "seven (twice)", "2x7s", "2x7's", "2 * 7", "7 * 2", "two*seven"],
+    (4, 4, 4): ["4 (x3)", "3 of my 4s", "3 lots of fours", "3 * 4"],
+    (4, 4, 5): ["4 (x2) 5", "4 (x2) and 5", "5 4 (x2)", "4 twice, 5", "5 both 4s"],
     (3, 5, 5): ["Play 3, 5 and 5.", "a three and two fives", "3 55", "3 + 2x5"],
     (5, 5, 5): ["three fives", "3x5", "5x3", "all three 5s"],
     (6, 6): ["two sixes", "6 twice", "zwei Sechser", "zweimal die 6", "beide 6er", "deux 6", "une paire de six"],
     (5, 7): ["Ich spiele die Fünf und den Siebener", "fuenf und sieben", "funf u. 7", "Je pose le cinq et un 7"],
-    (3, 3, 3, 3): ["3 3 3 3"],
+    (3, 3, 3, 3): ["3 3 3 3", "4 3s", "four of my threes"],
+    (4, 4, 4, 4): ["4 4s", "four fours", "4x4"],
 }
 OTHERS = {
     c.Ask("status"): ["what's the score?", "whose turn is it?", "Status", "status?", "show me the status please"],
+    c.Ask("rules"): ["rules plzz", "pleeeease, rules", "rules Sent from my BlackBerry", "list me the rules"],
     c.Ask("games"): ["my games"],
     c.Ask("help"): ["HELP!"],
     c.Say("see you at 5:30"): ["say see you at 5:30", "Say: see you at 5:30"],
     c.Say("½ a ★, thanks!"): ["say ½ a ★, thanks!"],
     c.Say("[ref]"): ["say ku1" + "a" * 17],
     c.Say(""): ["say", "say "],
-    c.Next((6,)): ["next 6", "Next: play a six"],
+    c.Next((6,)): ["next 6", "Next: play a six", "next 6. xx", "next 6 - over to you"],
+    c.Away("a day"): ["away a day", "away for a day", "away for a day, :D"],
     c.Next(()): ["next off"],
     c.Auto("safe"): ["auto safe", "Auto-safe."],
     c.Away(""): ["away"],
@@ -51,6 +71,15 @@ OTHERS = {
     c.Rematch(): ["rematch?", "can we play again?"],
     c.Mail("turns"): ["mail turns"],
     c.Name("Ann Lee"): ["Name Ann Lee", "name: Ann Lee", "name = Ann Lee", "change my name to Ann Lee"],
+    c.Name("van Dam"): ["change :D name to van Dam"],
+    **{
+        c.Name(name): [f"name {name}", f"change name to {name}", f"'name {name}'", f"name {name}, :D"]
+        for name in ("An", "Will", "will", "Les", "So", "Ann So", "Ann Her", "de Vries", "Mary J. Blige", "THE BOSS")
+    },
+    **{
+        c.New(tuple(name.split())): [f"new {name}", f"New game with {name}"]
+        for name in ("Will", "Les", "Ton", "Ann So", "Bob de Vries", "Mary J. Blige")
+    },
     c.Remove("ann@x.example"): ["remove Ann@x.example<mailto:Ann@x.example>"],
     c.Stop(): ["STOP", "unsubscribe"],
     c.Ask("status", game=11): ["status 11", "game 11: status", "état partie 11"],
@@ -73,9 +102,9 @@ OTHERS = {
     c.New(("Bob", "bot:hard"), deadline=timedelta(days=2)): [
         "neues Spiel mit Bob und einem schweren Bot, Frist 2 Tage"
     ],
-    c.New(()): ["new game"],
+    c.New(()): ["new game", "newgame"],
     c.New(("bob@x", "cy@y", "bot")): ["new bob@x cy@y bot", "New bob@x<mailto:bob@x>, Cy Lee <cy@y> and a bot"],
-    c.New(("Bob", "Cy")): ["new game with Bob and Cy", "Start a new game with Bob & Cy"],
+    c.New(("Bob", "Cy")): ["new game with Bob and Cy", "Start a new game with Bob & Cy", "new Bob und Cy"],
     c.New(("bot", "bot")): ["new 2 bots"],
     c.New(("bot:hard",), deadline="none", first_to=20): [
         "new bot:hard short deadline none",
@@ -93,6 +122,8 @@ NO_COMMANDS = [
     *("Away from my desk until Monday", "Back on Monday", "New phone, who dis", "New York", "Name: John"),
     *("Leave it with me", "Join us for dinner", "Quiet day today", "Watch this", "Watch!", "quiet 25-8", "Nom de Dieu"),
     *("New address: ann@x", "next time", "stop it", "no idea", "3 5 <mailto:ketchup@x?body=3%205>"),
+    *("3. OG 5", "3 en 5 minutes", "en 5", "4 (2)", "4 twice 5", "all 3 4", "3 5 sent from my pocket", "Name it"),
+    *("Name ist Peter", "NAME AND ADDRESS", "nouveau message", "I want new glasses"),
 ]
 
 
