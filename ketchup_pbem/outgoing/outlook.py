@@ -57,7 +57,7 @@ def standing_out(ranked: list[Choice]) -> list[bool]:
 
 def near_end(view: View) -> NearEnd | None:
     """Who could end the game within about two turns, if anyone."""
-    if view.first_to and view.first_to - max(view.scores) <= _FEW_POINTS:
+    if view.first_to and any(view.scores) and view.first_to - max(view.scores) <= _FEW_POINTS:
         return NearEnd(view.scores.index(max(view.scores)), view.first_to - max(view.scores), True)
     left = [hand + pile for hand, pile in zip(view.hand_sizes, view.pile_sizes, strict=True)]
     return NearEnd(left.index(min(left)), min(left), False) if min(left) <= _FEW_CARDS else None

@@ -22,7 +22,8 @@ def test_away_stops_the_clocks_in_all_games_and_tells_the_others(club):
 def test_back_ends_an_absence(club):
     ann, _ = club.start("ann", "bob")
     ann.reply("away until 20 March")
-    assert "Please move by" in ann.reply("back").text
+    answer = ann.reply("back").text
+    assert "Please move by" in answer and "You are away" not in answer
     club.tick("1d")
     assert ann.kinds() == ["reminder"]
 

@@ -7,7 +7,6 @@ from itertools import permutations
 from threading import Barrier
 
 import pytest
-from sqlalchemy import event
 
 from ketchup_pbem.usecases.club import rounds
 from tests.support.seasons import (
@@ -222,12 +221,18 @@ def test_after_a_restore_the_season_goes_on_from_the_backup(small_club):
 def test_an_ordinary_move_reads_none_of_the_clubs_tables(small_club):
     ann, _ = small_club.start("ann", "bob")
     statements = []
-    event.listen(small_club.office.database.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+    with small_club.office.database.engine.connect() as connection:  # The pool has no other.
+        connection.connection.driver_connection.set_trace_callback(statements.append)
     ann.tap(ann.last.moves[0])
     words = {word for statement in statements for word in statement.split()}
-    assert "game" in words and not words & {"tournament", "fixture", "entry", "watcher", "seeker"}
+    assert {"game", "seat"} <= words and not words & {"tournament", "fixture", "entry", "watcher", "seeker"}
 
 
 def test_the_demo_shows_a_season_to_its_final_table(small_club):
     shown = small_club.run("demo", "--tournament")
     assert "leave" in shown and "Winter: the final table" in shown and "Games ended: 4 of 4" in shown
+
+
+def test_a_season_of_one_game_promises_no_more_at_a_time(small_club):
+    ann, *_ = open_season(small_club, 4, "--games", 1)
+    assert "You have one at a time" in ann.last.text

@@ -77,3 +77,7 @@ def test_a_row_that_no_unseen_card_can_fill_is_not_open():
 )
 def test_the_end_is_near_within_two_turns_of_cards_or_one_set_of_points(fields, expected):
     assert outlook.near_end(view((3, 4, 5), **fields)) == expected
+
+
+def test_even_the_shortest_game_does_not_open_with_its_end():
+    assert outlook.near_end(view((3, 4, 5), first_to=3)) is None

@@ -22,7 +22,7 @@ def rules(tournament: Tournament) -> Section:
     terms, section = tournament.terms, scoring_rules(tournament)
     lines = [
         Note("club_games_each", {"count": tournament.games}) if tournament.games else None,
-        Note("club_at_once", {"count": tournament.at_once}),
+        Note("club_at_once", {"count": min(tournament.at_once, tournament.games or tournament.at_once)}),
         Note("quick_terms") if terms["quick"] else None,
         Note("club_first_to", {"points": terms["first_to"]}) if terms["first_to"] else None,
         Note("club_deadline", {"length": timedelta(seconds=terms["deadline"])}) if terms["deadline"] else None,

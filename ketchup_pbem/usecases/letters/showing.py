@@ -159,6 +159,7 @@ def news(work: Work, match: Match, happened: Sequence[Happening], seat: Seat, pl
         if event.number >= first
         and (shown := line(work, match, names, event, player.id))
         and (event.number >= fresh or shown.vital)
+        and not (shown.mine and event.kind == Happened.AWAY and not player.away_until)  # It is no longer true.
     ]
 
 
