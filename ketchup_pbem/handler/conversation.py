@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ketchup_pbem.handler.dispatch import apply, placed
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.incoming.commands import Command, Next, Play, Say, Stop, Undo, YesNo
+from ketchup_pbem.incoming.commands import Auto, Command, Next, Play, Say, Stop, Undo, YesNo
 from ketchup_pbem.store.states import Asked
 from ketchup_pbem.store.tables import Question
 from ketchup_pbem.usecases.core.request import Answer, Move, Request, refusal, tell
@@ -21,22 +21,20 @@ def carry_out(work: Work, reading: Reading, request: Request) -> str:
     """Apply the mail's commands. Returns the outcome, as `inbox` shows it."""
     question = questions.pending(work, request)
     commands, answers = _without_conflicts(reading)
-    commands = _with_doubt_resolved(commands, question, request)
+    commands = _with_doubt_resolved(commands, reading.plays, question, request)
     doubt = reading.doubt
     if reading.commands:
         answers += _note_presence(work, request, commands)
-    if isinstance(doubt, Play) or (reading.plays and not any(isinstance(each, Play) for each in commands)):
-        request = replace(request, move=Move.FAILED)
-    answers += _apply_all(work, request, commands)
+    answers += _apply_all(work, request, commands, _unplayed(reading, request, commands))
     if doubt:
         answers += _ask_about(work, request, replace(doubt, typed=doubt.typed or reading.first_line), bool(commands))
     elif not reading.commands and not answers:
         answers.append(refusal("unreadable", typed=reading.first_line))
     # "OK" or "no" beside a command, when nothing was asked, is a figure of speech.
     answers = [answer for answer in answers if answer.refusal != "no_question"] or answers
-    played = any(answer.played for answer in answers)
-    if reading.chat and played and not any(isinstance(each, Say) for each in commands):
-        answers.append(replace(talk.explain_once(work, request), played=True))
+    played_in = next((answer.where for answer in answers if answer.played), None)
+    if reading.chat and isinstance(played_in, int) and not any(isinstance(each, Say) for each in commands):
+        answers.append(replace(talk.explain_once(work, request.player, played_in), played=True, where=played_in))
     answers = [placed(answer, request) for answer in answers]
     understood = any(answer.refusal not in _NOT_UNDERSTOOD for answer in answers)
     if (found := places.find(work, request)) and found[1].misread is understood:
@@ -55,7 +53,7 @@ def respond(
         last = patience.for_a_command(work, player, played)
     else:  # Someone who has stopped all mail is still asked about what looks like a command.
         is_wanted = not player.stopped or any(answer.refusal == "doubt" for answer in answers)
-        last = patience.for_a_riddle(work, player, gist) if is_wanted else None
+        last = patience.for_an_unreadable_mail(work, player, gist) if is_wanted else None
     if last is not None:
         work.answers += [(player, answer) for answer in answers]
         work.answers += [(player, replace(last, where=answers[-1].where))] if last.notes else []
@@ -89,31 +87,45 @@ def _without_conflicts(reading: Reading) -> tuple[list[Command], list[Answer]]:
     return commands, refusals
 
 
-def _with_doubt_resolved(commands: list[Command], question: Question | None, request: Request) -> list[Command]:
-    """A yes to "Play 4 4?" stands for that command. A move in the same mail takes its place."""
-    others = [each for each in commands if not isinstance(each, YesNo)]
-    has_move = any(isinstance(each, Play) for each in others)
-    if question and question.kind is Asked.DOUBT:
+def _with_doubt_resolved(
+    commands: list[Command], moves: Sequence[Play], question: Question | None, request: Request
+) -> list[Command]:
+    """A yes to "Play 4 4?" stands for that command. Beside a move in the same game, it is a figure of speech."""
+    others = [each for each in commands if each not in (YesNo(True), YesNo(False))]
+    this_game = (None, request.game_id, question.about.get("game") if question else None)
+    if any(each.game in this_game for each in moves):
+        return others
+    if question and question.kind is Asked.DOUBT and YesNo(True) in commands:
         meant = doubts.command_of(question)
         if meant.game is None and request.game_id is None:  # It was asked outside its game's thread.
             meant = replace(meant, game=question.about["game"])
-        if has_move and isinstance(meant, Play):
-            return others
-        if YesNo(True) in commands:
-            question.answer = True
-            return others if meant in others else [*others, meant]
+        question.answer = True
+        return others if meant in others else [*others, meant]
     return commands
 
 
-def _apply_all(work: Work, request: Request, commands: Sequence[Command]) -> list[Answer]:
+def _unplayed(reading: Reading, request: Request, commands: Sequence[Command]) -> set[int | None]:
+    """The games whose move is not even tried. None is any game: a reading keeps only one of its doubtful moves."""
+    clashing = {each.game or request.game_id for each in reading.plays if each not in commands}
+    return clashing | {None} if isinstance(reading.doubt, Play) else clashing
+
+
+def _apply_all(work: Work, request: Request, commands: Sequence[Command], unplayed: set[int | None]) -> list[Answer]:
     """Moves come first, since `next` and `auto` depend on them. `stop` comes last, as it ends the rest."""
-    answers, moves = [], {request.game_id: request.move}
+    answers, moves = [], dict.fromkeys(unplayed, Move.FAILED)
     for command in sorted(commands, key=lambda each: isinstance(each, Stop) - isinstance(each, Play)):
         game_id = command.game or request.game_id
-        answers.append(apply(work, replace(request, move=moves.get(game_id, Move.NONE)), command))
+        answers.append(apply(work, replace(request, move=_move_before(command, game_id, moves)), command))
         if isinstance(command, Play):
             moves[game_id] = Move.PLAYED if answers[-1].played else Move.FAILED
     return answers
+
+
+def _move_before(command: Command, game_id: int | None, moves: dict[int | None, Move]) -> Move:
+    """What became of the move that `command` follows. A move for no game may have been meant for any."""
+    concerned = moves if isinstance(command, Auto) and command.everywhere else (game_id, None)
+    has_failed = any(moves.get(each) is Move.FAILED for each in concerned)
+    return Move.FAILED if has_failed else moves.get(game_id, Move.NONE)
 
 
 def _ask_about(work: Work, request: Request, doubt: Command, has_commands: bool) -> list[Answer]:
@@ -131,15 +143,20 @@ def _is_asked_again(question: Question, request: Request, answers: Sequence[Answ
 
 def _note_presence(work: Work, request: Request, commands: Sequence[Command]) -> list[Answer]:
     """A command shows that our mail reaches a person, and that they want it. A move shows that they are back."""
-    player, found = request.player, places.find(work, request)
+    player, seats = request.player, places.concerned(work, request, commands)
     if player.mail_problem:
         player.mail_problem = None
-    if found and (found[1].unreachable or not found[1].replied):
-        found[1].replied, found[1].unreachable = True, False
+    for _, seat in seats:
+        if seat.unreachable or not seat.replied:
+            seat.replied, seat.unreachable = True, False
     leaving = any(isinstance(each, Stop) for each in commands) or all(each == YesNo(False) for each in commands)
     if player.stopped and not leaving and not places.is_late(request, player, "stop"):
         places.claim(request, player, "stop", commands[0])
         player.stopped = False
         presence.rejoin(work, player)
-    moving = any(isinstance(each, Play) and each.game in (None, request.game_id) for each in commands)
-    return [tell("back")] if found and moving and presence.take_seat_back(work, *found) else []
+    moving_in = {each.game or request.game_id for each in commands if isinstance(each, Play)}
+    return [
+        replace(tell("back"), where=match.game.id)
+        for match, seat in seats
+        if match.game.id in moving_in and presence.take_seat_back(work, match, seat)
+    ]

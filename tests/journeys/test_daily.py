@@ -174,3 +174,12 @@ def test_there_is_one_mail_on_a_day_when_the_clocks_change(small_club, start, ex
         small_club.tick("30m")
         sent += [small_club.now for _ in ann.unread()]
     assert sent == [datetime.fromisoformat(f"2027-{each}") for each in expected]
+
+
+def test_a_substitute_does_not_inherit_the_daily_mail(club):
+    _, bob, _ = games_with_bob(club, 1)
+    bob.reply("7")
+    club.run("replace", 1, 2, "dee@players.test")
+    dee = club.person("dee")
+    club.tick("6h")
+    assert dee.kinds() == ["turn"]

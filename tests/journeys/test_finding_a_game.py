@@ -139,3 +139,13 @@ def test_where_signup_is_open_a_stranger_joins_after_confirming(small_club):
     yan.write("help")
     yan.tap("join Winter")
     assert [row["name"] for row in season(small_club)["standings"]] == ["Zed", "Yan"]
+
+
+def test_two_seekers_are_seated_when_the_first_comes_back(club):
+    ann, bob = members(club, 2)
+    ann.reply("seek")
+    ann.reply("away 1d")
+    bob.reply("seek")
+    club.tick("2d")
+    club.tick("1m")
+    assert tables(club) == [["Ann", "Bob"]]

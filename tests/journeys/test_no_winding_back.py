@@ -1,5 +1,10 @@
 """A clock cannot be wound back by the player that it runs against."""
 
+from tests.journeys.test_time import at
+from tests.support.shortcuts import answer_later, pass_hours
+
+HANDS = ["3 3 5 7 7", "3 6 7 4 4"]
+
 
 def test_asking_for_the_status_does_not_prolong_an_invitation(club):
     ann = club.start("ann", "bot", options=["--invite"])
@@ -68,3 +73,52 @@ def test_the_next_turn_has_the_whole_time_again(club):
     ann.reply("away 1d")
     ann.reply("back")
     assert "Friday 5 March, 13:00" in ann.tap(ann.last.moves[0]).text
+
+
+def test_a_short_absence_at_the_hour_of_the_daily_mail_does_not_put_the_turn_off_for_ever(small_club):
+    club = small_club
+    bob, ann = club.start("bob", "ann", hands=HANDS, options=["--deadline", "1d"])
+    ann.reply("mail daily 18:00")
+    bob.reply("5")
+    for day in range(1, 5):
+        at(club, f"2027-03-{day:02}T17:55+01:00")
+        answer_later(club, ann.last, "away 1d")
+        club.tick("10m")
+        answer_later(club, ann.last, "back")
+    assert club.moves == 2
+
+
+def test_away_and_back_do_not_renew_the_hour_after_a_question(small_club):
+    club = small_club
+    ann, _ = club.start("ann", "bob", hands=HANDS, options=["--deadline", "2h"])
+    for minutes in (115, 55, 55):
+        for _ in range(minutes // 5):
+            club.tick("5m")
+        answer_later(club, ann.last, "away 1d\nback")
+        answer_later(club, ann.last, "paly 5")
+    assert club.moves == 1
+
+
+def test_an_early_question_and_an_absence_do_not_use_up_that_hour(small_club):
+    club = small_club
+    ann, _ = club.start("ann", "bob", hands=HANDS, options=["--deadline", "2h"])
+    answer_later(club, ann.last, "paly 5")
+    answer_later(club, ann.last, "away 1d\nback")
+    for _ in range(23):
+        club.tick("5m")
+    answer_later(club, ann.last, "paly 5")
+    club.tick("55m")
+    assert club.moves == 0
+    club.tick("10m")
+    assert club.moves == 1
+
+
+def test_quiet_hours_cannot_be_saved_up_as_time_to_move(small_club):
+    club = small_club
+    ann, _ = club.start("ann", "bob")
+    pass_hours(club, 70)
+    for span in ("12-0", "23-11", "10-22"):
+        answer_later(club, ann.last, f"quiet {span}")
+        answer_later(club, ann.last, "away 1d\nback")
+    pass_hours(club, 2 + 13)  # The time that was left, and the longest quiet hours
+    assert club.moves == 1

@@ -2,6 +2,9 @@
 
 import re
 
+from tests.support.seasons import members
+from tests.support.shortcuts import answer_later
+
 HANDS = ["3 3 5 7 7", "3 6 7 4 4"]
 
 
@@ -116,3 +119,16 @@ def test_a_muddled_mail_lets_no_order_move(club):
     ann, _ = club.start("ann", "bob", hands=HANDS)
     assert ann.reply("next 3\nnext 5").kind == ann.reply("6\nauto safe").kind == "refusal"
     assert club.moves == 0
+
+
+def test_ending_all_orders_reaches_an_invitation_that_is_declined_and_then_accepted(club):
+    ann, bob, cy = members(club, 3)
+    ann.reply("auto safe all")
+    club.start("ann", "bob", "cy", options=["--invite"])
+    invitation = ann.last
+    answer_later(club, invitation, "no")
+    answer_later(club, ann.last, "auto off all")
+    for mail in (invitation, bob.last, cy.last):
+        answer_later(club, mail, "yes")
+    with club.office.look() as look:
+        assert look.peek(1).game.dealt and [seat.order for seat in look.peek(1).seats] == [None] * 3

@@ -1,11 +1,15 @@
 """A mail can hold several commands. Its answer tells how things stand after all of them."""
 
+import re
+
 import pytest
 
 from ketchup_pbem.handler import dispatch
 from ketchup_pbem.incoming.commands import Name, New, Resign, Say
 from ketchup_pbem.usecases.core.request import Refused
 from ketchup_pbem.usecases.player import moves, new_games, talk
+from tests.support.seasons import mail_about, open_season
+from tests.support.shortcuts import answer_later
 
 HANDS = ["3 3 5", "4 6 7"]
 
@@ -125,8 +129,23 @@ def test_a_player_in_many_games_is_told_what_was_left_out(small_club):
     ann = small_club.person("ann")
     listed = ann.write("games")
     assert listed.moves, "the one game that waits for her is the newest, and is not cut"
-    # LATER
+    shown = len(re.findall(r"(?m)^• Game \d+ with", listed.text))
+    assert f"You have {35 - shown} more games" in listed.text
     small_club.deliver(listed.answer("status"))
     sent = ann.unread()
     assert sorted(mail.kind for mail in sent) == ["status"] * 9 + ["turn"] and "10 of your 35 games" in sent[0].text
     assert ann.reply("status 20").game == "20"
+
+
+def test_the_standings_are_those_after_the_whole_mail(club):
+    ann, _ = open_season(club, 2, "--games", 2, "--at-once", 1)
+    club.run("tournament", "start", "Winter")
+    answer_later(club, mail_about(ann, 1), "resign\nstandings")
+    (table,) = [mail for mail in ann.unread() if mail.kind == "standings"]
+    assert "1. Bob · 1 · 1 · 0" in table.text
+
+
+def test_a_player_in_many_tournaments_is_told_what_was_left_out(small_club):
+    for number in range(7):
+        ann, _ = open_season(small_club, 2, name=f"Cup {number}")
+    assert "2 more tables did not fit" in ann.reply("standings").text

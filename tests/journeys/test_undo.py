@@ -192,3 +192,31 @@ def test_after_any_undos_the_log_tells_exactly_the_moves_that_stand(small_club, 
         assert standing == look.peek(1).game.moves.split()
     assert any(each["kind"] == "undone" for each in log)
     assert {message["state"] for message in club.json("inbox", "--last", 99)} == {"handled"}
+
+
+@pytest.mark.parametrize("typed", ["away 5d bot", "stop"])
+def test_the_request_ends_when_a_bot_takes_the_askers_seat(club, asked, typed):
+    ann, bob, cy = asked
+    questions = bob.last, cy.last
+    ann.reply(typed)
+    bob.tap("yes", on=questions[0])
+    cy.tap("yes", on=questions[1])
+    assert [event["cards"] for event in club.json("log", 1) if "cards" in event] == [[5]]
+
+
+@pytest.mark.parametrize("change", [("forget", "Cy", "--yes"), ("address", "Cy", "cy@elsewhere.test")])
+def test_the_request_ends_when_a_voter_can_no_longer_answer_it(club, asked, change):
+    _, bob, _ = asked
+    question = bob.last
+    club.run("players", *change)
+    bob.tap("yes", on=question)
+    assert club.moves == 1 and "undo_lapsed" in [event["kind"] for event in club.json("log", 1)]
+
+
+def test_one_players_request_does_not_use_up_anothers(club):
+    ann, bob = club.start("ann", "bob", hands=HANDS[:2])
+    ann.reply("5")
+    bob.reply("6")
+    bob.reply("undo")
+    ann.tap("yes")
+    assert "need a yes from Bob" in said(ann.reply("undo"))

@@ -18,3 +18,14 @@ def start_cup(club, *names):
     club.run("tournament", "new", "Cup", *(one.address for one in people), "--games", 1)
     club.run("tournament", "start", "Cup")
     return next(one for one in people if one.last.kind == "turn")
+
+
+def answer_later(club, mail, typed):
+    """Answer a mail a minute on, however many answers that brings."""
+    club.wait("1m")
+    club.deliver(mail.answer(typed, date=club.now))
+
+
+def pass_hours(club, count):
+    for _ in range(count):
+        club.tick("1h")

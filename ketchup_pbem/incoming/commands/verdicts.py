@@ -43,8 +43,9 @@ def _is_certain(
     match command:
         case c.Ask() | c.Standings():  # These change nothing.
             return True
-        case c.YesNo():  # Beside a move it is a figure of speech.
-            return not moves and answers.stands(command, at, typed)
+        case c.YesNo():  # Beside a move that may be for the same game, it is a figure of speech.
+            elsewhere = all(move.certain and move.command.game not in (None, command.game) for move in moves)
+            return elsewhere and answers.stands(command, at, typed)
         case c.Leave(name) if any(word in of_kind("prose") for word in name.split()):  # Only in lower case.
             return False
         case c.Resign() | c.Leave():

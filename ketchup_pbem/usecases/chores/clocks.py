@@ -82,6 +82,7 @@ def _due(work: Work, heard_until: datetime | None) -> list[_Job]:
     returning = work.session.exec(select(Player.id).where(col(Player.away_until) <= work.now))
     jobs = [_Job(f"player {each}", partial(_end_absence, player_id=each)) for each in returning]
     jobs += [_Job(f"player {each}", partial(seeking.lapse, player_id=each)) for each in seeking.lapsing(work)]
+    jobs += [_Job(f"player {each}", partial(seeking.seat_late, player_id=each)) for each in seeking.overlooked(work)]
     for moment, until, run in (
         (Game.wake_at, work.now, _wake_turn),
         (Game.lapses_at, heard_until, _lapse),
@@ -147,7 +148,7 @@ def _wake_turn(work: Work, game_id: int, heard_until: datetime | None) -> str | 
         return None
     if times.deadline is None or times.deadline > work.now:
         return reminders.remind(work, match, seat, player)
-    if not heard_until or heard_until < times.deadline or _unread(work, match, player):
+    if not heard_until or heard_until < times.deadline or _unread(work, player):
         return None
     turns.miss_turn(work, match, seat)
     return f"game {game.id}: time is up, and a bot moves for {player.name}"
@@ -157,16 +158,16 @@ def _all_silent_until(work: Work, match: Match, moment: datetime | None, heard_u
     """Whether `moment` has passed, and we know that we have handled every mail that came before it."""
     if not moment or not heard_until or heard_until < moment:
         return False
-    return not any(_unread(work, match, player) for _, player in match.people())
+    return not any(_unread(work, player) for _, player in match.people())
 
 
-def _unread(work: Work, match: Match, player: Player) -> bool:
-    """Whether we hold mail that may be this player's move and have not handled it."""
+def _unread(work: Work, player: Player) -> bool:
+    """Whether we hold mail of this player's that we have not handled. It may name any of their games."""
     aliases = select(Alias.address).where(Alias.player_id == player.id)
     query = (
         select(Arrival.id)
         .outerjoin(Token, col(Token.value) == Arrival.token)
-        .where(PARKED, or_(Token.game_id == match.game.id, col(Token.game_id).is_(None)))
+        .where(PARKED)
         .where(or_(Token.player_id == player.id, Arrival.sender == player.address, col(Arrival.sender).in_(aliases)))
     )
     return work.session.exec(query).first() is not None

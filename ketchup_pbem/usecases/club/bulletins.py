@@ -1,5 +1,6 @@
 """What players are told about the club: its tournaments, and who plays in it."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlmodel import col, select
@@ -9,11 +10,11 @@ from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.states import Kind, Stage
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.club.scoring import Score
-from ketchup_pbem.usecases.club.season import Season
+from ketchup_pbem.usecases.club.season import Season, load
 from ketchup_pbem.usecases.core.work import Work
 
 ROWS_IN_FULL, ROWS_IN_BRIEF = 60, 10
-_NAMES_LISTED = 200
+_NAMES_LISTED, _TABLES_SHOWN = 200, 5
 Tables = dict[int, list[Score]]
 
 
@@ -51,6 +52,39 @@ def table(season: Season, tables: Tables, division: int, reader: Player, rows: i
         foot=Note("club_scoring"),
         left_out=len(scores) - len(shown),
     )
+
+
+def standings(work: Work, tournaments: Sequence[int], reader: Player) -> list[Section]:
+    """The answer to `standings`."""
+    sections = [section for each in tournaments[:_TABLES_SHOWN] for section in _standings(load(work, each), reader)]
+    sections[-1].lines += _left_out(len(tournaments))
+    return sections
+
+
+def _standings(season: Season, reader: Player) -> list[Section]:
+    tournament, tables, entry = season.tournament, season.standings(), season.entries.get(reader.id)
+    name = {"name": tournament.name}
+    if tournament.stage is Stage.OPEN:
+        waiting = Section(Note("club_rules_title", name), [Note("club_not_begun", {"count": len(season.entries)})])
+        waiting.choices = [] if entry else [(f"join {tournament.name}", Note("club_join", name))]
+        return [waiting]
+    own = entry.division if entry else min(tables, default=1)
+    sections = [
+        table(season, tables, division, reader, ROWS_IN_FULL if division == own else 3)
+        for division in sorted(tables, key=lambda division: division != own)[:_TABLES_SHOWN]
+    ]
+    for section in sections[1:]:
+        section.foot = None
+    sections[-1].lines += _left_out(len(tables))
+    if tournament.stage is Stage.CANCELLED:
+        return [Section(Note("club_rules_title", name), [Note("club_cancelled", name)]), *sections]
+    others = [each.game_id for each in season.running() if reader.id not in each.players]
+    sections[0].choices = [(f"watch {game}", Note("watch_game", {"game": game})) for game in others[:2]]
+    return sections
+
+
+def _left_out(tables: int) -> list[Note]:
+    return [Note("club_more_tables", {"count": tables - _TABLES_SHOWN})] if tables > _TABLES_SHOWN else []
 
 
 def _who(season: Season, score: Score, reader: Player) -> Note:

@@ -14,11 +14,9 @@ from ketchup_pbem.usecases.games import dealing, turns
 
 
 def go_on(work: Work) -> None:
-    """Call once every game has been advanced. It costs nothing unless a tournament has been affected.
-
-    A notice at a table can mean that someone has stopped all mail, and no other table need wait for them.
-    """
+    """Call once every game has been advanced. It costs nothing unless a tournament has been affected."""
     for match in work.matches.values():
+        # A notice may be that a player has stopped all mail. Their later tables can then be dealt without them.
         if match.game.tournament_id and (match.owed.ended or match.owed.notified):
             work.tournaments.add(match.game.tournament_id)
     for tournament_id in sorted(work.tournaments):

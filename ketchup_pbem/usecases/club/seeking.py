@@ -28,17 +28,35 @@ def waiting(work: Work, size: int | None = None) -> list[tuple[Seeker, Player]]:
 
 def seat(work: Work, comer: Player) -> Match | None:
     """Deal the largest game that the newly come seeker completes, if any. Call with the people locked."""
+    if not (table := _table_for(comer, waiting(work))):
+        return None
+    match = dealing.create(work, [player for _, player in table], dealing.Terms.of(work.config.games))
+    dealing.deal(work, match, draw_seats=True)
+    for (seeker, _), place in zip(table, match.seats, strict=True):
+        work.session.delete(seeker)
+        match.owe(place, Note("seek_seated"))
+    return match
+
+
+def overlooked(work: Work) -> list[int]:
+    """Seekers who have a table now, though they had none when they came: someone has returned since."""
+    everyone = waiting(work)
+    return [player.id for _, player in everyone if _table_for(player, everyone)]
+
+
+def seat_late(work: Work, player_id: int) -> str | None:
+    """As `seat`. Returns a line for the log."""
+    match = seat(work, work.session.get_one(Player, player_id))
+    return f"game {match.game.id} is dealt for players who sought one" if match else None
+
+
+def _table_for(comer: Player, everyone: list[tuple[Seeker, Player]]) -> list[tuple[Seeker, Player]]:
     for size in reversed(PLAYERS):
-        fitting = waiting(work, size)
+        fitting = [each for each in everyone if each[0].size in (None, size)]
         table = sorted(fitting, key=lambda each: each[1] is not comer)[:size]
         if len(table) == size and table[0][1] is comer:
-            match = dealing.create(work, [player for _, player in table], dealing.Terms.of(work.config.games))
-            dealing.deal(work, match, draw_seats=True)
-            for (seeker, _), place in zip(table, match.seats, strict=True):
-                work.session.delete(seeker)
-                match.owe(place, Note("seek_seated"))
-            return match
-    return None
+            return table
+    return []
 
 
 def lapsing(work: Work) -> list[int]:

@@ -119,24 +119,30 @@ def after_absence(work: Work, game: Game, player: Player, absence: timedelta) ->
     """After a day or more, the stopped clock follows the player's settings afresh. A shorter absence buys no time."""
     if absence >= timedelta(days=1):
         game.had_daily, game.quiet = False, QuietHours.of(work, player).stored
+    elif player.daily_at and work.now > game.waiting_since + timedelta(days=1):  # The absence has made it miss one.
+        game.had_daily = True
 
 
 def stop(work: Work, game: Game) -> None:
     """Stop the clock. When it starts again, the player has the time that was left."""
     if game.turn_letter and (deadline := schedule(work, game).deadline):
+        # Quiet hours put a deadline off, but no more than an hour of that can be saved up.
+        deadline = min(deadline, max(_ignoring_quiet(work, game) or deadline, work.now + TIME_TO_ANSWER))
+        if not _has_had_the_hour(work, game):
+            game.doubt_letter = None
         game.time_left = min(game.time_left or game.deadline or 0, max(1, int((deadline - work.now).total_seconds())))
     game.turn_letter = game.wake_at = None
 
 
 def reset(game: Game) -> None:
-    """Stop the clock. When it starts again, the player has the whole time. No player can cause this in their turn."""
+    """Stop the clock, to start again with the whole time. Never let the awaited player alone cause this."""
     game.turn_letter = game.doubt_letter = game.time_left = game.wake_at = game.quiet = None
     game.had_daily = False
 
 
 def allow_for_doubt(work: Work, game: Game, letter: str) -> None:
     """Give the player time to answer this letter, unless an earlier one has put the deadline off already."""
-    if not game.doubt_letter or _with_any_doubt(work, game) == _before_any_doubt(work, game):
+    if not _has_had_the_hour(work, game):
         game.doubt_letter = letter
 
 
@@ -144,6 +150,19 @@ def is_lost(work: Work, token: str | None) -> bool:
     """Whether this letter will never leave."""
     state = work.session.exec(select(Letter.state).where(Letter.token == token)).first() if token else None
     return state in (Delivery.DROPPED, Delivery.FAILED)
+
+
+def _has_had_the_hour(work: Work, game: Game) -> bool:
+    """Whether a question has put this turn's deadline off. Only such a one is kept when the clock is stopped."""
+    if not game.doubt_letter:
+        return False
+    times = _before_any_doubt(work, game)
+    return _with_any_doubt(work, game) != times or _left_at(work, game.doubt_letter) < times.start
+
+
+def _ignoring_quiet(work: Work, game: Game) -> datetime | None:
+    """The deadline, were there no quiet hours."""
+    return _with_any_doubt(work, Game.model_validate(game, update={"quiet": None})).deadline
 
 
 def _is_drawn_out(work: Work, game: Game) -> bool:

@@ -51,6 +51,7 @@ class Answer:
     where: Where | int = Where.HERE  # A number is a game's.
     sections: tuple[Section, ...] = ()
     headline: Note | None = None
+    standings: tuple[int, ...] = ()  # Tournaments to show, as they are when the work ends
 
     def __add__(self, other: "Answer") -> "Answer":
         return Answer(
@@ -63,6 +64,7 @@ class Answer:
             self.where,
             self.sections + other.sections,
             self.headline or other.headline,
+            self.standings + other.standings,
         )
 
 

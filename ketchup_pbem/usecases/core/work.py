@@ -50,21 +50,21 @@ class Work:
         """The game, only to be looked at."""
         return self.matches.get(game_id) or self._load(game_id, lock=False)
 
-    def games_of(self, player: Player, statuses: tuple[Status, ...] = CURRENT) -> list[int]:
-        """The games that the player has neither declined nor resigned, oldest first."""
-        return list(
-            self.session.exec(
-                select(Game.id)
-                .join(Seat, col(Seat.game_id) == Game.id)
-                .where(Seat.player_id == player.id, col(Game.status).in_(statuses))
-                .where(col(Seat.accepted).is_not(False), col(Seat.resigned).is_(False))
-                .order_by(col(Game.id))
-            )
+    def games_of(self, player: Player, statuses: tuple[Status, ...] = CURRENT, declined: bool = False) -> list[int]:
+        """The games that the player has not resigned, oldest first. With `declined`, also those they said no to."""
+        query = (
+            select(Game.id)
+            .join(Seat, col(Seat.game_id) == Game.id)
+            .where(Seat.player_id == player.id, col(Game.status).in_(statuses), col(Seat.resigned).is_(False))
+            .order_by(col(Game.id))
         )
+        return list(self.session.exec(query if declined else query.where(col(Seat.accepted).is_not(False))))
 
-    def seats_of(self, player: Player, statuses: tuple[Status, ...] = CURRENT) -> list[tuple[Match, Seat]]:
+    def seats_of(
+        self, player: Player, statuses: tuple[Status, ...] = CURRENT, declined: bool = False
+    ) -> list[tuple[Match, Seat]]:
         """The player's place in each such game, locked."""
-        matches = [self.match(game_id) for game_id in self.games_of(player, statuses)]
+        matches = [self.match(game_id) for game_id in self.games_of(player, statuses, declined)]
         return [(m, seat) for m in matches if m.game.status in statuses and (seat := m.seat_of(player))]
 
     def ask(self, player: Player, kind: Asked, about: dict[str, Any], open_for: timedelta) -> Question:

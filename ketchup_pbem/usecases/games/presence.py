@@ -10,7 +10,7 @@ from ketchup_pbem.usecases.core import clock
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import invitations
+from ketchup_pbem.usecases.games import invitations, takebacks
 
 
 def readings_of(work: Work, when: str, zone: ZoneInfo) -> list[datetime]:
@@ -26,6 +26,8 @@ def go_away(work: Work, player: Player, until: datetime, bot: bool, knows: bool 
         seat.misses = 0  # They have been heard from.
         if match.is_to_move(seat):
             clock.stop(work, match.game)
+        if bot and takebacks.has_asked(work, match, seat):  # The bot would make the move that they wanted to choose.
+            takebacks.lapse(work, match)
         work.record(match, Happened.AWAY, seat, until=until.isoformat(), bot=bot)
         match.notify_all(but=seat if knows else None)
 
@@ -70,6 +72,7 @@ def withdraw(work: Work, player: Player) -> None:
     if player.gets_mail:
         for match, seat in work.seats_of(player):
             if match.game.dealt:
+                takebacks.lapse(work, match)
                 work.record(match, Happened.LEFT, seat)
                 match.notify_all(but=seat)
             else:

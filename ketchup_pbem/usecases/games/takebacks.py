@@ -59,6 +59,10 @@ def lapse(work: Work, match: Match) -> None:
         match.owed.notified.add(asker.number)
 
 
+def has_asked(work: Work, match: Match, seat: Seat) -> bool:
+    return any(question.about["seat"] == seat.number for question in _questions(work, match))
+
+
 def carry_out(work: Work, match: Match, asker: Seat, turn: int) -> None:
     """Go back to when `turn` moves had been made, and ask for that move again."""
     game = match.game

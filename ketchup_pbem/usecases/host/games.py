@@ -114,7 +114,7 @@ def replace(work: Work, match: Match, old: str, new: str) -> None:
         match.players[player.id] = player
     seat.player_id, seat.bot = player.id if player else None, level
     seat.order = dealing.first_order(match.game, player) if player else None
-    seat.queued = seat.queued_for = seat.subject = seat.hinted_at = None
+    seat.queued = seat.queued_for = seat.subject = seat.hinted_at = seat.daily_due = None
     seat.misses, seat.stamps, seat.replied, seat.unreachable, seat.welcomed = 0, {}, False, False, False
     seat.misread, seat.told = False, match.game.events
     seat.news_from = seat.told + 1

@@ -24,7 +24,7 @@ from ketchup_pbem.usecases.club import entries
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import presence, turns
+from ketchup_pbem.usecases.games import presence, takebacks, turns
 from ketchup_pbem.usecases.letters.posting import post_notice
 
 FORGOTTEN = "Former player"
@@ -41,6 +41,7 @@ def readdress(work: Work, player: Player, address: str) -> None:
     for match, seat in places:
         work.drop_unsent(player, match.game.id)
         seat.unreachable = False
+        takebacks.lapse(work, match)  # The mail that could answer it no longer works.
         match.owe(seat, Note("readdressed"))
         if match.is_to_move(seat):
             turns.restart(match)

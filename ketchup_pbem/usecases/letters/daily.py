@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from ketchup_pbem.outgoing import Draft, Line, Note, Summary
-from ketchup_pbem.store.states import Kind
 from ketchup_pbem.store.tables import Player, Seat
 from ketchup_pbem.usecases.core import caps, clock, rhythm
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import pace
-from ketchup_pbem.usecases.letters import drafting, showing
+from ketchup_pbem.usecases.letters import drafting, kinds, showing
 from ketchup_pbem.usecases.letters.posting import issue_token, post
 
 _MOST_GAMES = 15  # In one letter
@@ -85,13 +84,13 @@ def _write(work: Work, player: Player, items: list[_Item]) -> int:
         if item.is_new:  # If it does not fit, the next letter starts it anew.
             clock.start_daily(work, item.match.game, player, token)
             caps.answer_again(work, player)
-    draft = Draft(Kind.DAILY.value, player.name, token=token, topics={"games"}, daily=True, games_in_full=_MOST_GAMES)
+    kind = kinds.of_daily(is_one, first.waits, first.is_new)
+    draft = Draft(str(kind), player.name, token=token, topics={"games"}, daily=True, games_in_full=_MOST_GAMES)
     for item in others[:_MOST_GAMES]:
         if _is_bulky(item) or (own and item.waits):
             break
         draft.games.append(_summary(work, player, item))
     if own:
-        draft.kind = (Kind.TURN if first.is_new else Kind.REMINDER if first.waits else Kind.NOTICE).value
         draft.board, draft.news = showing.board(work, first.match, first.seat, player), first.news
     else:
         draft.headline = Note("daily_headline", {"name": player.name, "waiting": waiting})

@@ -76,6 +76,8 @@ def add_answer(work: Work, draft: Draft, player: Player, answer: Answer) -> None
     settings.add(work, draft, player, answer)
     if "ratings" in answer.topics:
         draft.ratings = ratings.table(work, player)
+    if answer.standings:
+        draft.sections += bulletins.standings(work, answer.standings, player)
     if "players" in answer.topics:
         draft.sections.append(bulletins.listed_players(work, player))
 

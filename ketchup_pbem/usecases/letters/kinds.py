@@ -34,6 +34,13 @@ def of_invitation(is_open: bool, owed: bool, answer: Answer | None) -> str:
     return min(answer.topics, default=Kind.RECEIPT)
 
 
+def of_daily(is_one_game: bool, waits: bool, is_new: bool) -> str:
+    """The kind of a daily mail. One that is about one game is that game's own. `is_new`: it starts that clock."""
+    if not is_one_game:
+        return Kind.DAILY
+    return Kind.TURN if is_new else Kind.REMINDER if waits else Kind.NOTICE
+
+
 def of_answer(answer: Answer) -> str:
     """The kind of a letter that is about no game."""
     if answer.refusal:

@@ -50,7 +50,10 @@ def stop(work: Work, request: Request, command: Stop) -> Answer:
 
 
 def _away_since(work: Work, player: Player) -> datetime:
-    """Where the limit on an absence counts from, so that neither asking again nor `back` in between stretches it."""
+    """The start of this absence, or the usual deadline of a turn that still waits, whichever is first.
+
+    The limit on an absence counts from then, so that neither asking again nor `back` in between stretches it.
+    """
     overdue = [
         match.game.waiting_since + timedelta(seconds=match.game.deadline)
         for match, seat in work.seats_of(player, RUNNING)

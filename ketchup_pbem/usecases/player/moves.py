@@ -68,7 +68,8 @@ def set_order(work: Work, request: Request, command: Auto) -> Answer:
     if command.everywhere:
         places.claim(request, request.player, "auto", command)
         request.player.order = order
-        seats = [seat for _, seat in work.seats_of(request.player) if not places.is_late(request, seat, "auto")]
+        theirs = work.seats_of(request.player, declined=True)  # They may yet accept.
+        seats = [seat for _, seat in theirs if not places.is_late(request, seat, "auto")]
     else:
         match, seat = places.place(work, request, command)
         if match.game.status is not Status.INVITING:

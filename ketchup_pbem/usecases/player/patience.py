@@ -24,7 +24,7 @@ def for_a_command(work: Work, player: Player, played: bool) -> Answer | None:
     return Answer() if left > 1 else tell("answered_enough")
 
 
-def for_a_riddle(work: Work, player: Player, gist: str) -> Answer | None:
+def for_an_unreadable_mail(work: Work, player: Player, gist: str) -> Answer | None:
     """What to add to the answer to a mail that we did not understand. None if it gets no answer."""
     count, gists = player.idle_answers + 1, [*player.idle_gists, gist]
     if count > DIFFERENT_MAILS or gists.count(gist) > SAME_MAILS:

@@ -1,5 +1,8 @@
 """Checks that many of a player's use cases share: which game is meant, and whether a setting came too late."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from ketchup_pbem.incoming.commands import Command, Play
 from ketchup_pbem.store.states import RUNNING, Status
 from ketchup_pbem.store.tables import Player, Seat
@@ -13,6 +16,14 @@ def find(work: Work, request: Request) -> tuple[Match, Seat] | None:
     match = work.match(request.game_id) if request.game_id else None
     seat = match.seat_of(request.player) if match else None
     return (match, seat) if match and seat else None
+
+
+def concerned(work: Work, request: Request, commands: Sequence[Command]) -> list[tuple[Match, Seat]]:
+    """As `find`, and also for each of the player's games that a command names."""
+    named = {each.game for each in commands} - {None, request.game_id}
+    theirs = work.games_of(request.player) if named else []
+    others = [replace(request, game_id=each) for each in theirs if each in named]
+    return [found for each in (request, *others) if (found := find(work, each))]
 
 
 def place(work: Work, request: Request, command: Command) -> tuple[Match, Seat]:

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from ketchup_pbem import leaks
 from ketchup_pbem.incoming.commands import Say
+from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.core import caps
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.request import Answer, Move, Refused, Request, tell
@@ -38,10 +39,9 @@ def say(work: Work, request: Request, command: Say) -> Answer:
     return Answer() if request.move is Move.PLAYED or match.owed.ended else tell("passed_on" if afterwards else "said")
 
 
-def explain_once(work: Work, request: Request) -> Answer:
+def explain_once(work: Work, player: Player, game_id: int) -> Answer:
     """For a greeting beside a move. The first time that other people could have read it, say how."""
-    match = work.match(request.game_id) if request.game_id else None
-    if request.player.knows_say or not match or len(match.people()) < 2:
+    if player.knows_say or len(work.match(game_id).people()) < 2:
         return Answer()
-    request.player.knows_say = True
+    player.knows_say = True
     return tell("say_would_send")

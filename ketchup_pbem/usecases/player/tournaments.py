@@ -1,12 +1,12 @@
 """A player's tournaments: `join`, `leave` and `standings`."""
 
 from ketchup_pbem.incoming.commands import Join, Leave, Standings
-from ketchup_pbem.outgoing import Note, Section
+from ketchup_pbem.outgoing import Note
 from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.states import Kind, Stage
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.club import bulletins, entries
-from ketchup_pbem.usecases.club.season import LIVE, Season, entered_by, in_stage, key_of, load, named
+from ketchup_pbem.usecases.club.season import LIVE, entered_by, in_stage, key_of, load, named
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, refusal, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import doubts
@@ -74,37 +74,15 @@ def standings(work: Work, request: Request, command: Standings) -> Answer:
         found = list(filter(None, [named(work, command.tournament)]))
     else:
         found = (
-            entered_by(work, player, *LIVE)[:_OFFERED]
+            entered_by(work, player, *LIVE)
             or entered_by(work, player, Stage.FINISHED)[:1]
             or in_stage(work, *LIVE, Stage.FINISHED)[:1]
         )
     if not found:
         names = [each.name for each in in_stage(work, *LIVE, Stage.FINISHED)[:_OFFERED]]
         raise Refused("club_unknown", where=Where.ALONE, names=names)
-    sections = tuple(section for each in found for section in _sections(load(work, each.id), player))
     topics, headline = frozenset({Kind.STANDINGS.value}), Note("club_standings_headline")
-    return Answer(topics=topics, where=Where.ALONE, sections=sections, headline=headline)
-
-
-def _sections(season: Season, reader: Player) -> list[Section]:
-    tournament, tables, entry = season.tournament, season.standings(), season.entries.get(reader.id)
-    name = {"name": tournament.name}
-    if tournament.stage is Stage.OPEN:
-        waiting = Section(Note("club_rules_title", name), [Note("club_not_begun", {"count": len(season.entries)})])
-        waiting.choices = [] if entry else [(f"join {tournament.name}", Note("club_join", name))]
-        return [waiting]
-    own = entry.division if entry else min(tables, default=1)
-    sections = [
-        bulletins.table(season, tables, division, reader, bulletins.ROWS_IN_FULL if division == own else 3)
-        for division in sorted(tables, key=lambda division: division != own)[:_OFFERED]
-    ]
-    for section in sections[1:]:
-        section.foot = None
-    if tournament.stage is Stage.CANCELLED:
-        return [Section(Note("club_rules_title", name), [Note("club_cancelled", name)]), *sections]
-    others = [each.game_id for each in season.running() if reader.id not in each.players]
-    sections[0].choices = [(f"watch {game}", Note("watch_game", {"game": game})) for game in others[:2]]
-    return sections
+    return Answer(topics=topics, where=Where.ALONE, standings=tuple(each.id for each in found), headline=headline)
 
 
 def _check_signup(work: Work, player: Player) -> None:

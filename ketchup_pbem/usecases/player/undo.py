@@ -28,7 +28,8 @@ def ask(work: Work, request: Request, command: Undo) -> Answer:
     turn = _turn_to_take_back(match, seat, moves)
     if takebacks.missing(work, match):
         return _waiting(work, match)
-    if any(event.kind == Happened.UNDO_ASKED and event.number > moves[turn].number for event in happened):
+    since = (event for event in happened if event.number > moves[turn].number)
+    if any(event.kind == Happened.UNDO_ASKED and event.player_id == seat.player_id for event in since):
         raise Refused("undo_once")
     voters = takebacks.voters(match, seat)
     if gone := next((voter for voter in voters if not voter.gets_mail), None):

@@ -70,3 +70,8 @@ def test_the_kind_of_a_letter_about_no_game():
         "status": "help",
         "question": "confirmation",
     }
+
+
+def test_the_kind_of_a_daily_mail():
+    cases = [(False, True, True), (True, True, True), (True, True, False), (True, False, False)]
+    assert [kinds.of_daily(*case) for case in cases] == ["daily", "turn", "reminder", "notice"]
