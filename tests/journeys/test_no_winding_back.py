@@ -117,7 +117,7 @@ def test_quiet_hours_cannot_be_saved_up_as_time_to_move(small_club):
     club = small_club
     ann, _ = club.start("ann", "bob")
     pass_hours(club, 70)
-    for span in ("12-0", "23-11", "10-22"):
+    for span in ("12-0", "23-11", "10-22", "21-9", "8-20", "19-7"):
         answer_later(club, ann.last, f"quiet {span}")
         answer_later(club, ann.last, "away 1d\nback")
     pass_hours(club, 2 + 13)  # The time that was left, and the longest quiet hours
