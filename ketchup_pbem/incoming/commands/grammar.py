@@ -11,7 +11,7 @@ from ketchup_pbem.engine import Cards
 from ketchup_pbem.incoming import commands as c
 from ketchup_pbem.incoming.commands import Command
 from ketchup_pbem.incoming.commands.arguments import with_arguments
-from ketchup_pbem.incoming.commands.sentences import ARROW, only_move
+from ketchup_pbem.incoming.commands.sentences import ARROW, only_move, sentences
 from ketchup_pbem.incoming.commands.talk import parse_say
 from ketchup_pbem.incoming.commands.vocabulary import key, language_names, of_kind, section
 from ketchup_pbem.incoming.commands.words import COLON, COMMA, PICTURE, QUESTION, STOP, Token, tokens
@@ -56,7 +56,10 @@ COMMANDS: dict[str, Command] = {
     "stop": c.Stop(),
 }
 _PLAIN_MOVE = re.compile("[3-7](?: [3-7]){0,2}")
-_GAME_FIRST = re.compile(r"[\W_]{0,3}(?P<word>[^\W\d]++) ?#?(?P<number>\d{1,9}+)(?P<mark> ?[:,-]|\.?$|(?= ))")
+_GAME_FIRST = re.compile(r"[\W_]{0,3}(?P<word>[^\W\d]++) ?#?(?P<number>\d{1,9}+)(?P<mark> ?[:,-](?!\))|\.?$|(?= ))")
+_GAME_AMID_WORDS = re.compile(r"(?<= )(?P<word>[^\W\d]++) #?(?P<number>\d{1,9}+)(?: ?[:,]|(?= ))")
+_NUMBERED_HEADING = re.compile(r"(?P<word>[^\W\d]++) (?P<sign>[^\W\d]++)[.°]? ?(?P<number>\d{1,9}+) ?:(?!\))")
+_BEFORE_A_HEADING = re.compile(r"[,;.]? (?=[^\W\d]++ #?\d++ ?:)")
 _GAME_LAST = re.compile(r"(?:\b(?P<lead>[^\W\d]++) |\(|, |^)(?P<word>[^\W\d]++) #?(?P<number>\d{1,9}+)[).! ]*+$")
 _PUNCTUATION = (STOP, COLON, COMMA, PICTURE)
 _MOST_POLITE_PHRASES = 4
@@ -91,15 +94,48 @@ def as_typed(command: Command, line: str, game: int | None) -> Command:
 
 
 def named_game(line: str) -> tuple[int | None, str]:
-    """The game that a line starts or ends by naming, and the rest of the line."""
+    """The game that a line starts or ends by naming, or names within a move, and the rest of the line."""
     if len(line) > LONGEST:
         return None, line
     if (found := _GAME_FIRST.match(line)) and _is_a_game(found, ":" in found["mark"]):
         return int(found["number"]), line[found.end() :].strip()
+    if (
+        (found := _NUMBERED_HEADING.match(line))
+        and key(found["sign"]) in of_kind("numbered")
+        and _is_a_game(found, True)
+    ):
+        return int(found["number"]), line[found.end() :].strip()
     if (found := _GAME_LAST.search(line)) and _is_a_game(found, False) and not parse_say(line):
         padded = key(found["lead"] or "") in of_kind("padding")
         return int(found["number"]), line[: found.start() if padded else found.start("word")].rstrip(" ,(")
-    return None, line
+    return _game_within_a_move(line) or (None, line)
+
+
+def _game_within_a_move(line: str) -> tuple[int, str] | None:
+    """As in "In game 11 I'll play the 5" and "6 for game 11 please"."""
+    found = next((each for each in _GAME_AMID_WORDS.finditer(line) if _is_a_game(each, has_colon=True)), None)
+    if not found:
+        return None
+    before, after = line[: found.start()].split(), line[found.end() :]
+    length = next((length for length in (2, 1) if key(" ".join(before[-length:])) in of_kind("within")), 0)
+    head = " ".join(before[:-length])
+    # In "3 in game 11 and 5", the 5 may be for another game.
+    on_both_sides = all(any(sentence.groups for sentence in sentences(fold(side))) for side in (head, after))
+    rest = (head + after).strip()
+    return (int(found["number"]), rest) if length and not on_both_sides and only_move(fold(rest)) else None
+
+
+def one_game_each(line: str) -> list[str]:
+    """The moves of "game 11: 3, game 14: 5". Any other line stays whole."""
+    parts = _BEFORE_A_HEADING.split(line) if len(line) <= LONGEST else []
+    parts[:-1] = map(_without_a_last_and, parts[:-1])
+    are_moves = len(parts) > 1 and all(isinstance(move, c.Play) and move.game for move in map(parse_line, parts))
+    return parts if are_moves else [line]
+
+
+def _without_a_last_and(text: str) -> str:
+    head, _, last = text.rpartition(" ")
+    return head if key(last) in of_kind("joiner") else text
 
 
 def _is_a_game(found: re.Match[str], has_colon: bool) -> bool:

@@ -39,7 +39,7 @@ def _is_certain(said: Sequence[Sentence], at: int, cards: Cards) -> bool:
     if len(cards) == 1 and any(other.move and len(other.words) == 1 and not other.in_footer for other in later):
         return False  # One card to a line may be a pair.
     return not (
-        (bare and _may_be_another_number(said, at))
+        (bare and (_may_be_another_number(said, at) or _may_be_a_remark(said, at)))
         or context.is_discussed(said, at, bare)
         or context.is_framed(earlier, bare)
         or is_withdrawn(later, bare)
@@ -58,6 +58,20 @@ def _may_be_another_number(said: Sequence[Sentence], at: int) -> bool:
         return sentence.in_footer or any(map(_is_talk, said)) or ("." in run and sentence.end == STOP)
     goes_on = any(other.line == sentence.line and _is_talk(other) for other in said[at + 1 : at + 2])
     return goes_on and len(sentence.groups[0].cards) == 1
+
+
+def _may_be_a_remark(said: Sequence[Sentence], at: int) -> bool:
+    """Whether bare cards go with the words beside them: "Three sevens! Well done", or "I got my essay back. A 5"."""
+    sentence, before, after = said[at], said[max(0, at - 1) : at], said[at + 1 : at + 2]
+    cards = sentence.words[sentence.groups[0].start : sentence.groups[0].end]
+    if all(word.key.isdigit() or word.has("joiner", "comma") for word in cards):
+        # This is how moves are written, so only the rest of their own line tells against them.
+        before, after = [], [other for other in after if other.line == sentence.line]
+    elif cards[0].has("article") and not cards[0].has("indefinite"):
+        before = []  # "The 7" and "my 7" turn from the talk to the hand.
+    if any(each.has("compliment") or (sentence.exclaimed and _is_talk(each)) for each in (*before, sentence, *after)):
+        return True
+    return len(sentence.words) == 2 and cards[0].has("indefinite") and any(map(_is_talk, before))
 
 
 def _is_talk(sentence: Sentence) -> bool:

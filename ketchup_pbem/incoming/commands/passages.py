@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from ketchup_pbem.incoming.commands import Ask, Back, Stop, Undo, YesNo
-from ketchup_pbem.incoming.commands.grammar import Parsed, named_game, other_than_a_move
+from ketchup_pbem.incoming.commands.grammar import Parsed, named_game, one_game_each, other_than_a_move
 from ketchup_pbem.incoming.commands.sentences import LINE_END, PLEASANT, Sentence, sentences
 from ketchup_pbem.incoming.commands.vocabulary import key
 from ketchup_pbem.incoming.commands.words import COMMA, MOST_WORDS, STOP
@@ -32,7 +32,8 @@ def passages(lines: Iterable[Line], sender_name: str) -> list[Passage]:
     names = frozenset(key(sender_name).split())
     found: list[Passage] = []
     game, signed_off, has_moved, at, size = None, False, False, 0, 0
-    for number, line in enumerate(_unwrapped(lines)):
+    parted = (line._replace(text=text) for line in _unwrapped(lines) for text in one_game_each(line.text))
+    for number, line in enumerate(parted):
         named, text = named_game(line.text)
         passage = Passage(line, other_than_a_move(text), at=at)
         passage.sentences = sentences(fold(text), names)

@@ -24,6 +24,7 @@ _LONGEST_NAME = 3
 class Sentence:
     words: list[Word]
     end: str  # The mark that ends it, or LINE_END.
+    exclaimed: bool = False
     line: int = 0  # Which of the typed lines it is on.
     in_footer: bool = False
     game: int | None = None
@@ -81,7 +82,21 @@ class Sentence:
         after = [word for word in self.words[group.end :] if not word.has("comma")]
         if after and after[-1].has("joiner", "article") and not after[-1].has("filler"):  # "3 and"
             return None
+        if self._may_lack_a_card(group):
+            return None
         return group.cards if group.exact and not (len(group.cards) > HAND and self.has("run")) else None
+
+    def _may_lack_a_card(self, group: Group) -> bool:
+        """Whether a word beside `group` stands where a card would: "play this and the 5", or a dictated "five for"."""
+        for edge, side in ((group.start, self.words[: group.start][::-1]), (group.end - 1, self.words[group.end :])):
+            beside = [word for word in side if not word.has("comma", "polite")]
+            nearest = word_at(beside, 0)
+            is_joined = nearest.has("joiner") and not nearest.has("filler")
+            if is_joined and word_at(beside, 1).has("misheard", "pointer", "subject"):
+                return True
+            if nearest.has("misheard") and not self.words[edge].has("article"):
+                return True
+        return False
 
     def may_be_cards(self, group: Group, wary: bool) -> bool:
         """Whether the numbers of `group` may be cards. Unless `wary`, something has to show that they are."""
@@ -110,7 +125,7 @@ class Sentence:
 def sentences(line: str, names: frozenset[str] = frozenset()) -> list[Sentence]:
     """The sentences of a folded line. `names` are the keys of the sender's own names."""
     found = _with_names(_without_our_description(words(line)), names)
-    return [Sentence(part, end) for part, end in _parts(found) if any(not word.has("comma") for word in part)]
+    return [part for part in _parts(found) if any(not word.has("comma") for word in part.words)]
 
 
 def only_move(line: str) -> Cards | None:
@@ -145,7 +160,7 @@ def _with_names(found: list[Word], names: frozenset[str]) -> list[Word]:
             word = word._replace(kinds=frozenset({"name"}))
         elif room and (word.has("person") or (_is_name(word) and not _starts_a_phrase(found, at))):
             if before.has("social"):  # "Lieber" means "rather", but not before a name.
-                marked[-1] = before._replace(kinds=frozenset({"social"}))
+                marked[-1] = before._replace(kinds=before.kinds & {"social", "compliment"})
             word, room = word._replace(kinds=frozenset({"name"})), room - 1
         elif word.has("person") and has_verb and not before.has("article", "label", "helper", "verb"):
             word = word._replace(kinds=frozenset({"name"}))  # "I play the 6, Mum"
@@ -162,7 +177,7 @@ def _starts_a_phrase(found: Sequence[Word], at: int) -> bool:
     return word_at(found, at - 1).has("comma") and (following.has("verb", "helper", "run") or following.value > 0)
 
 
-def _parts(found: list[Word]) -> Iterator[tuple[list[Word], str]]:
+def _parts(found: list[Word]) -> Iterator[Sentence]:
     part: list[Word] = []
     has_verb = False
     for at, word in enumerate(found):
@@ -173,13 +188,13 @@ def _parts(found: list[Word]) -> Iterator[tuple[list[Word], str]]:
         elif _parts_nothing(word_at(part, len(part) - 1), word, following):
             continue
         elif word.text != STOP or not part or not _is_within_a_sentence(part[-1], following, has_verb):
-            yield part, LINE_END if word.key == PICTURE else word.key
+            yield Sentence(part, LINE_END if word.key == PICTURE else word.key, exclaimed="!" in word.text)
             part, has_verb = [], False
         elif len(part) == 1 and part[0].key.isdigit() and following.text.islower():  # An item of a list.
             part[0] = Word(part[0].key, part[0].text, frozenset({"figure"}))
         elif len(part) == 1 and part[0].key.isdigit() and not following.has("unit"):  # A list, or a move.
             part.append(word)
-    yield part, LINE_END
+    yield Sentence(part, LINE_END)
 
 
 def _parts_nothing(before: Word, mark: Word, after: Word) -> bool:

@@ -8,6 +8,7 @@ from ketchup_pbem.incoming.message.limits import OverLimit
 from ketchup_pbem.incoming.message.lines import Line
 
 THREE, YES, NO = c.Play((3,)), c.YesNo(True), c.YesNo(False)
+THREE_IN_11 = c.Play((3,), game=11)
 
 
 def meaning(text):
@@ -18,11 +19,20 @@ def meaning(text):
 @pytest.mark.parametrize(
     ("text", "commands"),
     [
-        ("game 11: / 3", [c.Play((3,), game=11)]),
-        ("game 11: 3 / Spiel 12: 5", [c.Play((3,), game=11), c.Play((5,), game=12)]),
-        ("3 in game 11", [c.Play((3,), game=11)]),
+        ("game 11: / 3", [THREE_IN_11]),
+        ("game 11: 3 / Spiel 12: 5", [THREE_IN_11, c.Play((5,), game=12)]),
+        ("3 in game 11", [THREE_IN_11]),
+        *((text, [THREE_IN_11]) for text in ("In game 11 I'll play the 3", "3 for game 11 please", "game no. 11: 3")),
+        *((text, [THREE_IN_11]) for text in ("Ich lege in Spiel 11 die 3", "Spiel Nr. 11: 3", "partie n°11 : 3")),
+        ("Pour la partie 11 je joue le 3", [THREE_IN_11]),
+        ("Bei Spiel 4 lege ich die 3", [c.Play((3,), game=4)]),
+        ("game 11: 3, game 12: 5", [THREE_IN_11, c.Play((5,), game=12)]),
+        ("game 11: 3 and game 12: 5", [THREE_IN_11, c.Play((5,), game=12)]),
+        *((text, [THREE]) for text in ("Spiel 3 :)", "Spiel Nr. 3 :)", "In game 11 you were lucky. / 3")),
+        *((text, [THREE]) for text in ("Well done Bob! 3", "Cold here. / 3!", "play three full stop")),
+        *((text, [THREE]) for text in ("Good move, Bob. My 3.", "Cold here. The 3!", "Playing it safe with a 3")),
         ("4 4 → collects 4, leaves the 6s one short", [c.Play((4, 4))]),
-        ("partie 11: 3 → ne laisse rien", [c.Play((3,), game=11)]),
+        ("partie 11: 3 → ne laisse rien", [THREE_IN_11]),
         ("yes / 3", [THREE]),
         ("no / 3", [THREE]),
         ("3 4 (both)", [c.Play((3, 4))]),
@@ -57,13 +67,18 @@ def test_what_is_certain_is_done(text, commands):
         *((text, THREE) for text in ("Don't play the 5, the 3", "play 3 not 5", "3 / noooo", "3 / waaaait")),
         *((text, c.Play((3, 5))) for text in ("3 i 5", "3 ja 5", "play 3. 5", "not the 4, the 3 and the 5")),
         ("3. 5. 7", c.Play((3, 5, 7))),
+        *((text, THREE) for text in ("Play for and three", "play three for", "play this and the 3", "je joue de 3")),
+        *((text, THREE) for text in ("ich spiele drei und wir", "ich spiele drei Punkt", "je joue trois point")),
+        *((text, THREE) for text in ("After game 11 I'll play the 3", "In game 11 I played the 3")),
+        ("5 in game 11 and 3", THREE),
+        ("game 11: 5, game 11: 3 / no wait, 3", THREE_IN_11),
         ("4 twice 5", c.Play((4, 4, 5))),
         ("Not until Monday / auto take", c.Auto("take")),
         ("Say I needed that 5", c.Say("I needed that 5")),
         ("Say What a game!", c.Say("What a game!")),
         ("say who has the 7s?", c.Say("who has the 7s?")),
         ("say is anyone there?", c.Say("is anyone there?")),
-        ("game 11: 5 / no wait, 3", c.Play((3,), game=11)),
+        ("game 11: 5 / no wait, 3", THREE_IN_11),
         *((text, THREE) for text in ("Busy today. / Ann / 3", "Busy today. / Mum / 3", "Busy. / Love, Gran / 3")),
         ("Mum xx / unsubscribe", c.Stop()),
         ("Away until Monday / Please ring reception.", c.Away("Monday")),
