@@ -79,6 +79,8 @@ class _Ketchup(click.Group):
             return super().invoke(ctx)
         except HostError as error:
             raise click.ClickException(str(error)) from None
+        except click.exceptions.NoArgsIsHelpError:
+            raise
         except click.UsageError as error:  # Click would print four lines.
             path = (error.ctx or ctx).command_path
             click.echo(f"Error: {error.format_message().rstrip('.')}; see `{path} --help`", err=True)

@@ -2,17 +2,19 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 import click
+from sqlalchemy.exc import DatabaseError
 
 from ketchup_pbem.cli import wiring
 from ketchup_pbem.config import Config
 from ketchup_pbem.config.schema import Database
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.store import backups, memos
+from ketchup_pbem.store.database import is_damage
 from ketchup_pbem.usecases.host import restoring
 from ketchup_pbem.usecases.office import Office
 
@@ -47,7 +49,7 @@ def restore(file: Path | None, in_place: bool, yes: bool) -> None:
     if file and not backups.is_sound(file):
         raise HostError(f"{file} is {'not a sound backup' if file.exists() else 'missing'}; nothing was changed")
     if not yes:
-        click.confirm("Games go back to the backup, and all players are told. Go on?", abort=True)
+        click.confirm("Games go back to the backup, and their players are told. Go on?", abort=True)
     if file and database:
         games = _restore_file(config, file, database)
         wiring.send(wiring.open_office())
@@ -64,10 +66,10 @@ def _restore_file(config: Config, file: Path, database: Path) -> int:
         staged = Path(folder, "staged.db")
         backups.copy(file, staged)
         office = Office(config.model_copy(update={"database": Database(url=f"sqlite:///{staged}")}))
-        if backups.is_sound(database):
-            _keep_token_key(config, office)
-        with closing(office.database), office.work() as work:
-            games = restoring.rewind(work)
+        with closing(office.database):
+            untold = _compare(config, office, file) if backups.is_sound(database) else []
+            with office.work() as work:
+                games = restoring.rewind(work)
         if not database.exists():
             backups.copy(staged, database)
             return games
@@ -75,33 +77,45 @@ def _restore_file(config: Config, file: Path, database: Path) -> int:
         with _no_letters_on_their_way(config):
             same_file = backups.put_back(staged, database, kept)
     click.echo(f"The database as it was is kept in {kept}.")
+    if untold:
+        click.echo(f"Games begun since the backup are gone. Please tell their players: {', '.join(untold)}.")
     if not same_file:
         click.echo("It had to be replaced whole. If `ketchup serve` is running, stop it and start it again now.")
     return games
 
 
-def _keep_token_key(config: Config, staged: Office) -> None:
-    """A backup from before there was a key gets the present one, so that any mail can still unsubscribe."""
-    with suppress(HostError):  # The present database is from a newer release.
-        present = Office(config)
-        present.database.close()
+def _compare(config: Config, staged: Office, backup_file: Path) -> list[str]:
+    """Returns who loses a game. A backup with no token key gets the present one, so that all mail can unsubscribe."""
+    if not (present := _open_if_possible(config)):
+        return []
+    if not backups.has_token_key(backup_file):
         staged.token_key = present.token_key
         with staged.database.write() as session:
             memos.remember(session, memos.TOKEN_KEY, staged.clock(), key=present.token_key.hex())
+    with closing(present.database), present.look() as now, staged.look() as then:
+        return restoring.left_without_a_game(now, then)
 
 
 @contextmanager
 def _no_letters_on_their_way(config: Config) -> Iterator[None]:
-    """Their sender would afterwards tick off the restored database's letters of the same numbers."""
-    try:
-        database = Office(config).database
-    except HostError:  # Then nobody else can open it either.
+    """One that arrived after the restore's own would show a position that no longer stands."""
+    if not (present := _open_if_possible(config)):  # Then nobody else can open it either.
         yield
         return
-    with closing(database), database.sole_sender(wait=120) as ours:
+    with closing(present.database), present.database.sole_sender(wait=120) as ours:
         if not ours:
             raise HostError("another process is busy sending, so nothing was changed; stop it, or try again later")
         yield
+
+
+def _open_if_possible(config: Config) -> Office | None:
+    """None if the present database is damaged, or from a newer release."""
+    try:
+        return Office(config)
+    except (HostError, DatabaseError) as error:
+        if isinstance(error, HostError) or is_damage(error):
+            return None
+        raise
 
 
 def _sqlite_file(config: Config, otherwise: str) -> Path:

@@ -18,6 +18,8 @@ from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.match import cards_of
 from ketchup_pbem.usecases.host import announcing, publishing
 
+_DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")  # How RTF, Word and PDF files begin
+
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
@@ -38,6 +40,8 @@ def announce(file: Path, tournament: str | None, game: int | None, everyone: boo
         data = sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
     except OSError as error:
         raise HostError(f"cannot read {file}: {error.strerror}") from None
+    if data.startswith(_DOCUMENTS):
+        raise HostError(f"{file} is not plain text; save it as a .txt file, and give that")
     lines, office = announcing.lines_of(charsets.decode(data)), wiring.open_office()
     with office.look() if dry_run else wiring.changing(office) as work:
         audience = announcing.audience(work, tournament, game)

@@ -66,6 +66,7 @@ def new(
     Example: ketchup tournament new Winter "Ann <ann@example.org>" bob@example.org --table 2 --quick
     """
     persons, remarks = _persons(written, file)
+    language = None if language is None else people.checked_language(language)
     office = wiring.open_office()
     with wiring.changing(office) as work:
         chosen = Terms.of(work.config.games, **terms)

@@ -28,6 +28,12 @@ def is_sound(file: Path) -> bool:
         return False
 
 
+def has_token_key(file: Path) -> bool:
+    """A backup by the first release has none."""
+    with closing(sqlite3.connect(file, timeout=30)) as connection:
+        return bool(connection.execute("SELECT version_num FROM alembic_version").fetchone() != ("0001",))
+
+
 def put_back(source: Path, database: Path, kept: Path) -> bool:
     """Put `source` in the place of `database`, which is saved as `kept`. False if it has to be opened anew."""
     if is_sound(database):

@@ -126,12 +126,16 @@ class Courier:
                 outbox.mark_sent(work, sent)
             if sent and self._was_failing:
                 undelivered.relay_works(work)
-            complaints = [_record_failure(work, parcel, fault) for parcel, fault in self._unrecorded if fault]
+            complaints = [
+                _record_failure(work, parcel, fault)
+                for parcel, fault in self._unrecorded
+                if fault and outbox.is_unchanged(work, parcel)
+            ]
         for parcel, outcome in self._unrecorded:
             log.info("out %d, %s to %s: %s", parcel.id, parcel.kind, parcel.address, outcome or "sent")
         for complaint in () if self.patient else complaints:
             log.warning("%s", complaint)
-        self._unrecorded, self._was_failing = [], bool(complaints)
+        self._unrecorded, self._was_failing = [], len(sent) < len(self._unrecorded)
 
 
 def _record_failure(work: Work, parcel: Parcel, fault: Fault) -> str:

@@ -170,7 +170,8 @@ class Listener:
 
     async def handle_RCPT(self, server: Any, session: Any, envelope: smtp.Envelope, address: str, options: Any) -> str:
         if not self.config.service.owns(address) and not is_postmaster(self.config, address):
-            return "550 5.1.1 No such address here, and no relaying"
+            is_our_domain = address.lower().rpartition("@")[2] == self.config.service.domain
+            return "550 5.1.1 No such address here" if is_our_domain else "550 5.7.1 Relaying denied"
         if len(envelope.rcpt_tos) >= MAX_RECIPIENTS:
             return "452 4.5.3 Too many recipients"
         envelope.rcpt_tos.append(address)

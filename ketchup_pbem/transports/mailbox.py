@@ -121,7 +121,8 @@ class Mailbox:
         if len(raw) >= _GLANCE and (raw := self._server.download(uid, MAX_BYTES + 1)) is None:
             return
         door.receive(self.office, raw, door.Envelope())
-        self._server.file_away(uid)
+        if folder != self.account.file_into:  # Else it would get a new number, and be fetched again without end.
+            self._server.file_away(uid)
 
     def _headers(self, uid: int) -> bytes | None:
         try:

@@ -2,14 +2,19 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from sqlmodel import select
 
 from ketchup_pbem.store.tables import Arrival, Letter
-from ketchup_pbem.transports import rounds
+from ketchup_pbem.transports import courier, rounds
+from ketchup_pbem.transports.listener import Listener
+from ketchup_pbem.usecases.core.people import lookup
+from ketchup_pbem.usecases.host import announcing, players
 from tests.support.club import Mail
 from tests.support.moody import moody_relay
+from tests.support.ports import free_port
 
 HANDS = ["3 3 5 7 7", "4 6 7 4 4", "5 5 5 6 6"]
 
@@ -181,3 +186,51 @@ def test_with_a_slow_relay_a_crash_would_repeat_only_the_letter_on_its_way(club,
     relay.on_mail = dawdle
     club.deliver(ann.last.answer("3"))
     assert unrecorded == [3, 2, 1]
+
+
+def test_a_corrected_address_is_told_the_rules_and_the_terms(club, relay):
+    relay.to_recipient["bbo"] = "550 5.1.1 user unknown"
+    club.run("new", "ann@players.test", "Bob <bbo@players.test>", "--quick", "--seed", 1)
+    club.run("players", "address", "Bob", "bob@players.test")
+    text = club.person("bob").mails[0].text
+    assert "quick game" in text and "How the game goes" in text and "three misses" in text
+
+
+@pytest.mark.parametrize("answer", ["550 5.1.1 user unknown", "250 OK"])
+def test_a_late_answer_about_an_old_address_does_not_count_for_the_new_one(club, relay, monkeypatch, answer):
+    def change_it_meanwhile():
+        if relay.hangs_on:
+            with club.office.work() as work:
+                players.readdress(work, lookup(work, "Ann"), "anna@players.test")
+            relay.hangs_on.clear()
+        return False
+
+    monkeypatch.setattr(courier, "PATIENCE", 0.2)
+    club.start("ann", "bob")
+    with club.office.work() as work:
+        announcing.announce(work, [lookup(work, "Ann")], ["Hello"])
+    relay.hangs_on["ann"], relay.to_recipient["ann"] = "RCPT", answer
+    with closing(courier.Courier(club.office, patient=True)) as sender:
+        sender.deliver(stopping=change_it_meanwhile)
+    assert club.json("players")[0]["mail_problem"] is None and "announcement" in club.person("anna").kinds()
+
+
+def test_announcements_leave_the_turn_mails_their_reserve(small_club):
+    club = small_club
+    club.configure(send={"daily_cap": 40})
+    club.run("players", "add", *(f"p{number}@players.test" for number in range(50)))
+    (club.folder / "news").write_text("Hello")
+    club.run("announce", "--all", club.folder / "news")
+    for number in range(46, 50):
+        club.run("new", f"p{number}@players.test", "bot")
+    assert [club.person(f"p{number}").kinds() for number in range(46, 50)] == [["turn"]] * 4
+
+
+def test_our_own_listener_named_as_the_relay_makes_no_address_dead(small_club):
+    club, port = small_club, free_port()
+    club.configure(listen={"port": port}, send={"via": "smtp", "host": "127.0.0.1", "port": port, "security": "none"})
+    with closing(Listener(club.office.config)) as listener, listener.running(lambda raw, envelope: None):
+        club.start("ann", "bob")
+        for _ in range(5):
+            club.tick("1d")
+    assert (club.moves, [one["mail_problem"] for one in club.json("players")]) == (0, [None, None])

@@ -238,3 +238,24 @@ def test_a_deadline_is_not_judged_while_the_move_waits_in_the_mailbox(club, dove
     dovecot.put(ann.mails[0].answer("5", date=club.now), club.now)
     club.tick("2d")
     assert [(event["cards"], event["by"]) for event in club.json("log", club.game)] == [([5], "player")]
+
+
+def test_a_refused_login_is_told_at_once_even_after_an_outage(small_club, dovecot):
+    in_real_time(small_club).configure(imap=dovecot.account(password="wrong"))
+    dovecot.stop()
+    assert "cannot talk" in "".join(small_club.wait("30m") or small_club.invoke("tick").output for _ in range(4))
+    dovecot.start()
+    small_club.wait("5m")
+    assert "refused the login" in small_club.invoke("tick").output
+
+
+def test_a_reply_in_the_folder_that_replies_are_filed_into_is_fetched_once(small_club, dovecot):
+    with dovecot.webmail() as client:
+        client.create_folder("Ketch Up")
+    in_real_time(small_club).configure(imap=dovecot.account(folder="Ketch Up"))
+    ann, _ = small_club.start("ann", "bob")
+    dovecot.put(ann.last.answer(ann.last.moves[0]), folder="Ketch Up")
+    small_club.tick()
+    small_club.tick()
+    with dovecot.webmail("Ketch Up") as client:
+        assert (small_club.moves, client.search()) == (1, [1])

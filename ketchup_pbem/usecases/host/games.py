@@ -41,7 +41,7 @@ def play(work: Work, match: Match, cards: engine.Cards, only_as: str | None) -> 
     _require(match, Status.PLAYING)
     seat = match.seats[match.position.to_move or 0]
     name = match.names()[seat.number]
-    if only_as and find_seat(match, only_as) is not seat:
+    if only_as is not None and find_seat(match, only_as) is not seat:
         raise HostError(f"it is {name}'s turn in game {match.game.id}; nothing was played")
     match.game.host_moved = True
     try:

@@ -41,6 +41,7 @@ def readdress(work: Work, player: Player, address: str) -> None:
     for match, seat in places:
         work.drop_unsent(player, match.game.id)
         seat.unreachable = False
+        seat.welcomed = seat.welcomed and seat.replied  # The rules may have gone to a mistyped address.
         takebacks.lapse(work, match)  # The mail that could answer it no longer works.
         match.owe(seat, Note("readdressed"))
         if match.is_to_move(seat):

@@ -21,6 +21,9 @@ def note_fault(work: Work, what: str, text: str, at_once: bool = False) -> bool:
     state = {"lasted": 0.0, "told": 0.0, "alert": 0, "passing": False}
     if memo and (gap := abs(work.now - memo.at)) < _FORGOTTEN_AFTER:
         state |= memo.details | {"lasted": memo.details["lasted"] + min(gap, _ONE_GAP).total_seconds()}
+    if at_once and state["passing"]:  # It needs the host now, which the earlier alert did not say.
+        clear_fault(work, what)
+        state |= {"told": 0.0, "alert": 0}
     is_due = abs(work.now.timestamp() - state["told"]) >= _REPEAT_AFTER.total_seconds()
     tell = is_due and (at_once or state["lasted"] >= LASTING.total_seconds())
     if tell:

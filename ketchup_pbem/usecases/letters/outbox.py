@@ -10,7 +10,7 @@ from sqlmodel import bindparam, col, exists, func, select, update
 
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.store.prepared import Prepared
-from ketchup_pbem.store.states import UNSENT, Delivery
+from ketchup_pbem.store.states import UNSENT, Delivery, Kind
 from ketchup_pbem.store.tables import Letter, Memo, Player
 from ketchup_pbem.usecases.core.work import Work
 
@@ -26,6 +26,7 @@ class Parcel(NamedTuple):
     kind: str
     attempts: int
     raw: bytes
+    token: str
 
 
 _other = aliased(Letter)
@@ -38,19 +39,23 @@ _DUE = (
     .order_by(col(Letter.id))
     .limit(bindparam("most"))
 )
-# A reader's earlier letters go along with their turn mail, to keep the order.
+# A reader's earlier letters go along with their turn mail, to keep the order. An announcement can wait.
 _last_urgent = (
     select(col(_other.player_id), func.max(_other.id).label("id"))
     .where(col(_other.state) == Delivery.WAITING, col(_other.urgent))
     .group_by(col(_other.player_id))
     .subquery()
 )
-_DUE_FOR_A_TURN = _DUE.where(_last_urgent.c.player_id == Letter.player_id, _last_urgent.c.id >= Letter.id)
+_DUE_FOR_A_TURN = _DUE.where(
+    _last_urgent.c.player_id == Letter.player_id, _last_urgent.c.id >= Letter.id, col(Letter.kind) != Kind.ANNOUNCEMENT
+)
 _ALL_DUE = Prepared(_DUE)
+# While a letter travels, a restore may give its id to another, and the host may change its address.
+_SAME = (col(Letter.token) == bindparam("ref"), col(Letter.address) == bindparam("to"))
 # A bounce may have come while the batch was being sent, and counts as an attempt.
 _SENT = Prepared(
     update(Letter)
-    .where(col(Letter.id) == bindparam("letter"), col(Letter.attempts) <= bindparam("seen"))
+    .where(*_SAME, col(Letter.attempts) <= bindparam("seen"))
     .values(state=Delivery.SENT, error=None, done_at=bindparam("now"))
 )
 
@@ -94,8 +99,14 @@ def pause(work: Work) -> tuple[datetime, str] | None:
 
 
 def mark_sent(work: Work, parcels: Sequence[Parcel]) -> None:
-    rows = [{"letter": parcel.id, "seen": parcel.attempts, "now": work.now} for parcel in parcels]
+    rows = [{"ref": each.token, "to": each.address, "seen": each.attempts, "now": work.now} for each in parcels]
     _SENT.run(work.connection, rows)
+
+
+def is_unchanged(work: Work, parcel: Parcel) -> bool:
+    """Whether what the relay said of `parcel` is still about a letter of ours."""
+    query = select(Letter.id).where(*_SAME)
+    return work.session.exec(query, params={"ref": parcel.token, "to": parcel.address}).first() is not None
 
 
 def hurry(work: Work) -> None:
