@@ -236,3 +236,11 @@ def test_the_demo_shows_a_season_to_its_final_table(small_club):
 def test_a_season_of_one_game_promises_no_more_at_a_time(small_club):
     ann, *_ = open_season(small_club, 4, "--games", 1)
     assert "You have one at a time" in ann.last.text
+
+
+def test_the_standings_of_a_tournament_that_was_cancelled_with_no_players(small_club):
+    (ann,) = members(small_club, 1)
+    small_club.run("tournament", "new", "Winter")
+    small_club.run("tournament", "cancel", "Winter")
+    answer = ann.reply("standings Winter")
+    assert answer.kind == "standings" and "cancelled" in answer.text

@@ -57,7 +57,7 @@ def table(season: Season, tables: Tables, division: int, reader: Player, rows: i
 def standings(work: Work, tournaments: Sequence[int], reader: Player) -> list[Section]:
     """The answer to `standings`."""
     sections = [section for each in tournaments[:_TABLES_SHOWN] for section in _standings(load(work, each), reader)]
-    sections[-1].lines += _left_out(len(tournaments))
+    _mention_any_left_out(sections, len(tournaments))
     return sections
 
 
@@ -75,7 +75,7 @@ def _standings(season: Season, reader: Player) -> list[Section]:
     ]
     for section in sections[1:]:
         section.foot = None
-    sections[-1].lines += _left_out(len(tables))
+    _mention_any_left_out(sections, len(tables))
     if tournament.stage is Stage.CANCELLED:
         return [Section(Note("club_rules_title", name), [Note("club_cancelled", name)]), *sections]
     others = [each.game_id for each in season.running() if reader.id not in each.players]
@@ -83,8 +83,9 @@ def _standings(season: Season, reader: Player) -> list[Section]:
     return sections
 
 
-def _left_out(tables: int) -> list[Note]:
-    return [Note("club_more_tables", {"count": tables - _TABLES_SHOWN})] if tables > _TABLES_SHOWN else []
+def _mention_any_left_out(shown: list[Section], tables: int) -> None:
+    if tables > _TABLES_SHOWN:
+        shown[-1].lines.append(Note("club_more_tables", {"count": tables - _TABLES_SHOWN}))
 
 
 def _who(season: Season, score: Score, reader: Player) -> Note:
