@@ -67,7 +67,12 @@ def _restore_file(config: Config, file: Path, database: Path) -> int:
         backups.copy(file, staged)
         office = Office(config.model_copy(update={"database": Database(url=f"sqlite:///{staged}")}))
         with closing(office.database):
-            untold = _compare(config, office, file) if backups.is_sound(database) else []
+            untold = []
+            if backups.is_sound(database) and (present := _open_if_possible(config)):
+                with closing(present.database), present.look() as now, office.look() as then:
+                    untold = restoring.left_without_a_game(now, then)
+                if not backups.has_token_key(file):
+                    _keep_token_key(present, office)
             with office.work() as work:
                 games = restoring.rewind(work)
         if not database.exists():
@@ -84,16 +89,11 @@ def _restore_file(config: Config, file: Path, database: Path) -> int:
     return games
 
 
-def _compare(config: Config, staged: Office, backup_file: Path) -> list[str]:
-    """Returns who loses a game. A backup with no token key gets the present one, so that all mail can unsubscribe."""
-    if not (present := _open_if_possible(config)):
-        return []
-    if not backups.has_token_key(backup_file):
-        staged.token_key = present.token_key
-        with staged.database.write() as session:
-            memos.remember(session, memos.TOKEN_KEY, staged.clock(), key=present.token_key.hex())
-    with closing(present.database), present.look() as now, staged.look() as then:
-        return restoring.left_without_a_game(now, then)
+def _keep_token_key(present: Office, staged: Office) -> None:
+    """A backup from before there was a key gets the present one, so that any mail can still unsubscribe."""
+    staged.token_key = present.token_key
+    with staged.database.write() as session:
+        memos.remember(session, memos.TOKEN_KEY, staged.clock(), key=present.token_key.hex())
 
 
 @contextmanager
@@ -112,8 +112,10 @@ def _open_if_possible(config: Config) -> Office | None:
     """None if the present database is damaged, or from a newer release."""
     try:
         return Office(config)
-    except (HostError, DatabaseError) as error:
-        if isinstance(error, HostError) or is_damage(error):
+    except HostError:
+        return None
+    except DatabaseError as error:
+        if is_damage(error):
             return None
         raise
 

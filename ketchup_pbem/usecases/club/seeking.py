@@ -14,16 +14,20 @@ from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import dealing
 
 OPEN_FOR = timedelta(days=7)
+Seekers = list[tuple[Seeker, Player]]
 
 
-def waiting(work: Work, size: int | None = None) -> list[tuple[Seeker, Player]]:
-    """Who could sit down now, at a table of `size` if given. Whoever has waited longest comes first."""
+def waiting(work: Work) -> Seekers:
+    """Who could sit down now. Whoever has waited longest comes first."""
     query = select(Seeker, Player).join(Player).where(Seeker.lapses_at > work.now).order_by(col(Seeker.lapses_at))
     return [
-        (seeker, player)
-        for seeker, player in work.session.exec(query)
-        if player.gets_mail and not player.away_until and (size is None or seeker.size in (None, size))
+        (seeker, player) for seeker, player in work.session.exec(query) if player.gets_mail and not player.away_until
     ]
+
+
+def fitting(everyone: Seekers, size: int) -> Seekers:
+    """Those who would sit at a table of `size`."""
+    return [(seeker, player) for seeker, player in everyone if seeker.size in (None, size)]
 
 
 def seat(work: Work, comer: Player) -> Match | None:
@@ -50,10 +54,9 @@ def seat_late(work: Work, player_id: int) -> str | None:
     return f"game {match.game.id} is dealt for players who sought one" if match else None
 
 
-def _table_for(comer: Player, everyone: list[tuple[Seeker, Player]]) -> list[tuple[Seeker, Player]]:
+def _table_for(comer: Player, everyone: Seekers) -> Seekers:
     for size in reversed(PLAYERS):
-        fitting = [each for each in everyone if each[0].size in (None, size)]
-        table = sorted(fitting, key=lambda each: each[1] is not comer)[:size]
+        table = sorted(fitting(everyone, size), key=lambda each: each[1] is not comer)[:size]
         if len(table) == size and table[0][1] is comer:
             return table
     return []

@@ -1,7 +1,7 @@
 """The last step of all work: each person who is owed a letter gets one, and only one for each game."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ketchup_pbem.outgoing import Draft, Note, Section
 from ketchup_pbem.store.states import Kind, Status
@@ -17,14 +17,6 @@ from ketchup_pbem.usecases.letters.posting import issue_token, post
 from ketchup_pbem.usecases.letters.routing import Routes, route
 
 _ASKS_WHAT_WAS_MEANT = ("doubt", "unreadable")
-
-
-class _Table(NamedTuple):
-    """What the letters about one game share, worked out once."""
-
-    match: Match
-    happened: Sequence[showing.Happening]
-    common: dict[str, Any]
 
 
 def write_all(work: Work) -> None:
@@ -55,9 +47,9 @@ def _write_to_table(work: Work, match: Match, routes: Routes) -> None:
     if readers:
         whole = any(answer and "history" in answer.topics for _, _, answer in readers)
         happened = showing.events(work, match, 1 if whole else min(seat.news_from for seat, _, _ in readers))
-        table = _Table(match, happened, showing.in_common(work, match))
+        common = showing.in_common(work, match)
         for seat, player, answer in readers:
-            _write_to_seat(work, table, seat, player, answer)
+            _write_to_seat(work, match, seat, player, answer, happened, common)
 
 
 def _is_asked_to_move(match: Match, seat: Seat, player: Player) -> bool:
@@ -89,8 +81,15 @@ def _gets_a_letter(work: Work, match: Match, seat: Seat, player: Player, answer:
     return _is_asked_to_move(match, seat, player)
 
 
-def _write_to_seat(work: Work, table: _Table, seat: Seat, player: Player, answer: Answer | None) -> None:
-    match, happened, common = table
+def _write_to_seat(
+    work: Work,
+    match: Match,
+    seat: Seat,
+    player: Player,
+    answer: Answer | None,
+    happened: Sequence[showing.Happening],
+    common: dict[str, Any],
+) -> None:
     game, owed, my_turn = match.game, match.owed, match.is_to_move(seat)
     asked = _is_asked_to_move(match, seat, player)
     kind = kinds.of_game(game.status, my_turn, owed.moved or owed.ended, asked or seat.number in owed.notes, answer)

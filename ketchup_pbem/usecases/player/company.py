@@ -36,7 +36,7 @@ def seek(work: Work, request: Request, command: Seek) -> Answer:
     work.session.flush()
     if match := seeking.seat(work, player):
         return Answer(where=match.game.id)
-    missing = command.players - len(seeking.waiting(work, command.players)) if command.players else 1
+    missing = command.players - len(seeking.fitting(seeking.waiting(work), command.players)) if command.players else 1
     choices = (("seek off", Note("seek_stop")),)
     return Answer(choices=choices, where=Where.ALONE) + tell("seek_waiting", count=missing, until=lapses_at)
 
