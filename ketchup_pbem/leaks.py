@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from ketchup_pbem import tokens
-from ketchup_pbem.text import one_line
+from ketchup_pbem.text import for_others, one_line
 
 _OUR_FRAME = re.compile("|".join(map(re.escape, (tokens.OPENING, tokens.FORMER_OPENING, tokens.CLOSING, tokens.TALK))))
 _LABELLED_CARDS = re.compile(r":\s*([3-7](?: [3-7]){0,2})(?![\d:]|\.\d)")  # As in "Your hand: 3 5 7"
@@ -15,7 +15,7 @@ _LABELLED_CARDS = re.compile(r":\s*([3-7](?: [3-7]){0,2})(?![\d:]|\.\d)")  # As 
 
 def without_our_mail(text: str, hands: Sequence[Sequence[int]] | None = None) -> str:
     """`text` on one line, cut off where a quote of our mail begins. Without `hands`, any cards after a colon count."""
-    line = _OUR_FRAME.split(tokens.redact(one_line(text, 400)))[0]
+    line = _OUR_FRAME.split(for_others(text, 400))[0]
     printed = [" ".join(map(str, hand)) for hand in hands or ()]
     quoted = (found for found in _LABELLED_CARDS.finditer(line) if hands is None or found[1] in printed)
     return one_line(line[: next((found.start() for found in quoted), None)])

@@ -3,22 +3,36 @@
 import re
 import unicodedata
 
+from ketchup_pbem import tokens
+
 NAME_LENGTH = 24
 # The shape of a mail address among other text. Whether it is a valid one is checked elsewhere.
 _IN_AN_ADDRESS = r'[^\s<>@,;:|"()\[\]\\]'
 ADDRESS = re.compile(rf"(?<!{_IN_AN_ADDRESS}){_IN_AN_ADDRESS}++@{_IN_AN_ADDRESS}+")
 _JOINERS = "\u200c\u200d"  # Persian and emoji need them.
+# Unicode calls these printable, but a reply is read without them: they strike a letter out, or stand for a picture.
+STROKES, PICTURE_PLACE = "\u0335\u0336\u0337\u0338", "\ufffc"
 
 
 def one_line(text: str, limit: int = 200) -> str:
     """`text` on one line of at most `limit` characters, with nothing that a terminal or a header would obey."""
-    words = " ".join(text[: limit * 8].split())
-    kept = words if words.isprintable() else "".join(filter(_is_harmless, words))
+    start = text[: limit * 8]
+    kept = " ".join((start if start.isascii() and start.isprintable() else "".join(filter(_is_kept, start))).split())
     return kept if len(kept) <= limit else kept[: limit - 1] + "…"
 
 
-def _is_harmless(character: str) -> bool:
-    return character in _JOINERS or unicodedata.category(character) not in ("Cc", "Cf", "Cs")
+def for_others(text: str, limit: int = 200) -> str:
+    """One person's words, fit to stand in another's mail.
+
+    They hold no token. Without one, nothing in them can pass for the end of our mail when that is quoted in a reply.
+    """
+    return tokens.redact(one_line(text, limit))
+
+
+def _is_kept(character: str) -> bool:
+    if character in _JOINERS or character.isspace():
+        return True
+    return character not in STROKES + PICTURE_PLACE and unicodedata.category(character) not in ("Cc", "Cf", "Cs")
 
 
 def decode_file(data: bytes, errors: str = "strict") -> str:
@@ -28,7 +42,7 @@ def decode_file(data: bytes, errors: str = "strict") -> str:
 
 def as_name(text: str) -> str | None:
     """`text` as a player's name, or None. Names go to strangers in invitations, so none can hold a link."""
-    name = unicodedata.normalize("NFC", one_line(text))
+    name = for_others(unicodedata.normalize("NFC", one_line(text)))
     plain = all(c in " '’-.&" + _JOINERS or unicodedata.category(c)[0] in "LMN" for c in name)
     if plain and len(name) <= NAME_LENGTH and any(map(str.isalpha, name)) and not re.search(r"\.\w\w", name):
         return name

@@ -6,7 +6,8 @@ import secrets
 LENGTH = 20
 # Lower-case base32, because mail servers fold case. No punctuation, so that no client wraps inside it.
 _LETTERS = b"abcdefghijklmnopqrstuvwxyz234567" * 8
-_SHAPE = re.compile(r"ku1[a-z2-7]{17}", re.IGNORECASE | re.ASCII)
+SHAPE = r"(?ai:ku1[a-z2-7]{17})"
+_SHAPE = re.compile(SHAPE)
 
 # Every mail of ours opens with a line that starts with OPENING, and ends with CLOSING and its token.
 # The reader knows what lies between for a quote, even when the client marks nothing.

@@ -4,6 +4,7 @@ import gc
 import sys
 from contextlib import suppress
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -127,6 +128,15 @@ def _leave_word_of_put_off_mail() -> None:
         marks.for_config_file(options["config"]).set(marks.PUT_OFF)
 
 
+def _chosen_command(words: list[str]) -> str | None:
+    """The command that the arguments name, even if they cannot be parsed.
+
+    The word after --config counts only if there is no other, as when a mail server's setting has lost its path.
+    """
+    named = [(before == "--config", word) for before, word in pairwise(["", *words]) if word in _MODULES]
+    return min(named, key=lambda each: each[0])[1] if named else None
+
+
 def main() -> None:
     gc.disable()
     streams.print_what_can_be_shown()
@@ -134,7 +144,7 @@ def main() -> None:
         ketchup(prog_name="ketchup")
     except BaseException as error:
         # A mail server bounces the message for any other failure, even a usage error or a missing module.
-        if "receive" not in sys.argv[1:] or (isinstance(error, SystemExit) and not error.code):
+        if _chosen_command(sys.argv[1:]) != "receive" or (isinstance(error, SystemExit) and not error.code):
             raise
         if not isinstance(error, SystemExit):
             click.echo(f"Error: {type(error).__name__}; the message will be tried again", err=True)

@@ -2,8 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from datetime import UTC, datetime
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import click
@@ -15,8 +14,15 @@ from ketchup_pbem.config.schema import Database
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.store import backups, memos
 from ketchup_pbem.store.database import is_damage
-from ketchup_pbem.usecases.host import restoring
+from ketchup_pbem.store.tables import Player
+from ketchup_pbem.usecases.host import carrying_over, forgetting, restoring
 from ketchup_pbem.usecases.office import Office
+
+_UNKNOWN = (
+    "With no later database to read, nothing is known of the time since the backup. Whoever has since stopped, left a "
+    "tournament, been unlisted, blocked or forgotten, or changed their address, is as they were before: please repeat "
+    "what you know of. The players of later games cannot be told, and those games' numbers may be given out again."
+)
 
 
 @click.command()
@@ -38,7 +44,9 @@ def backup(file: Path) -> None:
 @click.option("--in-place", is_flag=True, help="You have put the data back yourself, as with pg_restore.")
 @click.option("--yes", is_flag=True, help="Do not ask.")
 def restore(file: Path | None, in_place: bool, yes: bool) -> None:
-    """Go back to a backup. Earlier mails stop working, clocks start anew, and each player is sent the position.
+    """Take the games back to a backup, and keep what people have decided since, such as a `stop`.
+
+    Earlier mails stop working, the unplayed cards are dealt afresh, and each player is sent the position.
 
     Example: ketchup restore monday.db
     """
@@ -56,7 +64,23 @@ def restore(file: Path | None, in_place: bool, yes: bool) -> None:
     else:
         with wiring.changing() as work:
             games = restoring.rewind(work)
+        click.echo(_UNKNOWN)
     click.echo(f"Restored. Games whose players are sent the position: {games}.")
+
+
+def erase_in_copies(config: Config, player: Player) -> None:
+    """Erase the player in each database that a restore has kept."""
+    for file in backups.copies_of(config.database.file) if config.database.file else ():
+        if not backups.is_sound(file):
+            click.echo(f"{file} is damaged, so they cannot be erased in it; delete it once you no longer need it.")
+            continue
+        office = _open_copy(config, file)
+        with closing(office.database), office.edit() as copy:
+            forgetting.erase_in_a_copy(copy, player)
+
+
+def _open_copy(config: Config, file: Path) -> Office:
+    return Office(config.model_copy(update={"database": Database(url=f"sqlite:///{file}")}))
 
 
 def _restore_file(config: Config, file: Path, database: Path) -> int:
@@ -65,27 +89,40 @@ def _restore_file(config: Config, file: Path, database: Path) -> int:
     with tempfile.TemporaryDirectory(dir=database.parent) as folder:
         staged = Path(folder, "staged.db")
         backups.copy(file, staged)
-        office = Office(config.model_copy(update={"database": Database(url=f"sqlite:///{staged}")}))
+        office = _open_copy(config, staged)
         with closing(office.database):
-            untold = []
-            if backups.is_sound(database) and (present := _open_if_possible(config)):
-                with closing(present.database), present.look() as now, office.look() as then:
-                    untold = restoring.left_without_a_game(now, then)
-                if not backups.has_token_key(file):
-                    _keep_token_key(present, office)
-            with office.work() as work:
-                games = restoring.rewind(work)
+            games = _rewind(config, office, backups.has_token_key(file))
         if not database.exists():
             backups.copy(staged, database)
             return games
-        kept = database.with_name(f"{database.stem}-before-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db")
+        kept = backups.name_for_a_copy(database)
         with _no_letters_on_their_way(config):
             same_file = backups.put_back(staged, database, kept)
     click.echo(f"The database as it was is kept in {kept}.")
-    if untold:
-        click.echo(f"Games begun since the backup are gone. Please tell their players: {', '.join(untold)}.")
     if not same_file:
         click.echo("It had to be replaced whole. If `ketchup serve` is running, stop it and start it again now.")
+    return games
+
+
+def _rewind(config: Config, staged: Office, has_token_key: bool) -> int:
+    is_sound = config.database.file is not None and backups.is_sound(config.database.file)
+    with ExitStack() as stack:
+        is_known, now = False, None
+        if is_sound and (present := _open_if_possible(config)):
+            stack.callback(present.database.close)
+            now = stack.enter_context(present.look())
+            with staged.look() as then:
+                is_known = carrying_over.is_the_same_service(now, then)
+            if not has_token_key:
+                _keep_token_key(present, staged)
+        with staged.work() as work:
+            if now:
+                carrying_over.reserve_numbers(now, work)
+            if now and is_known:
+                carrying_over.carry_over(now, work)
+            games = restoring.rewind(work)
+    if not is_known:
+        click.echo(_UNKNOWN)
     return games
 
 

@@ -8,6 +8,7 @@ from sqlmodel import col, select
 
 from ketchup_pbem import languages
 from ketchup_pbem.cli import wiring
+from ketchup_pbem.cli.backups import erase_in_copies
 from ketchup_pbem.cli.player_files import read_people
 from ketchup_pbem.cli.screen import json_option, print_json, print_table, when
 from ketchup_pbem.cli.spreadsheet import csv_option, one_format, print_csv
@@ -17,6 +18,7 @@ from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import presence
 from ketchup_pbem.usecases.games import ratings as rated
+from ketchup_pbem.usecases.host import forgetting
 from ketchup_pbem.usecases.host import players as directory
 
 _player = click.argument("player")
@@ -226,9 +228,11 @@ def forget(player: str) -> None:
     """
     office = wiring.open_office()
     with wiring.changing(office) as work:
-        directory.forget(work, people.lookup(work, player))
+        found = people.lookup(work, player)
+        erase_in_copies(work.config, found)  # First, since once they are erased here the host could not try again.
+        forgetting.forget(work, found)
     office.database.empty_log()
-    click.echo("Forgotten. Your backups and your mailbox still hold what they held.")
+    click.echo("Forgotten. The backups that you made and your mailbox still hold what they held.")
 
 
 @click.command()

@@ -1,6 +1,7 @@
 """The host's hand in a running game. The players are told of each step."""
 
 import re
+import sys
 from collections.abc import Callable
 
 import click
@@ -16,6 +17,7 @@ from ketchup_pbem.store.tables import Game
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.host import games as hosting
+from ketchup_pbem.usecases.office import Office
 
 _PAUSABLE = (col(Game.status) == Status.PLAYING) | col(Game.deserted)
 _RESUMABLE = (col(Game.status) == Status.PAUSED) & ~col(Game.deserted)
@@ -31,13 +33,19 @@ _all_games = click.option("--all", "everything", is_flag=True, help="Every game 
 def play(game: int, cards: tuple[str, ...], player: str | None, as_json: bool) -> None:
     """Move for the player whose turn it is. Everyone is told, and the game is unrated.
 
+    On a terminal and without --as, it names the player and asks first.
+
     Example: ketchup play 1 3 5 --as Ann
     """
     digits = re.sub(r"[\s,+]", "", "".join(cards))
     if not re.fullmatch("[3-7]+", digits):
         raise HostError("cards are values from 3 to 7, as in `ketchup play 1 3 5`")
-    with wiring.changing() as work:
+    office = wiring.open_office()
+    turn = _confirmed_turn(office, game, digits) if player is None and _is_a_terminal() else None
+    with wiring.changing(office) as work:
         match = work.match(game)
+        if turn not in (None, match.turn):
+            raise HostError(f"game {game} has gone on meanwhile; nothing was played")
         hosting.play(work, match, tuple(map(int, digits)), player)
     if as_json:
         print_json(reports.describe(match))
@@ -107,6 +115,20 @@ def replace(game: int, old: str, new: str) -> None:
         match = work.match(game)
         hosting.replace(work, match, old, new)
     reports.print_game(match, work.config.service.zone)
+
+
+def _is_a_terminal() -> bool:
+    """A script that was started from one has it for input too, but seldom for output."""
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
+def _confirmed_turn(office: Office, game: int, digits: str) -> int:
+    """The player whom the host has in mind may just have moved by mail."""
+    with office.look() as look:
+        match = look.peek(game)
+    if match.awaited:
+        click.confirm(f"Play {' '.join(digits)} for {match.names()[match.awaited.number]}?", abort=True)
+    return match.turn
 
 
 def _each(act: Callable[[Work, Match], None], game: int | None, everything: bool, fitting: ColumnElement[bool]) -> str:

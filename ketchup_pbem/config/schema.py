@@ -193,6 +193,7 @@ class Imap(Account):
     username: str
     folder: str = "INBOX"
     file_into: str = "Ketch Up"
+    file_sent_into: str = "Ketch Up sent"
 
 
 class Send(Account):

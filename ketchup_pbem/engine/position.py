@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from random import Random
 
-from ketchup_pbem.engine.cards import HAND_SIZE, VALUES, Cards, Rows, check_deck, lay, moves_from
+from ketchup_pbem.engine.cards import DECK, HAND_SIZE, VALUES, Cards, Rows, check_deck, lay, moves_from
 from ketchup_pbem.engine.refusals import BadPlayerCount, GameOver, NoCards, NotInHand, NotYourTurn, TooManyCards
 
 PLAYERS = range(2, 6)
@@ -118,6 +119,18 @@ def replay(deck: Sequence[int], players: int, moves: Iterable[Sequence[int]], fi
     for number, cards in enumerate(moves):
         position = play(position, number % players, cards)
     return position
+
+
+def redeal(position: Position, rng: Random) -> Cards:
+    """A deck from which the same moves can be replayed, with every card that is still unplayed shuffled afresh."""
+    unplayed = [card for cards in (*position.hands, *position.piles) for card in cards]
+    rng.shuffle(unplayed)
+    players, deck = len(position.hands), [0] * len(DECK)
+    for seat in range(players):
+        played = [card for turn in position.turns if turn.seat == seat for card in turn.cards]
+        fresh = [unplayed.pop() for _ in (*position.hands[seat], *position.piles[seat])]
+        deck[seat::players] = reversed([*played, *fresh])  # The last card dealt is drawn first.
+    return tuple(deck)
 
 
 def _put(each: tuple[Cards, ...], seat: int, cards: Cards) -> tuple[Cards, ...]:

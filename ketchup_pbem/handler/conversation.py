@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ketchup_pbem.handler.dispatch import apply, placed
+from ketchup_pbem.handler import provenance
+from ketchup_pbem.handler.dispatch import HARMLESS, apply, placed
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.incoming.commands import Auto, Command, Next, Play, Say, Stop, Undo, YesNo
+from ketchup_pbem.incoming.commands import Auto, Away, Command, Next, Play, Say, Stop, Undo, YesNo
 from ketchup_pbem.store.states import Asked
-from ketchup_pbem.store.tables import Question
+from ketchup_pbem.store.tables import Player, Question, Token
 from ketchup_pbem.usecases.core.request import Answer, Move, Request, refusal, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import presence
@@ -18,7 +19,37 @@ _NOT_UNDERSTOOD = ("doubt", "unreadable", "no_question", "over_limit")
 
 
 def carry_out(work: Work, reading: Reading, request: Request) -> str:
-    """Apply the mail's commands. Returns the outcome, as `inbox` shows it."""
+    """Apply the mail's commands, if it is surely the player's. Returns the outcome, as `inbox` shows it."""
+    meant = [each for each in (*reading.commands, reading.doubt) if each]
+    if request.player.stopped and meant and all(isinstance(each, Away) for each in meant):
+        return "ignored: an absence of someone who gets no mail"  # It is likely a vacation reply to our receipt.
+    if provenance.is_marked_as_forged(work, reading, request) and meant:
+        if all(isinstance(each, HARMLESS) for each in meant):
+            answers = [apply(work, request, each) for each in meant]
+        else:
+            quotable = [replace(each, typed=each.typed or reading.first_line) for each in meant]
+            answers = [placed(provenance.ask_about_forged(work, request, reading.commands or quotable), request)]
+        return respond(work, request, answers, True, reading.gist)
+    question = questions.pending(work, request)
+    if question and question.kind is Asked.SENDER and reading.commands == (YesNo(True),):
+        token, vouched = provenance.vouched_for(work, request, question)
+        if token is None:
+            return respond(work, request, [placed(refusal("no_token", one_game=True), request)], True, reading.gist)
+        request = replace(request_for(work, request.player, token), written=request.written)
+        return _apply_and_answer(work, replace(reading, commands=tuple(vouched)), request, held=[])
+    held = [each for each in reading.commands if provenance.reaches_a_newer_game(work, request, each)]
+    return _apply_and_answer(work, reading, request, held)
+
+
+def request_for(work: Work, player: Player, token: Token) -> Request:
+    """A reply to the token's mail is about its game, unless the player has no seat there."""
+    is_seated = token.game_id is not None and work.match(token.game_id).seat_of(player) is not None
+    return Request(player, token, None, token.game_id, token.turn) if is_seated else Request(player, token)
+
+
+def _apply_and_answer(work: Work, reading: Reading, request: Request, held: list[Command]) -> str:
+    """The `held` commands are only asked about."""
+    reading = replace(reading, commands=tuple(each for each in reading.commands if each not in held))
     question = questions.pending(work, request)
     commands, answers = _without_conflicts(reading)
     commands = _with_doubt_resolved(commands, reading.plays, question, request)
@@ -26,6 +57,8 @@ def carry_out(work: Work, reading: Reading, request: Request) -> str:
     if reading.commands:
         answers += _note_presence(work, request, commands)
     answers += _apply_all(work, request, commands, _unplayed(reading, request, commands))
+    if held:
+        answers.append(provenance.ask_about_old(work, request, held))
     if doubt:
         answers += _ask_about(work, request, replace(doubt, typed=doubt.typed or reading.first_line), bool(commands))
     elif not reading.commands and not answers:
@@ -49,7 +82,9 @@ def respond(
 ) -> str:
     """Have the answers sent, unless the player has had too many. Returns the outcome."""
     player, played = request.player, any(answer.played for answer in answers)
-    if understood:
+    if request.token is None:
+        last = patience.for_a_mail_without_a_token(work, player) if understood or not player.stopped else None
+    elif understood:
         last = patience.for_a_command(work, player, played)
     else:  # Someone who has stopped all mail is still asked about what looks like a command.
         is_wanted = not player.stopped or any(answer.refusal == "doubt" for answer in answers)
@@ -96,7 +131,7 @@ def _with_doubt_resolved(
     if any(each.game in this_game for each in moves):
         return others
     if question and question.kind is Asked.DOUBT and YesNo(True) in commands:
-        meant = doubts.command_of(question)
+        meant = doubts.command_of(question.about)
         if meant.game is None and request.game_id is None:  # It was asked outside its game's thread.
             meant = replace(meant, game=question.about["game"])
         question.answer = True
@@ -138,7 +173,9 @@ def _is_asked_again(question: Question, request: Request, answers: Sequence[Answ
     if question.answer is not None or request.player.stopped or any(answer.question for answer in answers):
         return False
     here = placed(Answer(), request).where
-    return any(answer.where == here for answer in answers) and not (understood and question.kind is Asked.DOUBT)
+    return any(answer.where == here for answer in answers) and not (
+        understood and question.kind in (Asked.DOUBT, Asked.SENDER)
+    )
 
 
 def _note_presence(work: Work, request: Request, commands: Sequence[Command]) -> list[Answer]:
@@ -149,7 +186,9 @@ def _note_presence(work: Work, request: Request, commands: Sequence[Command]) ->
     for _, seat in seats:
         if seat.unreachable or not seat.replied:
             seat.replied, seat.unreachable = True, False
-    leaving = any(isinstance(each, Stop) for each in commands) or all(each == YesNo(False) for each in commands)
+    leaving = any(isinstance(each, Stop) for each in commands) or all(
+        each == YesNo(False) or isinstance(each, Away) for each in commands
+    )
     if player.stopped and not leaving and not places.is_late(request, player, "stop"):
         places.claim(request, player, "stop", commands[0])
         player.stopped = False

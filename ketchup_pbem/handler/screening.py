@@ -1,6 +1,7 @@
 """Who wrote a message, and whether they are heard."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from sqlmodel import bindparam, col, select
 
 from ketchup_pbem import tokens
 from ketchup_pbem.config import Config
-from ketchup_pbem.handler import conversation, dispatch, tokenless
+from ketchup_pbem.handler import conversation, dispatch, provenance, tokenless
 from ketchup_pbem.incoming import Reading
 from ketchup_pbem.incoming.commands import Stop, YesNo
 from ketchup_pbem.store.loading import Loader
@@ -74,18 +75,23 @@ def is_postmaster(config: Config, address: str) -> bool:
 def _request(work: Work, reading: Reading, player: Player, token: Token, received: datetime) -> Request:
     # The sender's clock may be wrong, but they wrote after we did and before the mail came.
     written = max(token.issued_at, min(reading.date or received, received))
-    is_seated = token.game_id is not None and work.match(token.game_id).seat_of(player) is not None
-    return Request(player, token, written, token.game_id, token.turn) if is_seated else Request(player, token, written)
+    return replace(conversation.request_for(work, player, token), written=written)
 
 
 def _from_player(work: Work, reading: Reading, request: Request) -> str:
     if request.player.blocked:
         return "ignored: blocked"
-    return _unsubscribe(work, reading, request) if reading.robot else conversation.carry_out(work, reading, request)
+    work.actor = request.player
+    if not reading.robot:
+        return conversation.carry_out(work, reading, request)
+    if provenance.is_marked_as_forged(work, reading, request):
+        return conversation.carry_out(work, replace(reading, commands=(Stop(typed="unsubscribe"),)), request)
+    return _unsubscribe(work, reading, request)
 
 
 def _unsubscribe(work: Work, reading: Reading, request: Request) -> str:
     """Clients mark their own List-Unsubscribe requests as automatic. We obey those too, but do not answer them."""
+    work.actor = request.player
     answer = dispatch.apply(work, request, Stop())
     if not reading.robot:
         conversation.respond(work, request, [answer], True, reading.gist)
@@ -115,7 +121,8 @@ def _vouches(work: Work, token: Token, reading: Reading) -> bool:
 
 
 def _bounce(work: Work, reading: Reading) -> Outcome:
-    letter = undelivered.bounced(work, reading.tokens, reading.diagnosis, reading.status)
+    may_be_the_providers = not reading.fails_dmarc and not people.writing_from(work, reading.sender)
+    letter = undelivered.bounced(work, reading.tokens, reading.diagnosis, reading.status, may_be_the_providers)
     if letter is None:
         return Outcome("ignored: a bounce of no letter of ours")
     return Outcome(f"a bounce of letter {letter.id}", letter.player_id, letter.game_id)

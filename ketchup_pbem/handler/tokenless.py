@@ -31,6 +31,8 @@ def unsubscriber(work: Work, reading: Reading, senders: list[Player]) -> Player 
     for token in reading.tokens:
         reader = work.session.exec(select(Letter.player_id).where(Letter.token == token)).first()
         for player in senders:
+            if reading.fails_dmarc and not player.fails_dmarc:
+                continue
             if player.id == reader or (reader is None and signing.was_sent_to(work.token_key, player.address, token)):
                 return player
     return None

@@ -1,6 +1,7 @@
 """The steps from bytes to a Reading, in order: who wrote it, what they typed, and what that means."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
@@ -37,6 +38,15 @@ def skim(raw: bytes, recipients: Sequence[str] = (), envelope_sender: str | None
     return replace(reading, over_limit=None, read_on=cache(partial(read_as_far_as, WHOLE)))
 
 
+def searchable_text(raw: bytes) -> str:
+    """A stored mail's headers and text with their encodings undone, quotes and all."""
+    message = mime.parse(raw)
+    texts = [headers.decoded(value) for name in message.fields for value in message.headers(name)]
+    with suppress(OverLimit):
+        texts += [part.text(WHOLE.body_bytes) for part in message.leaves if part.type.startswith("text/")]
+    return "\n".join(texts)
+
+
 def _read(message: Part, recipients: Sequence[str], envelope_sender: str | None, reach: Reach) -> Reading:
     reading = _read_headers(message, recipients)
     report = Report(message, [])
@@ -58,7 +68,8 @@ def _read(message: Part, recipients: Sequence[str], envelope_sender: str | None,
         return automatic
     if version.typed.cut and not reach.is_brief and not reading.unsubscribe:
         return _refused(reading, OverLimit("text"))
-    return replace(_as_person(reading, version), over_limit="text" if version.typed.cut and reach.is_brief else None)
+    reading = unmarked.with_absence_in_doubt(_as_person(reading, version), version)
+    return replace(reading, over_limit="text" if version.typed.cut and reach.is_brief else None)
 
 
 def _read_headers(message: Part, recipients: Sequence[str]) -> Reading:
@@ -71,7 +82,8 @@ def _read_headers(message: Part, recipients: Sequence[str]) -> Reading:
     return Reading(
         sender=sender,
         sender_name=name,
-        subject=subject,
+        subject=headers.without_our_subject(subject),
+        fails_dmarc=headers.fails_dmarc(message),
         date=headers.date(message),
         tokens=_distinct(found + tokens.find(subject)),
         unsubscribe=tokens.redact(subject.lower(), "").strip() == "unsubscribe",

@@ -13,7 +13,8 @@ from ketchup_pbem.incoming.message.reports import Robot
 class Reading:
     sender: str = ""  # The one From address, lower case, its domain in ASCII; empty if there is none or several.
     sender_name: str = ""
-    subject: str = ""
+    subject: str = ""  # Of our own subject, only "Ketch Up" is left.
+    fails_dmarc: bool = False  # The host's provider says that the sender may be forged.
     date: datetime | None = None  # Aware.
     tokens: tuple[str, ...] = ()  # Most trusted first. A bounce has those of the letter that it returns.
     robot: Robot | None = None

@@ -35,6 +35,16 @@ def as_automatic(message: Part, reading: Reading, version: Version) -> Reading |
     return None
 
 
+def with_absence_in_doubt(reading: Reading, version: Version) -> Reading:
+    """An absence that neither quotes us nor comes from a button is asked about: vacation replies look just so."""
+    away = next((command for command in reading.commands if isinstance(command, Away)), None)
+    if away is None or version.holds_our_text:
+        return reading
+    others = tuple(command for command in reading.commands if not isinstance(command, Away))
+    why = "Its absence may be an automatic reply, since it quotes nothing of ours."
+    return replace(reading, commands=others, doubt=reading.doubt or away, why=(*reading.why, why))
+
+
 def _asking(reading: Reading, command: Command, evidence: str) -> Reading:
     why = f"It holds a command, but may be automatic, by {evidence}."
     return replace(reading, doubt=command, first_line=command.typed, why=(why,))

@@ -19,6 +19,12 @@ class Version(NamedTuple):
     meaning: Meaning
     tokens: list[str]  # Those in the body.
     why: list[str]
+    has_our_opening: bool
+
+    @property
+    def holds_our_text(self) -> bool:
+        """Whether it quotes a mail of ours, or a button made it."""
+        return self.has_our_opening or bool(self.tokens)
 
 
 def best_version(parts: list[Part], clues: Clues, reach: Reach) -> Version:
@@ -53,7 +59,8 @@ def _version(name: str, excerpt: Excerpt, clues: Clues, reach: Reach) -> Version
     else:
         meant = meaning.of_lines([] if found.cut and not reach.is_brief else found.lines, clues.sender_name)
         why = f"Outside quotes and signatures, the {name} part gave {summary(meant)}."
-    return Version(found, meant, tokens.find(excerpt.text), [why] if excerpt.text else [])
+    opens = tokens.OPENING in excerpt.text or tokens.FORMER_OPENING in excerpt.text
+    return Version(found, meant, tokens.find(excerpt.text), [why] if excerpt.text else [], opens)
 
 
 def _may_mislead(text: Version, plain: str) -> bool:
@@ -62,8 +69,7 @@ def _may_mislead(text: Version, plain: str) -> bool:
     if not found.commands or found.wrapped or any(isinstance(command, Say) for command in found.commands):
         return True
     # Without our opening line, a move below other words may be in a quote that only the HTML marks.
-    ours = tokens.OPENING in plain or tokens.FORMER_OPENING in plain
-    return lines.has_lost_breaks(plain) or (not ours and bool(_moves_below_words(text)))
+    return lines.has_lost_breaks(plain) or (not text.has_our_opening and bool(_moves_below_words(text)))
 
 
 def _is_better(html: Version, text: Version, page: str) -> bool:

@@ -1,8 +1,10 @@
 """Copies of a SQLite database, safe to make and to put back while it is in use."""
 
+import glob
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 
 from ketchup_pbem.errors import HostError
@@ -32,6 +34,16 @@ def has_token_key(file: Path) -> bool:
     """A backup by the first release has none."""
     with closing(sqlite3.connect(file, timeout=30)) as connection:
         return bool(connection.execute("SELECT version_num FROM alembic_version").fetchone() != ("0001",))
+
+
+def name_for_a_copy(database: Path) -> Path:
+    """Where a restore keeps the database that it replaces."""
+    return database.with_name(f"{database.stem}-before-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db")
+
+
+def copies_of(database: Path) -> list[Path]:
+    """All that restores have kept."""
+    return sorted(database.parent.glob(f"{glob.escape(database.stem)}-before-*.db"))
 
 
 def put_back(source: Path, database: Path, kept: Path) -> bool:

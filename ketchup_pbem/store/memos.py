@@ -13,6 +13,7 @@ SERVE_SEEN = "serve seen"
 SERVE_RETURNED = "serve returned"
 MAILBOX = "mailbox"
 TOKEN_KEY = "token key"
+LAST_GAME = "last game"  # The highest number that a game had before a restore
 
 
 def remember(session: Session, key: str, at: datetime, /, **details: Any) -> None:

@@ -85,4 +85,5 @@ class Asked(StrEnum):
     ALIAS = "alias"  # Is this address yours too?
     START = "start"  # Did you ask for this game?
     DOUBT = "doubt"  # Did you mean this command?
+    SENDER = "sender"  # Was it you who sent these commands?
     UNDO = "undo"  # May this move be taken back?

@@ -1,5 +1,6 @@
 """The tables. A change here needs a migration in `migrations/versions`."""
 
+import secrets
 from datetime import datetime, time
 from enum import StrEnum
 from typing import Any
@@ -46,7 +47,10 @@ class Player(SQLModel, table=True):
     """A person. Several may share one address. A forgotten one keeps the row, with an empty address."""
 
     id: int = Field(default=None, primary_key=True)
+    # The same in every copy of the database. An id is not, since a restored copy may give it to someone else.
+    identity: str = Field(default_factory=lambda: secrets.token_hex(8))
     address: str = Field(index=True)
+    fails_dmarc: bool = False  # Their own mail has proved to, so that mark says nothing about a mail in their name.
     name: str
     given_name: str | None = None  # The first name that a person chose for them; None while it is our guess.
     known: bool = False  # Added by the host, or has agreed to play.
@@ -140,6 +144,7 @@ class Seat(_OftenChanged, table=True):
     player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
     bot: str | None = None  # The level, when there is no player.
     accepted: bool | None = None  # None while invited.
+    invited_as: list[str] = Field(default_factory=list, sa_type=JSON)  # As typed in `new`. Empty once they accept.
     resigned: bool = False
     misses: int = 0
     replied: bool = False

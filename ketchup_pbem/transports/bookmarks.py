@@ -53,6 +53,10 @@ def key_for(junk_folder: str | None) -> str:
     return f"{memos.MAILBOX}: {junk_folder}" if junk_folder else memos.MAILBOX
 
 
+def sent_key(folder: str) -> str:
+    return f"sent folder: {folder}"
+
+
 def load(session: Session, key: str) -> Bookmark | None:
     memo = session.get(Memo, key)
     return _from_memo(memo) if memo else None
@@ -61,7 +65,7 @@ def load(session: Session, key: str) -> Bookmark | None:
 def first(session: Session, key: str, identity: str, now: datetime) -> Bookmark:
     """The place to begin at in a folder that was never fetched. No reply is older than our first game."""
     start = session.exec(select(func.min(Game.created_at))).one() or now
-    if key != memos.MAILBOX:
+    if key.startswith(f"{memos.MAILBOX}: "):  # A junk folder
         start = max(start, now - _OLDEST_JUNK)
     return Bookmark(key, identity, 0, (start - _MARGIN).date(), start)
 

@@ -6,10 +6,11 @@ import time
 from collections.abc import Callable
 
 from ketchup_pbem.outgoing.mime import addressed
+from ketchup_pbem.store.tables import Letter
 from ketchup_pbem.transports.faults import Barred, Deferred, Fault, Rejected
 from ketchup_pbem.transports.relays import Pending, relay_for
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.letters import outbox, undelivered
+from ketchup_pbem.usecases.letters import outbox, rewriting, undelivered
 from ketchup_pbem.usecases.letters.outbox import Parcel
 from ketchup_pbem.usecases.office import Office
 
@@ -30,6 +31,7 @@ class Courier:
         self._unrecorded: list[tuple[Parcel, Fault | None]] = []
         self._was_failing = True  # As far as we know
         self._refused_alike = 0
+        self._has_rewritten = False
 
     def deliver(self, wait: float = 10, stopping: Callable[[], bool] = lambda: False) -> None:
         """Send all that may leave. If another process is sending for longer than `wait`, it takes ours too."""
@@ -69,11 +71,12 @@ class Courier:
 
     def _may_be_more(self) -> bool:
         """A failure may have written notices, and under a cap the turn mails make a batch of their own."""
-        return self._was_failing or self.office.config.send.daily_cap is not None
+        return self._was_failing or self._has_rewritten or self.office.config.send.daily_cap is not None
 
     def _send(self, batch: list[Parcel]) -> None:
         troubled = {parcel.player_id for parcel in batch if parcel.attempts}  # They go last, in case they fail again.
         held: set[int] = set()
+        self._has_rewritten = False
         recorded_at = time.monotonic()
         for parcel in sorted(batch, key=lambda parcel: parcel.player_id in troubled):
             if parcel.player_id in held:
@@ -112,12 +115,24 @@ class Courier:
         """Keep the outcome for the next commit. False if no other letter should be tried now."""
         if fault is None:
             self._refused_alike = 0
+        elif fault.may_be_the_text and self._rewrite(parcel):
+            return False  # The other letters of this batch may hold the same words, and are looked at afresh.
         elif isinstance(fault, Deferred) and not fault.is_personal and not parcel.attempts:
             self._refused_alike += 1
             if self._refused_alike >= _ALIKE:
                 fault = Barred(str(fault), fault.needs_host)
         self._unrecorded.append((parcel, fault))
         return fault is None or isinstance(fault, Deferred | Rejected)
+
+    def _rewrite(self, parcel: Parcel) -> bool:
+        """Write the letter anew without the players' words, if it holds any."""
+        with self.office.work() as work:
+            letter = work.session.get(Letter, parcel.id)
+            is_new = letter is not None and outbox.is_unchanged(work, parcel) and rewriting.without_talk(work, letter)
+        if is_new:
+            log.info("out %d, %s to %s: refused, and written anew", parcel.id, parcel.kind, parcel.address)
+        self._has_rewritten |= is_new
+        return is_new
 
     def _record(self) -> None:
         sent = [parcel for parcel, fault in self._unrecorded if fault is None]

@@ -7,6 +7,7 @@ class Fault(Exception):
     def __init__(self, reason: str, needs_host: bool = False) -> None:
         super().__init__(reason)
         self.needs_host = needs_host
+        self.may_be_the_text = False  # What the letter says could be the cause.
 
 
 class Deferred(Fault):

@@ -22,6 +22,10 @@ _JUNK_NAMES = {
     *("spamverdacht", "junk-e-mail", "unerwünscht", "courrier indésirable", "indésirables", "pourriel"),
     *("correo no deseado", "posta indesiderata", "ongewenste e-mail"),
 }
+_SENT_NAMES = {
+    *("sent", "sent items", "sent mail", "sent messages", "gesendet", "gesendete elemente", "gesendete objekte"),
+    *("envoyés", "éléments envoyés", "messages envoyés"),
+}
 _BYTES_REPR = re.compile(r"^b(['\"])(.*)\1$")
 _BROKEN = (OSError, imaplib.IMAP4.abort)
 _POLL = 0.25
@@ -58,15 +62,23 @@ class Connection:
 
     def junk_folders(self) -> list[str]:
         """The folders that the provider files suspected spam into."""
+        return self._folders_for(b"\\junk", _JUNK_NAMES)
+
+    def sent_folders(self) -> list[str]:
+        """The folders in which the provider keeps a copy of what is sent."""
+        return self._folders_for(b"\\sent", _SENT_NAMES)
+
+    def _folders_for(self, use: bytes, names: set[str]) -> list[str]:
         with self._talking():
             folders = self._client.list_folders()
         found = []
         for flags, delimiter, name in folders:
             marks = {flag.lower() for flag in flags}
             short = name.removeprefix(f"INBOX{(delimiter or b'').decode()}").lower()
-            if (b"\\junk" in marks or short in _JUNK_NAMES) and not marks & {b"\\noselect", b"\\nonexistent"}:
+            if (use in marks or short in names) and not marks & {b"\\noselect", b"\\nonexistent"}:
                 found.append(name)
-        return [name for name in found if name not in (self.account.folder, self.account.file_into)]
+        ours = (self.account.folder, self.account.file_into, self.account.file_sent_into)
+        return [name for name in found if name not in ours]
 
     def select(self, folder: str) -> int:
         """Turn to `folder`. Returns its UIDVALIDITY, which changes when the server renumbers it."""
@@ -97,16 +109,15 @@ class Connection:
             raise Unreadable(one_line(reason, 120))
         return None
 
-    def file_away(self, uid: int) -> None:
-        """Move a reply out of the host's sight, since it quotes its writer's hand."""
+    def file_away(self, uid: int, folder: str) -> None:
+        """Move a mail out of the host's sight, since it shows a hand."""
         with self._talking():
             try:
-                self._move(uid, self.account.file_into)
+                self._move(uid, folder)
             except imaplib.IMAP4.abort:
                 raise
             except imaplib.IMAP4.error as error:
-                folder = self.account.file_into
-                log.warning("a handled reply could not be filed into %r (%s); check imap.file_into", folder, error)
+                log.warning("a mail could not be filed into %r (%s); check that folder's name in [imap]", folder, error)
 
     def idle(self, seconds: float, stopping: Callable[[], bool]) -> None:
         """Return when mail comes (RFC 2177), or after `seconds`."""

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from ketchup_pbem.config import Imap
 from ketchup_pbem.handler import door, sorting
 from ketchup_pbem.incoming import MAX_BYTES
+from ketchup_pbem.incoming.message import headers, mime
 from ketchup_pbem.transports import bookmarks, suspects
 from ketchup_pbem.transports.bookmarks import Bookmark
 from ketchup_pbem.transports.faults import Fault, Unreadable
@@ -40,11 +41,31 @@ class Mailbox:
         for folder in (self.account.folder, *self._server.junk_folders()):
             if not self._fetch_folder(folder, began, retrying, stopping):
                 return None
+        self.clear_sent_folders()
         if retrying:
             self._next_retry = time.monotonic() + _RETRY_EVERY
         with self.office.look() as look:
             ages = [began.timestamp() - each.at for each in bookmarks.all_skipped(look.session) if each.unknown]
         return None if any(abs(age) < _HOLD_FOR_UNKNOWN.total_seconds() for age in ages) else began
+
+    def clear_sent_folders(self) -> None:
+        """Move the provider's copies of our letters, which show every hand. A failure here holds nothing up."""
+        try:
+            for folder in self._server.sent_folders():
+                self._clear(self._turn_to(folder, bookmarks.sent_key(folder)))
+        except Fault as fault:
+            log.info("our letters stay in the Sent folder for now: %s", fault)
+
+    def _clear(self, mark: Bookmark) -> None:
+        new = self._new_uids(mark)
+        for uid in new:
+            message = mime.parse(self._headers(uid) or b"")
+            if "x-ketchup-mail" in message.fields and self.office.config.service.owns(headers.sender(message)[0]):
+                self._server.file_away(uid, self.account.file_sent_into)
+        if new:
+            mark.uid, mark.complete_at = new[-1], self.office.clock()
+            with self.office.database.write() as session:
+                mark.save(session)
 
     def wait(self, seconds: float, stopping: Callable[[], bool]) -> None:
         """Return when mail comes to the watched folder, or after `seconds`."""
@@ -58,7 +79,7 @@ class Mailbox:
             # A bounce of the probe may have its subject too, but not its sender.
             for uid in self._server.search("SUBJECT", token, "HEADER", "From", self.office.config.service.address):
                 if raw := self._server.download(uid, _GLANCE):
-                    self._server.file_away(uid)
+                    self._server.file_away(uid, self.account.file_into)
                     return raw, folder
         return None
 
@@ -94,9 +115,9 @@ class Mailbox:
                     suspects.release(session, mended)
         return True
 
-    def _turn_to(self, folder: str) -> Bookmark:
+    def _turn_to(self, folder: str, key: str = "") -> Bookmark:
         identity = f"{self.account.username} {self.account.host} {folder} {self._server.select(folder)}"
-        key = bookmarks.key_for(None if folder == self.account.folder else folder)
+        key = key or bookmarks.key_for(None if folder == self.account.folder else folder)
         with self.office.look() as look:
             old = bookmarks.load(look.session, key)
         if old and old.identity == identity:
@@ -122,7 +143,7 @@ class Mailbox:
             return
         door.receive(self.office, raw, door.Envelope())
         if folder != self.account.file_into:  # Else it would get a new number, and be fetched again without end.
-            self._server.file_away(uid)
+            self._server.file_away(uid, self.account.file_into)
 
     def _headers(self, uid: int) -> bytes | None:
         try:

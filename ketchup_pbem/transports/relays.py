@@ -122,6 +122,7 @@ class Pending:
             raise fault if self.handover.step == "MAIL" else Deferred(str(fault)) from None
         if refusal := self.handover.refusal:
             fault = _as_fault(refusal, relay.account.host)
+            fault.may_be_the_text = refusal.step == "dot" and blame.may_be_the_text(refusal.said)
             if isinstance(fault, Deferred | Rejected) and _is_reset(self._client):
                 relay.keep(self._client)
             else:
@@ -141,7 +142,7 @@ def relay_for(config: Config) -> Smtp | Maildir:
 def _as_fault(refusal: Refusal, host: str) -> Fault:
     step, code, words = refusal
     verdict, said, is_permanent = blame.judge(words), blame.harmless(words), code >= 500
-    if code == 421 or verdict is Blame.LIMIT:
+    if code == 421 or verdict in (Blame.LIMIT, Blame.ACCOUNT):
         remedy = "; a lower send.daily_cap avoids it" if verdict is Blame.LIMIT else ""
         return Barred(f"{host} takes no more mail for now ({said}){remedy}", is_permanent)
     if step == "MAIL" or (verdict is Blame.SENDER and is_permanent):

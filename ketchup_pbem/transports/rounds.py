@@ -1,7 +1,7 @@
 """One round of the service's chores: what `tick` does once and `serve` does again and again."""
 
 import logging
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime, timedelta
 
 from sqlmodel import col, select
@@ -29,7 +29,8 @@ def tick(office: Office) -> None:
         outages.hold_after_own_failure(office)
         keep_clocks(office, fetched)
         tidy(office)
-    send(office, patient=True)
+    if send(office, patient=True) and fetched:
+        _clear_sent_folders(office)
     herald.announce(office)
     outages.worked(office.config)
 
@@ -43,10 +44,21 @@ def foresee(office: Office) -> list[str]:
     return [*fetching, *clocks.foresee(office, heard), *[f"letters waiting to be sent: {waiting}"] * bool(waiting)]
 
 
-def send(office: Office, patient: bool) -> None:
+def send(office: Office, patient: bool) -> bool:
+    """Send what may leave. False if there was nothing."""
     with closing(Courier(office, patient)) as courier:
-        if courier.due():
+        if is_due := bool(courier.due()):
             courier.deliver()
+    return is_due
+
+
+def _clear_sent_folders(office: Office) -> None:
+    """Each fetch does this too, but the host could come upon the new letters before the next."""
+    if office.config.imap:
+        from ketchup_pbem.transports.mailbox import Mailbox
+
+        with suppress(Fault), Mailbox(office, office.config.imap) as mailbox:
+            mailbox.clear_sent_folders()
 
 
 def fetch(office: Office) -> datetime | None:

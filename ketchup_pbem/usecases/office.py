@@ -38,6 +38,12 @@ class Office:
             work.close()
 
     @contextmanager
+    def edit(self) -> Iterator[Work]:
+        """A transaction in which no game goes on and no letter is written."""
+        with self.database.write() as session:
+            yield self._work(session)
+
+    @contextmanager
     def rehearse(self) -> Iterator[Work]:
         """A transaction that is rolled back."""
         with self.database.write() as session:

@@ -92,7 +92,7 @@ def test_the_move_is_found_and_nothing_else(raw_mail, body):
     ],
 )
 def test_a_command_keeps_to_its_own_line(raw_mail, body, command):
-    assert read(raw_mail(f"{body}\nstatus\n\n{HEADERS[0]}\n> 4")).commands == (command, Ask("status"))
+    assert read(raw_mail(f"{body}\nstatus\n\n{HEADERS[0]}\n> 4\n> {REF}")).commands == (command, Ask("status"))
 
 
 @pytest.mark.parametrize(

@@ -147,5 +147,5 @@ def test_after_a_restore_nothing_from_before_plays_a_card(small_club, tmp_path, 
     assert (ann.last.kind, bob.last.kind) == ("turn", "status") and "restore a backup" in bob.last.text
     club.tick()
     assert ann.send(move).kind == "refusal" and club.show(1)["moves"] == 0
-    ann.reply("5")
+    ann.reply(ann.last.moves[0])
     assert (club.show(1)["moves"], bob.last.kind) == (1, "turn")

@@ -69,13 +69,15 @@ def test_a_bounce_that_is_not_about_the_address_holds_the_clock_and_the_letter_g
     assert ann.kinds() == ["reminder"]
 
 
-def test_a_bounce_for_a_limit_pauses_everyones_mail_and_one_for_policy_does_not(club, relay):
+def test_two_readers_bounces_for_a_limit_pause_everyones_mail_and_one_for_policy_does_not(club, relay):
     ann, bob, cy = club.start("ann", "bob", "cy", hands=HANDS)
     club.receive(bounce(bob.last, *BLOCKED))
     assert ann.reply("status")
     club.receive(bounce(cy.last, *GMAIL_LIMIT))
+    assert ann.reply("status")
+    club.receive(bounce(bob.last, *GMAIL_LIMIT))
     assert ann.reply("status") is None and "sending is paused" in club.invoke("doctor", "--wait", 0).stdout
-    club.tick("1m")
+    club.tick("2m")
     assert [len(one.unread()) for one in (ann, bob, cy)] == [1, 1, 1]
 
 

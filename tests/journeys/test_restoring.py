@@ -109,8 +109,101 @@ def test_later_mail_can_unsubscribe_after_a_restore_onto_a_fresh_install(club, t
         assert [one["name"] for one in fresh.json("players") if one["stopped"]] == ["Bob"]
 
 
-def test_the_host_is_told_whose_games_are_gone(club):
+def players(club):
+    return {one["name"]: one for one in club.json("players")}
+
+
+def test_the_players_of_a_later_game_are_told_and_its_number_is_never_used_again(club):
     club.start("ann", "bob")
     back_up(club)
-    club.start("cy", "ann")
-    assert "tell their players: ann@players.test, cy@players.test." in restore(club)
+    cy, ann = club.start("cy", "ann")
+    for _ in range(2):
+        restore(club)
+    assert cy.kinds() == ["notice"] and "before game 2 began" in cy.last.text
+    assert ann.kinds().count("notice") == 1
+    assert [club.json("new", "Cy", "bot")["id"] for _ in range(2)] == [3, 4]
+
+
+def test_what_people_have_decided_since_the_backup_stands(club):
+    ida, jo, _, lou, mo = people = [club.start(name, "pat")[0] for name in ("ida", "jo", "kim", "lou", "mo")]
+    mo.reply("list me")
+    back_up(club)
+    ida.reply("stop")
+    club.run("players", "forget", "Jo", "--yes")
+    club.run("players", "block", "Kim")
+    club.run("players", "address", "Lou", "new@players.test")
+    mo.reply("unlist me\nname Maureen\nlanguage de")
+    decided = players(club)
+    for person in people:
+        person.unread()
+    restore(club)
+    assert players(club) == decided
+    assert [person.kinds() for person in people] == [[], [], [], [], ["turn"]]
+    moved = club.person("new").last
+    lou.reply(moved.moves[0], to=moved, sender=lou.address)
+    assert moved.kind == "turn" and club.show(4)["moves"] == 0
+    assert not any(jo.address.encode() in file.read_bytes() for file in club.folder.glob("ketchup*.db*"))
+
+
+def test_someone_who_has_come_back_since_plays_on(club):
+    ann, bob = club.start("ann", "bob")
+    bob.reply("stop")
+    back_up(club)
+    bob.reply("back")
+    restore(club)
+    ann.reply(ann.last.moves[0])
+    assert bob.last.kind == "turn"
+
+
+def test_entries_and_substitutes_stand(club):
+    ann, bob = club.start("ann", "bob")
+    club.run("tournament", "new", "Cup", "Ann", "cy@players.test")
+    back_up(club)
+    ann.reply("leave Cup")
+    bob.reply("join Cup")
+    club.run("replace", 1, "Ann", "dee@players.test")
+    ann.unread()
+    restore(club)
+    assert sorted(row["name"] for row in club.json("tournament", "show", "Cup")["standings"]) == ["Bob", "Cy"]
+    assert (ann.kinds(), club.person("dee").last.kind) == ([], "turn")
+
+
+def test_another_services_players_are_not_taken_for_ours(club, tmp_path):
+    club.start("ann", "bob")
+    back_up(club)
+    (tmp_path / "new").mkdir()
+    with closing(Club(tmp_path / "new")) as fresh:
+        fresh.start("cy", "dee")
+        assert "nothing is known" in fresh.run("restore", club.folder / "copy.db", "--yes")
+        assert list(players(fresh)) == ["Ann", "Bob"]
+    assert "nothing is known" not in restore(club)
+    assert "nothing is known" in club.run("restore", "--in-place", "--yes")
+
+
+def test_the_unplayed_cards_are_dealt_afresh_and_the_table_stays(club):
+    def position():
+        with club.office.look() as look:
+            return look.peek(1).position
+
+    ann, bob, cy = club.start("ann", "bob", "cy")
+    for person in (ann, bob, cy, ann):
+        person.reply(max(person.last.moves, key=len))
+    back_up(club)
+    before, shown = position(), club.show()
+    restore(club)
+    after = position()
+    assert club.show() == shown and after.turns == before.turns
+    assert set(after.piles).isdisjoint(before.piles) and "dealt afresh" in bob.last.text
+    assert ann.reply("undo").kind == "refusal", "the hand that the move came from is lost"
+
+
+def test_someone_who_is_forgotten_is_erased_in_the_copies_that_restores_kept(club):
+    zed, _ = club.start("zebedee", "bob", hands=HANDS)
+    zed.reply("3\nsay my secret")
+    back_up(club)
+    restore(club)
+    club.run("players", "forget", "Zebedee", "--yes")
+    (kept,) = club.folder.glob("ketchup-before-*")
+    assert b"zebedee" not in kept.read_bytes().lower() and b"my secret" not in kept.read_bytes()
+    club.run("restore", kept, "--yes")
+    assert list(players(club)) == ["Bob"] and club.show(1)["moves"] == 1

@@ -16,12 +16,12 @@ def test_from_a_strangers_first_mail_to_the_rematch(club):
     ann, bob, cy = map(club.person, ("ann", "bob", "cy"))
     question = ann.write(f"new {bob.address} {cy.address} deadline 2d")
     assert (question.kind, bob.mails, club.json("games")) == ("confirmation", [], [])
-    assert "waiting for Bob and Cy" in ann.tap("yes").text
+    assert f"waiting for {bob.address} and {cy.address}" in ann.tap("yes").text
     assert bob.kinds() == cy.kinds() == ["invitation"]
     assert "invited by Ann" in bob.last.text and "How the game goes" in bob.last.text
     assert "You would play with Ann and Cy." in bob.last.text
     cy.tap("no")
-    assert "Cy, who will not play" in ann.last.text
+    assert f"{cy.address}, who will not play" in ann.last.text
     bob.tap("yes")
     first, second = (ann, bob) if ann.last.kind == "turn" else (bob, ann)
     first.reply(f"{first.last.moves[0]}\nsay Good luck <b>&</b>\nmy own footer")
@@ -37,7 +37,8 @@ def test_from_a_strangers_first_mail_to_the_rematch(club):
     assert "a rematch" in ann.last.text
     ann.reply("yes")
     assert (second.last.kind, second.last.game) == ("turn", "2") and "2 days for each move" in second.last.text
-    assert all(bob.address not in mail.text + mail.html for mail in ann.mails[1:] + cy.mails)
+    dealt = [mail for mail in ann.mails if mail.kind in ("turn", "status", "result", "invitation")]
+    assert all(bob.address not in mail.text + mail.html for mail in dealt + cy.mails)
     assert len(cy.mails) == 2
 
 
@@ -65,7 +66,7 @@ def test_people_played_with_can_be_named(club):
     club.start("cy", "dee")
     ann = club.person("ann")
     assert "nobody called “Cy”" in ann.reply("new Cy").text
-    assert "twice" in ann.reply("new Bob bob@players.test").text
+    assert "twice" in ann.reply("new Bob Bob Ross").text
     assert "that would be 6" in ann.reply("new Bob bot bot bot bot").text
     assert "between an hour" in ann.reply("new Bob deadline 5s").text
     ann.reply("new Bob Ross and bot")
@@ -80,7 +81,7 @@ def test_silence_is_told_and_the_game_starts_without_them(club):
     assert "hand" not in club.run("show", 2).lower() and club.json("show", 2, "--as", "Bob")["hand"] == []
     club.tick("3d")
     assert sorted(seat["name"] for seat in club.show(2)["seats"]) == ["Ann", "Bob"]
-    assert any("no answer from Cy" in mail.text for mail in ann.mails)
+    assert any("no answer from cy@players.test" in mail.text for mail in ann.mails)
     assert "invitation is closed" in cy.reply("yes").text and "Your hand" not in cy.last.text
 
 

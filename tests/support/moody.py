@@ -16,6 +16,7 @@ class MoodyRelay:
     def __init__(self, club):
         self.club, self.to_sender, self.to_recipient, self.to_data = club, None, {}, {}
         self.hangs_on = {}  # At "RCPT", or at the "dot" once it has the mail
+        self.banned = None  # A mail whose text holds this is refused at the final dot.
         self.tries, self.connections, self.on_mail = 0, 0, lambda mail: None
 
     async def handle_EHLO(self, server, session, envelope, hostname, responses):
@@ -37,7 +38,10 @@ class MoodyRelay:
         (address,) = envelope.rcpt_tos
         if refusal := _for(address, self.to_data):
             return refusal
-        self.club.person(address).mails.append(mail := Mail(envelope.content))
+        mail = Mail(envelope.content)
+        if self.banned and self.banned in mail.text:
+            return "550 5.7.1 The message holds something that is on a blocklist"
+        self.club.person(address).mails.append(mail)
         self.on_mail(mail)
         await self._hang(address, "dot")
         return "250 OK"

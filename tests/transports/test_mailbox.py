@@ -259,3 +259,19 @@ def test_a_reply_in_the_folder_that_replies_are_filed_into_is_fetched_once(small
     small_club.tick()
     with dovecot.webmail("Ketch Up") as client:
         assert (small_club.moves, client.search()) == (1, [1])
+
+
+@pytest.mark.parametrize("folder", ["Sent", "Gesendete Elemente"])
+def test_our_letters_are_moved_out_of_the_sent_folder_and_no_other_mail_is(club, dovecot, folder):
+    ann, bob = club.start("ann", "bob", hands=HANDS)
+    with dovecot.webmail() as client:
+        client.create_folder(folder)
+    forwarded = everyday("Fwd: a game", ann.last.text, SERVICE)
+    anothers = everyday("Another host's", sender="ketchup@elsewhere.test", X_Ketchup_Mail="turn")
+    for message in (ann.last.raw, forwarded, bob.last.raw, ann.last.answer("3", SERVICE), anothers):
+        dovecot.put(message, folder=folder)
+    before = dovecot.contents(folder)
+    club.tick()
+    assert dovecot.contents(folder) == [before[1], *before[3:]]
+    assert [subject for subject, _ in dovecot.contents("Ketch Up sent")] == [before[0][0], before[2][0]]
+    assert club.moves == 0

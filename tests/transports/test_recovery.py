@@ -61,7 +61,7 @@ def test_backup_and_restore_while_serving(live_club):
         after = next_mail(bob)
         serve.post(before.answer("6"))
         assert (after.kind, club.moves) == ("turn", 1)
-        serve.post(after.answer("7"))
+        serve.post(after.answer(after.moves[0]))
         assert club.moves == 2
     assert (copy.stat().st_mode & 0o777, list(copy.parent.iterdir())) == (0o600, [copy])
     assert copy.read_bytes()[18] == 1  # Not in WAL mode, which could not be read from a read-only folder.
@@ -92,7 +92,7 @@ def test_restore_over_a_database_that_cannot_even_be_opened(live_club):
     damage(club, 0)
     assert "damaged" in club.error("backup", club.folder / "other.db")
     assert "start it again" in club.run("restore", club.folder / "copy.db", "--yes")
-    assert ann.reply("3").kind == "status"
+    assert ann.reply(ann.last.moves[0]).kind == "status"
     (kept,) = club.folder.glob("ketchup-before-*.db")
     assert kept.read_bytes().startswith(b"???")
 
@@ -133,5 +133,5 @@ def test_postgresql_is_restored_with_its_own_tools(tmp_path, postgres):
         position = ann.last
         ann.reply("3", to=ann.mails[0])
         assert club.moves == 0
-        ann.reply("5", to=position)
+        ann.reply(position.moves[0], to=position)
         assert (club.moves, bob.last.kind) == (1, "turn")

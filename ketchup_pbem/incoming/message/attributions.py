@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ketchup_pbem import tokens
 from ketchup_pbem.incoming.message import glue, phrases
-from ketchup_pbem.incoming.message.lines import Clues, is_marked
+from ketchup_pbem.incoming.message.lines import Clues, is_marked, is_wrapped_from
 
 _LONGEST = 400
 _TITLED_RULE = re.compile(r"\W?[-_=—‐─*]{2,}+ ?([^\W\d_].{2,}?) ?[-_=—‐─*]{2,}+\W?")  # ----- Original Message -----
@@ -63,6 +63,8 @@ def _fields(lines: list[str], at: int, clues: Clues) -> Header | None:
         if _label(lines[number], clues):
             fields.append(lines[number][:_LONGEST])
             end = number + 1
+        elif number == end and "Ketch Up" in fields[-1] and _ends_our_subject(lines[number - 1], lines[number]):
+            end = number + 1
         elif number > end or clues.is_command(lines[number]):  # One blank or wrapped line may come between fields.
             break
     block = " ".join(fields)
@@ -71,6 +73,11 @@ def _fields(lines: list[str], at: int, clues: Clues) -> Header | None:
         return None
     names_us = clues.name_us(block)
     return Header(end, certain=facts + says_from + names_us >= 2 and (says_from or names_us))
+
+
+def _ends_our_subject(above: str, line: str) -> bool:
+    """Whether `line` is the rest of a wrapped "Subject:". It holds players' names, which may read as commands."""
+    return is_wrapped_from(above, line) and not is_marked(line) and tokens.OPENING not in line and above[-1] != ")"
 
 
 def _attribution(lines: list[str], at: int, line: str, clues: Clues) -> Header | None:

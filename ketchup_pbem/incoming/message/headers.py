@@ -14,6 +14,10 @@ _LONGEST = 2000
 _WORD = re.compile(r"=\?([^?\s]*)\?([bq])\?([^?]*)\?=(?: (?==\?))?", re.IGNORECASE)
 _QUOTED_OR_COMMENT = re.compile(r'"(?>[^"\\]|\\.)*+"|\((?>[^()]|\([^()]*+\))*+\)')
 _REPLY_OR_FORWARD = re.compile(r"(?i)(?:\[[^\]]{0,30}\] ?)?(?:[^\W\d]{1,3}|antw)\.? ?[:：]")
+# No name holds a bracket or a colon, so our subject ends with the game's number, or else before any of those.
+_OUR_SUBJECT = re.compile(r"Ketch Up(?: ?:)?[^()\[\]:]*(?:\(\w+ \d+\))?")
+_COMMENT = re.compile(r"\([^()]*\)")
+_DMARC_FAIL = re.compile(r"(?i)(?:^|[; ])dmarc ?= ?fail\b")
 
 
 def decoded(value: str) -> str:
@@ -60,6 +64,16 @@ def auto_submitted(message: Part) -> str:
     """The keyword of Auto-Submitted (RFC 3834); empty for a person."""
     keyword = re.split(r"[ ;(]", message.header("auto-submitted").lower(), maxsplit=1)[0]
     return "" if keyword == "no" else keyword
+
+
+def fails_dmarc(message: Part) -> bool:
+    """Whether a server on the way found the sender forged (RFC 8601). A forger gains nothing by adding such a mark."""
+    return any(_DMARC_FAIL.search(_COMMENT.sub(" ", value)) for value in message.headers("authentication-results"))
+
+
+def without_our_subject(subject: str) -> str:
+    """What the sender made of our subject. The players' names in it are no evidence about the sender."""
+    return _OUR_SUBJECT.sub("Ketch Up ", subject).rstrip()
 
 
 def is_reply_or_forward(subject: str) -> bool:

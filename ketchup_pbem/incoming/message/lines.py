@@ -3,14 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from ketchup_pbem import tokens
+from ketchup_pbem.text import PICTURE_PLACE, STROKES
 
 LONE_CARD = re.compile(r"(?<![\w./:-])[3-7](?![\w/:-]|\.\d)")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc]")
-_STRUCK_CHARACTER = re.compile(".[\u0335-\u0338]++")
+_INVISIBLE = re.compile(
+    f"[\x00-\x08\x0e-\x1b\x7f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff{PICTURE_PLACE}]"
+)
+_STRUCK_CHARACTER = re.compile(f".[{STROKES}]++")
 # Emacs marks with "Ann> ". GroupWise's ">>> ADDRESS DATE >>>" is a header, over a quote with no marks.
 _QUOTE_MARK = re.compile(r"(?!>>> .{1,200}@.{9,99} >>>$)[>|│＞»]|&gt;|[^\W\d]{1,12}> ")
 _WRAP = r"[\s>]++"
@@ -18,10 +22,11 @@ _OPENING = re.compile(
     "|".join(_WRAP.join(map(re.escape, mark.split())) for mark in (tokens.OPENING, tokens.FORMER_OPENING))
 )
 _BEFORE_TOKEN = {
-    mark: re.compile(_WRAP.join(mark.split()) + rf"[\s>]*+(?=ku1\w{{{tokens.LENGTH - 3}}})")
-    for mark in (tokens.CLOSING, tokens.TALK)
+    mark: re.compile(_WRAP.join(mark.split()) + rf"[\s>]*+(?={tokens.SHAPE})") for mark in (tokens.CLOSING, tokens.TALK)
 }
-_ENCODED_MARK = re.compile("|".join(r"(?:\+|%20)".join(mark.split()) for mark in _BEFORE_TOKEN))
+_ENCODED_MARK = re.compile("|".join(r"(?:\+|%20)".join([*mark.split(), tokens.SHAPE]) for mark in _BEFORE_TOKEN))
+# A mark counts only with its token. Other people's words in our mail can hold the mark, but never a token.
+CLOSING_MARK, TALK_MARK = (re.compile(f"{mark} {tokens.SHAPE}") for mark in _BEFORE_TOKEN)
 # Samsung's client, and others that make text from HTML, run the typing into their own line or the quote's header.
 _GLUED_HEADER = re.compile(
     r"((?<!-)-{5,}+ ?[^\W\d][\w '’]{5,40}-{5,}+|_{16,}+|(?<=[\w.!? ])(?=(?:From|Von|De) ?: .{0,60}Ketch Up)"
@@ -29,7 +34,8 @@ _GLUED_HEADER = re.compile(
 )
 _RUN_TOGETHER = re.compile(rf"----[^\W\d]{{2,12}} ?: |{tokens.CLOSING}(?<=[^\s>]{tokens.CLOSING})")
 _UNQUOTED_SOFT_BREAK = re.compile(r"\n[^>\n][^\n]*+(?<= )")
-_NARROWEST, _WIDEST = 72, 80  # Where clients wrap.
+_NARROWEST, _WIDEST = 72, 80  # Where clients wrap what is typed.
+_NARROWEST_QUOTE = 60
 
 # People do type in a "footer", below their name or "Sent from my phone". A "signature" is certainly no typing.
 Zone = Literal["text", "footer", "signature"]
@@ -57,26 +63,41 @@ class Clues(NamedTuple):
         return any(name in text for name in self.our_names)
 
 
-def split(text: str) -> list[str]:
-    """The lines of `text`, stripped. Our marks are each back on one line."""
+def split(text: str, wrapped: bool) -> list[str]:
+    """The lines of `text`, stripped. Our marks are each back on one line, as is a quoted line that was `wrapped`."""
     text = _INVISIBLE.sub("", text)
-    if any(stroke in text for stroke in "\u0335\u0336\u0337\u0338"):
+    if any(stroke in text for stroke in STROKES):
         text = _STRUCK_CHARACTER.sub("", text)
     encoded = _ENCODED_MARK.search(text)
     if encoded and "body=" not in text and not _OPENING.search(text):
         # A button whose client did not decode the link (RFC 6068). With "body=" it is a quoted link instead.
         text = unquote(text.replace("+", " ") if "+" in encoded[0] else text)
-    text = _OPENING.sub(tokens.OPENING, text)
-    for mark, wrapped in _BEFORE_TOKEN.items():
-        text = wrapped.sub(mark + " ", text)
+    text = _OPENING.sub(tokens.OPENING, _with_quoted_lines_whole(text) if wrapped else text)
+    for mark, broken in _BEFORE_TOKEN.items():
+        text = broken.sub(mark + " ", text)
     lines: list[str] = []
-    for line in text.splitlines():
-        line = line.strip()
-        if len(line) > 15 and line[0] != ">" and len(pieces := _GLUED_HEADER.split(line, maxsplit=2)) > 1:
+    for line in map(str.strip, text.splitlines()):
+        if len(line) > 15 and not is_marked(line) and len(pieces := _GLUED_HEADER.split(line, maxsplit=2)) > 1:
             lines += filter(None, map(str.strip, pieces))
         else:
             lines.append(line)
     return lines
+
+
+def _with_quoted_lines_whole(text: str) -> str:
+    """A client that wraps a quoted line after marking it leaves the rest unmarked, where it would pass for typing."""
+    pieces: list[str] = []
+    in_quote = False
+    for above, line in pairwise(["", *text.splitlines()]):
+        goes_on = in_quote and not is_marked(line.lstrip()) and is_wrapped_from(above, line.strip())
+        in_quote = goes_on or is_marked(line.lstrip())
+        pieces += (" " if goes_on else "\n", line)
+    return "".join(pieces[1:])
+
+
+def is_wrapped_from(above: str, line: str) -> bool:
+    """Whether the first word of `line` had no room on the line above. Some clients count bytes, so we do."""
+    return bool(above and line) and len(f"{above} {line.partition(' ')[0]}".encode()) > _NARROWEST_QUOTE
 
 
 def has_lost_breaks(text: str) -> bool:

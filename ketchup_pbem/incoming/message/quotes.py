@@ -1,15 +1,13 @@
 """Telling what was typed from what was quoted, by shape and by our own marks, not by language."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from ketchup_pbem import tokens
 from ketchup_pbem.incoming.message.attributions import Header, header_at
 from ketchup_pbem.incoming.message.limits import OverLimit
-from ketchup_pbem.incoming.message.lines import LONE_CARD, Clues, Line, is_marked, runs_on, unmarked
+from ketchup_pbem.incoming.message.lines import CLOSING_MARK, LONE_CARD, Clues, Line, is_marked, runs_on, unmarked
 
-_CLOSING_AND_TOKEN = re.compile(rf"{tokens.CLOSING}(?: \w{{{tokens.LENGTH}}})?")
 _HEADER_LINES = 20  # The most that a quote's header and a banner put above our opening line.
 _MOST_HEADERS = 100
 
@@ -66,12 +64,7 @@ class Reply:
 
     def _own(self, at: int, after_quote: bool) -> Iterator[Line]:
         line, before = self.lines[at], self.lines[at - 1] if at else ""
-        rest = self.wrapped and runs_on(before, line)
-        if is_marked(before):
-            # Wrapping a quoted line can leave its end unmarked, between marked ones.
-            if rest and at + 1 < len(self.lines) and is_marked(self.lines[at + 1]):
-                return
-            rest = False
+        rest = self.wrapped and runs_on(before, line) and not is_marked(before)
         text, glued = _around_closing(line)
         if text:
             yield Line(text, after_quote, rest, after_gap=after_quote or (at > 0 and not before))
@@ -114,7 +107,7 @@ class Reply:
 
     @cached_property
     def _last_closing(self) -> int:
-        closings = (at for at, line in enumerate(self.lines) if tokens.CLOSING in line and not is_marked(line))
+        closings = (at for at, line in enumerate(self.lines) if CLOSING_MARK.search(line) and not is_marked(line))
         return max(closings, default=-1)
 
     @cached_property
@@ -145,5 +138,5 @@ class Reply:
 
 def _around_closing(line: str) -> tuple[str, str]:
     """What is before and after our closing mark. A cursor at the very end of a mail is on that line."""
-    before, *after = _CLOSING_AND_TOKEN.split(line, maxsplit=1)
+    before, *after = CLOSING_MARK.split(line, maxsplit=1)
     return before.strip(), after[0].strip() if after else ""

@@ -1,6 +1,7 @@
 """Telling a person's own words from their signature, and from what their company adds."""
 
 import re
+from itertools import takewhile
 
 from ketchup_pbem.incoming.message import phrases
 from ketchup_pbem.incoming.message.lines import LONE_CARD, Clues, Line, Zone
@@ -15,6 +16,7 @@ _CONTACT_DETAIL = re.compile(
     r"\w@\w|www\.|https?://|\+\d\d|\d{3}[ ./-]?\d{3}|\b\d{5} \w|\b[A-Z]{1,2}\d\d? \d[A-Z]{2}\b"
 )
 _AFTER_A_NAME = re.compile(r"[,|(·/]| [-–] ")
+_ONE_NUMBER = re.compile(r"\W*\d+(?:[./-]\d+)*\W*")
 _DATE_OR_CARDS = re.compile(r"\d\d?[./-]\d\d?\.?")
 
 
@@ -44,6 +46,8 @@ def zoned(lines: list[Line], clues: Clues) -> list[Line]:
             line = line._replace(zone=zone)
         elif found and _ends_a_sentence_with_a_date(found[-1].text, line.text):
             line = line._replace(runs_on=True)
+        if _ONE_NUMBER.fullmatch(line.text) and (line.zone == "footer" or _heads_an_address(lines, at, names)):
+            line = line._replace(runs_on=True)  # It may be a house or a phone's model, so it is asked about.
         found.append(line)
     return found
 
@@ -164,6 +168,17 @@ def _is_number_in_an_address(lines: list[Line], at: int, before: list[Line]) -> 
     block_above = at > 1 and not before[-1].after_gap and before[-2].zone != "text"
     below = [line.text for line in lines[at + 1 : at + 2] if not line.after_gap]
     return block_above or _is_contact(before[-1].text) or any(_is_title(text) or _is_contact(text) for text in below)
+
+
+def _heads_an_address(lines: list[Line], at: int, names: set[str]) -> bool:
+    """Whether what stands right under this line may be a street and a town, and not just the writer's name.
+
+    One line is enough when the place for typing, above them, was left empty.
+    """
+    below = [line.text for line in takewhile(lambda line: not line.after_gap, lines[at + 1 : at + 3])]
+    if not below or _is_own_name(below[0], names) or _is_closing(below[0], names) or _is_device_line(below[0]):
+        return False
+    return lines[at].after_gap or (len(below) > 1 and (_is_title(below[1]) or _is_contact(below[1])))
 
 
 def _is_by_a_name(lines: list[Line], at: int) -> bool:

@@ -1,13 +1,8 @@
 """Mail made by the table-talk button. Clients put the cursor at its very start or end, so all typing is talk."""
 
-import re
-
 from ketchup_pbem import languages, tokens
-from ketchup_pbem.incoming.message.lines import Clues, Line, is_marked
+from ketchup_pbem.incoming.message.lines import CLOSING_MARK, TALK_MARK, Clues, Line, is_marked
 from ketchup_pbem.incoming.message.quotes import Reply
-
-_TALK_MARK = re.compile(rf"{tokens.TALK} \w{{{tokens.LENGTH}}}")
-_CLOSING_MARK = re.compile(rf"{tokens.CLOSING} \w{{{tokens.LENGTH}}}")
 
 
 def typed_around_button(lines: list[str], clues: Clues) -> list[Line] | None:
@@ -15,9 +10,9 @@ def typed_around_button(lines: list[str], clues: Clues) -> list[Line] | None:
     if any(tokens.OPENING in line for line in lines):
         return None
     text = "\n".join(line for line in lines if not is_marked(line) and "body=" not in line)
-    pieces = _TALK_MARK.split(text)
+    pieces = TALK_MARK.split(text)
     if len(pieces) == 1:
-        pieces = _CLOSING_MARK.split(text)
+        pieces = CLOSING_MARK.split(text)
         above = _without_say(pieces[0].strip(), clues) if len(pieces) == 2 else None
         if above is None:
             return None

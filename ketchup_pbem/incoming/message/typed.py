@@ -32,7 +32,7 @@ class Typed(NamedTuple):
 
 def read(excerpt: Excerpt, wrapped: bool, clues: Clues, reach: Reach) -> Typed:
     """`wrapped` says that a client may have broken long lines, as it does in text and not in HTML."""
-    written = lines.split(excerpt.text)
+    written = lines.split(excerpt.text, wrapped)
     reply = quotes.Reply(written, wrapped, clues)
     spoken = talk.typed_around_button(written, clues) if len(written) <= 2 * reach.typed_lines else None
     found, too_many = _within(reply.typed() if spoken is None else spoken, reach)

@@ -1,16 +1,11 @@
-"""Entering a tournament, and leaving the club's lists."""
+"""Entering a tournament, and leaving it."""
 
-from sqlmodel import col, delete, or_, select, update
-
-from ketchup_pbem.store.club import Entry, Seeker, Watcher
-from ketchup_pbem.store.states import RUNNING, Kind, Stage
-from ketchup_pbem.store.tables import ERASABLE_LETTER, Event, Letter, Player
-from ketchup_pbem.usecases.club.season import LIVE, Season, entered_by, load
-from ketchup_pbem.usecases.core.events import Happened
+from ketchup_pbem.store.club import Entry
+from ketchup_pbem.store.states import RUNNING, Stage
+from ketchup_pbem.store.tables import Player
+from ketchup_pbem.usecases.club.season import LIVE, Season, load
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import status
-
-_LISTS = (Kind.STANDINGS, "players")  # Kinds of letter that may name anyone
 
 
 def enter(work: Work, season: Season, player: Player, division: int | None = None, seed: int | None = None) -> None:
@@ -39,22 +34,3 @@ def drop(work: Work, tournament_id: int, player: Player) -> int | None:
     for match, seat in places:
         status.resign(work, match, seat)
     return len(places)
-
-
-def forget(work: Work, player: Player) -> None:
-    """Take the player, already renamed, off every list. Their results stay, since the others' points rest on them."""
-    for tournament in entered_by(work, player, *LIVE):
-        drop(work, tournament.id, player)
-    watched = select(Watcher.game_id).where(Watcher.player_id == player.id)
-    arrivals = select(Event).where(col(Event.game_id).in_(watched), Event.kind == Happened.WATCHING)
-    for event in work.session.exec(arrivals):
-        if event.details["spectator"] == player.id:
-            event.details = {**event.details, "name": player.name}
-    # Standings name them in mail that is about none of their games.
-    seasons = select(Entry.tournament_id).where(Entry.player_id == player.id)
-    rivals = select(Entry.player_id).where(col(Entry.tournament_id).in_(seasons))
-    naming = or_(col(Letter.player_id).in_(rivals), col(Letter.game_id).in_(watched), col(Letter.kind).in_(_LISTS))
-    work.session.exec(update(Letter).where(ERASABLE_LETTER, naming).values(raw=None))
-    for table in (Seeker, Watcher):
-        work.session.exec(delete(table).where(col(table.player_id) == player.id))
-    player.listed = False

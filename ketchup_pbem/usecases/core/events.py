@@ -15,6 +15,7 @@ class Happened(StrEnum):
 
     MOVE = "move"
     TALK = "talk"
+    WITHHELD = "withheld"  # Talk that a mail server would not carry. Nobody is shown it again.
     AWAY = "away"
     BACK = "back"
     MISSED = "missed"
@@ -51,6 +52,7 @@ def _move(details: Details) -> Details:
 _PUBLIC: dict[str, Callable[[Details], Details]] = {
     Happened.MOVE: _move,
     Happened.TALK: _only("text"),
+    Happened.WITHHELD: _only(),
     Happened.AWAY: _only("until", "bot"),
     Happened.BACK: _only(),
     Happened.MISSED: _only(),

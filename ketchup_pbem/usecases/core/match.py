@@ -11,6 +11,7 @@ from ketchup_pbem.outgoing import Note, Section
 from ketchup_pbem.store.loading import Loader
 from ketchup_pbem.store.states import RUNNING, Status
 from ketchup_pbem.store.tables import Game, Player, Seat
+from ketchup_pbem.text import guess_name
 
 MISSES_ALLOWED = 3
 
@@ -80,6 +81,22 @@ class Match:
             f"{name} {plain[: number + 1].count(name)}" if plain.count(name) > 1 else name
             for number, name in enumerate(plain)
         )
+
+    def company(self, reader: Seat, only_invited: bool = False) -> list[str]:
+        """The others, as this seat may know them. With `only_invited`, those who have yet to answer."""
+        seats = [seat for seat in self.seats if seat is not reader and not (only_invited and seat.accepted is not None)]
+        names = self.names()
+        # Two words may have named one person. Each is listed, and in an order that does not show which they are.
+        typed = sorted(self._as_invited(word, reader) for seat in seats for word in seat.invited_as)
+        return [*(names[seat.number] for seat in seats if not seat.invited_as), *typed]
+
+    def name_for(self, reader: Seat | None, seat: Seat) -> str:
+        """What one seat may call another. Until someone accepts, an invitation must not tell whose an address is."""
+        return self._as_invited(seat.invited_as[0], reader) if seat.invited_as else self.names()[seat.number]
+
+    def _as_invited(self, word: str, reader: Seat | None) -> str:
+        typed_it = reader is not None and reader.player_id == self.game.asker_id
+        return guess_name(word) if "@" in word and not typed_it else word
 
     def present(self, seat: Seat) -> bool:
         """Whether a person has this seat and can be asked for a move, now or after an absence."""

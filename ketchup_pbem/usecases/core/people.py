@@ -88,6 +88,12 @@ def at_address(work: Work, address: str) -> list[Player]:
     return list(work.session.exec(query)) if address else []
 
 
+def same_as(work: Work, other: Player) -> Player | None:
+    """The row here of a player from another copy of the database."""
+    found = work.session.exec(select(Player).where(Player.identity == other.identity)).first()
+    return found or next((one for one in at_address(work, other.address) if is_called(one, other.name)), None)
+
+
 def writing_from(work: Work, address: str) -> list[Player]:
     """The players whose mail may come from this address."""
     return at_address(work, address) or list(

@@ -11,9 +11,9 @@ from sqlmodel import Session, col, insert, select, update
 
 from ketchup_pbem.config import Config
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.outgoing import Draft, Press
+from ketchup_pbem.outgoing import Draft, Note, Press
 from ketchup_pbem.store.prepared import Prepared, write_changes
-from ketchup_pbem.store.states import CURRENT, UNSENT, Asked, Delivery, Status
+from ketchup_pbem.store.states import CURRENT, UNSENT, Asked, Delivery, Kind, Status
 from ketchup_pbem.store.tables import Alert, Event, Game, Letter, Player, Question, Seat, Token
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match, load
@@ -31,6 +31,7 @@ class Work:
     press: Press
     token_key: bytes
     now: datetime
+    actor: Player | None = None  # The player whose mail is being handled
     matches: dict[int, Match] = field(default_factory=dict)  # The games locked so far
     answers: list[tuple[Player, Answer]] = field(default_factory=list)  # To be written when the work ends
     notices: list[tuple[Player, Draft]] = field(default_factory=list)  # Letters about no game, written last
@@ -91,6 +92,10 @@ class Work:
         """Record an event, and have everyone at the table told of it now."""
         self.record(match, kind, seat, **details)
         match.notify_all()
+
+    def notify(self, player: Player, note: Note) -> None:
+        """Have the player sent a letter of one note, outside any game's thread."""
+        self.notices.append((player, Draft(Kind.NOTICE.value, player.name, [note])))
 
     def tell_host(self, text: str) -> None:
         """The host often plays too, so `text` must hold no card."""

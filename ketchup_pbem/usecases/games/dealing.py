@@ -7,10 +7,13 @@ from datetime import timedelta
 from random import SystemRandom
 from typing import Literal, Self
 
+from sqlmodel import func, select
+
 from ketchup_pbem import engine
 from ketchup_pbem.config.schema import Games
+from ketchup_pbem.store import memos
 from ketchup_pbem.store.states import Status
-from ketchup_pbem.store.tables import Game, Player, Seat
+from ketchup_pbem.store.tables import Game, Memo, Player, Seat
 from ketchup_pbem.usecases.core.match import Match, digits_of
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import status
@@ -58,6 +61,7 @@ def create(work: Work, entrants: Sequence[Entrant], terms: Terms, asker: Player 
         created_at=work.now,
         waiting_since=work.now,
     )
+    _skip_lost_numbers(work, game)
     work.session.add(game)
     work.session.flush()
     seats = [
@@ -70,6 +74,13 @@ def create(work: Work, entrants: Sequence[Entrant], terms: Terms, asker: Player 
     match = Match(game, seats, {entrant.id: entrant for entrant in entrants if isinstance(entrant, Player)})
     work.matches[game.id] = match
     return match
+
+
+def _skip_lost_numbers(work: Work, game: Game) -> None:
+    """After a restore, the database would give out the numbers of the games that it has lost."""
+    lost = work.session.get(Memo, memos.LAST_GAME)
+    if lost and lost.details["number"] > (work.session.exec(select(func.max(Game.id))).one() or 0):
+        game.id = lost.details["number"] + 1
 
 
 def first_order(game: Game, player: Player) -> str | None:

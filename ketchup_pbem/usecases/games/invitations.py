@@ -32,7 +32,7 @@ def send(work: Work, match: Match) -> None:
 def accept(work: Work, match: Match, seat: Seat) -> None:
     if seat.accepted is False:
         work.record(match, Happened.RELENTED, seat)
-    seat.accepted = True
+    seat.accepted, seat.invited_as = True, []
     if player := match.player(seat):
         player.known = True
     _deal_or_call_off(work, match)
@@ -73,11 +73,11 @@ def _go_on_without(work: Work, match: Match, seats: list[Seat], why: Happened) -
     """Whoever asked for the game is told: a player, or else the host."""
     names = [match.names()[seat.number] for seat in seats]
     asker = next((seat for seat, player in match.people() if player.id == match.game.asker_id), None)
-    for seat, name in zip(seats, names, strict=True):
+    for seat in seats:
         seat.accepted = False
-        work.record(match, why, seat)
+        work.record(match, why, seat, **({"called": match.name_for(None, seat)} if seat.invited_as else {}))
         if asker:
-            match.owe(asker, Note(why.value, {"name": name}))
+            match.owe(asker, Note(why.value, {"name": match.name_for(asker, seat)}))
     _deal_or_call_off(work, match)
     if names and match.game.asker_id is None:
         work.tell_host(f"game {match.game.id}: {', '.join(names)} {_FOR_THE_HOST[why]}; it is {match.game.status}")

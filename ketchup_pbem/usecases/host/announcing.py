@@ -6,7 +6,7 @@ from ketchup_pbem.errors import HostError
 from ketchup_pbem.outgoing import Draft, Note, Section
 from ketchup_pbem.store.states import Kind
 from ketchup_pbem.store.tables import Player
-from ketchup_pbem.text import one_line
+from ketchup_pbem.text import for_others
 from ketchup_pbem.usecases.club.season import load
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.host import tournaments
@@ -40,7 +40,7 @@ def lines_of(text: str) -> list[str]:
         raise HostError(f"the announcement has {size} bytes; shorten it to {MOST_BYTES}, or send it in parts")
     lines: list[str] = []
     wrapped = False
-    for line in (one_line(line, MOST_BYTES) for line in text.splitlines()):
+    for line in (for_others(line, MOST_BYTES) for line in text.splitlines()):
         if line and wrapped and line[0].isalpha():
             lines[-1] += f" {line}"
         elif line:

@@ -6,7 +6,7 @@ from ketchup_pbem import engine
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.outgoing import Note
 from ketchup_pbem.store.states import CURRENT, RUNNING, By, Status
-from ketchup_pbem.store.tables import Seat, Token
+from ketchup_pbem.store.tables import Player, Seat, Token
 from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.events import Happened
@@ -14,7 +14,6 @@ from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import dealing, status, takebacks, turns
 from ketchup_pbem.usecases.host import starting
-from ketchup_pbem.usecases.letters.posting import post_notice
 
 
 def find_seat(match: Match, text: str) -> Seat:
@@ -102,13 +101,19 @@ def replace(work: Work, match: Match, old: str, new: str) -> None:
     others = [other for other in match.seats if other is not seat]
     if player and any(player.id in (other.player_id, *other.former_players) for other in others):
         raise HostError(f"{player.name} has held another seat in game {match.game.id}, and has seen its cards")
+    if leaver := match.player(seat):
+        work.notify(leaver, Note("unseated", {"game": match.game.id}))
+    give_seat(work, match, seat, player, level)
+
+
+def give_seat(work: Work, match: Match, seat: Seat, player: Player | None, level: str | None) -> None:
+    """Put a person in the seat, or else a bot of that level."""
     takebacks.lapse(work, match)
     if leaver := match.player(seat):
         work.session.exec(delete(Token).where(col(Token.game_id) == match.game.id, col(Token.player_id) == leaver.id))
         work.drop_unsent(leaver, match.game.id)
-        post_notice(work, leaver, Note("unseated", {"game": match.game.id}))
     seat.former_players = [*seat.former_players, leaver.id if leaver else 0]
-    for other in others:
+    for other in match.seats:
         other.subject = None  # It names whoever had the seat.
     if player:
         match.players[player.id] = player

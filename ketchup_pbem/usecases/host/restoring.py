@@ -4,11 +4,11 @@ from random import SystemRandom
 
 from sqlmodel import col, delete, select, update
 
-from ketchup_pbem import engine
+from ketchup_pbem.engine.position import redeal
 from ketchup_pbem.outgoing import Note
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.states import CURRENT, UNSENT, Delivery, Kind, Status
-from ketchup_pbem.store.tables import Game, Letter, Memo, Player, Question, Seat, Token
+from ketchup_pbem.store.tables import Game, Letter, Memo, Player, Question, Token
 from ketchup_pbem.usecases.club import seeking
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import digits_of
@@ -34,23 +34,17 @@ def rewind(work: Work) -> int:
         turns.restart(match)
         if match.game.status is Status.INVITING:
             match.game.lapses_at = work.now + invitations.OPEN_FOR
-            # It may have been dealt since the backup, and a new draw would give someone the cards that another saw.
-            match.game.deck, match.game.host_deck = digits_of(engine.shuffled(SystemRandom())), False
-            match.replay()
         elif match.game.deserted:
             match.game.abandon_at = work.now + status.DESERTED_FOR
+        # The players have seen the moves that are lost, and with them one another's coming hands.
+        match.game.deck = digits_of(redeal(match.position, SystemRandom()))
+        match.game.host_deck &= match.turn > 0
+        match.replay()
         work.record(match, Happened.RESTORED)
         for seat, _ in match.people():
+            seat.subject = None  # It may have a name or a language that has changed since.
             # Each of these may have been taken back in the mail that the backup lacks.
             seat.order, seat.queued, seat.queued_for, seat.misses = None, None, None, 0
             if seat.accepted is not False:
                 match.owe(seat, Note("restored"), *[Note("quick_restored")] * match.game.quick)
     return len(current)
-
-
-def left_without_a_game(present: Work, restored: Work) -> list[str]:
-    """The addresses of those in a current game that the backup lacks. The restored service cannot tell them."""
-    kept = set(restored.session.exec(select(Game.thread)))
-    seated = select(Game.thread, Player.address).where(Seat.game_id == Game.id, Seat.player_id == Player.id)
-    rows = present.session.exec(seated.where(col(Game.status).in_(CURRENT)))
-    return sorted({address for thread, address in rows if address and thread not in kept})

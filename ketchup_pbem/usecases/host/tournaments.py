@@ -12,7 +12,7 @@ from ketchup_pbem.store.club import Fixture, Tournament
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.store.states import RUNNING, Kind, Stage
 from ketchup_pbem.store.tables import Player
-from ketchup_pbem.text import one_line
+from ketchup_pbem.text import for_others, one_line
 from ketchup_pbem.usecases.club import bulletins, entries, schedule, scoring
 from ketchup_pbem.usecases.club.season import LIVE, Season, key_of, load, named
 from ketchup_pbem.usecases.core.people import Person
@@ -35,7 +35,7 @@ def find(work: Work, name: str) -> Tournament:
 def create(
     work: Work, name: str, terms: Terms, table: int | None, games: int | None, at_once: int, divisions: int
 ) -> Season:
-    name = " ".join(name.split())
+    name = for_others(name)
     if len(name) > NAME_LENGTH or not _TYPEABLE_NAME.fullmatch(name):
         raise HostError(
             f"{one_line(name, 60)!r} cannot name a tournament, since players must type it; "

@@ -10,6 +10,7 @@ from ketchup_pbem.text import ADDRESS
 class Blame(StrEnum):
     ADDRESS = "address"  # There is no such mailbox.
     LIMIT = "limit"  # Our account has sent too much.
+    ACCOUNT = "account"  # Our own mailbox is full, or has too many connections.
     SENDER = "sender"  # Our login, address or machine is not accepted.
     POLICY = "policy"  # A rule somewhere blocks this letter.
     UNCLEAR = "unclear"
@@ -19,12 +20,21 @@ class Blame(StrEnum):
 _LIMIT_CODES = ("5.4.5", "5.1.90", "5.7.232", "5.7.233", "5.7.236", "5.7.705")
 _SENDER_CODES = ("5.1.7", "5.1.8", "5.7.8", "5.7.9", "5.7.57", "5.7.60", "5.7.139")
 _ADDRESS_CODES = ("5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1")
+_RECIPIENTS_LIMIT_CODES = ("5.2.121", "5.2.122")  # Microsoft's, on what one mailbox may receive
 _LIMIT_WORDS = (
-    *("sending limit", "send limit", "limit for sending", "sending quota", "sending rate", "submissionquota"),
-    *("relay limit", "daily limit", "hourly limit", "per hour", "per day", "rate limit", "ratelimit"),
-    *("too many messages", "too many mails", "too many emails", "too many recipients", "too much mail"),
-    "bad outbound sender",
+    *("sending limit", "send limit", "limit for sending", "sending quota", "submissionquota", "submission quota"),
+    *("relay limit", "bad outbound sender", "exceeded the max emails per"),
 )
+# From our relay these mean our account's limit. In a bounce, the recipient's server is as likely to have said them.
+_RATE_WORDS = (
+    *("sending rate", "daily limit", "hourly limit", "per hour", "per day", "rate limit", "ratelimit"),
+    *("too many messages", "too many mails", "too many emails", "too many recipients", "too much mail"),
+)
+_ACCOUNT_WORDS = re.compile(r"mailbox full.*storedrv\.submission|4\.3\.2 .*concurrent ?connections")  # Microsoft's
+_NO_SUCH_DOMAIN = re.compile(r"nxdomain|null mx")  # Gmail gives up on these with a status of 4.0.0.
+_OF_THE_SENDER = re.compile(r"(?<![\w.-])(?:sender|helo|client)(?![\w.-])")
+_MICROSOFT_UNKNOWN_USER = "recipient address rejected: access denied"  # Only with 5.4.1
+_LINK = re.compile(r"\w+://\S+")
 _SENDER_WORDS = ("sender", "authenticat", "smtp auth", "starttls", "helo command", "client host", "from address")
 # Relaying is denied for some recipients only, and Postfix denies it with a 4xx by default.
 _POLICY_WORDS = (
@@ -47,18 +57,26 @@ _TEMPORARY_REPLY = re.compile(r"(?<![\w.])4\d\d[ -]")
 _MAYBE_CARDS = re.compile(r"(?<![^\W_])(?<!\d[.:])[3-7](?!\d|[.:]\d)|=[0-9A-F]{2}|%20|mailto:|[\w+/]{60}")
 
 
-def judge(words: str, status: str = "") -> Blame:
+def judge(words: str, status: str = "", in_a_bounce: bool = False) -> Blame:
     """What a server's `words` are evidence of. `status` is the enhanced code, where it comes separately."""
-    # An address may hold any of our words, as alexsender@ does.
-    words = ADDRESS.sub("", leaks.without_our_mail(words, hands=())).lower()
+    # An address or a link may hold any of our words, as alexsender@ does.
+    words = _LINK.sub("", ADDRESS.sub("", leaks.without_our_mail(words, hands=()))).lower()
     status = status or next(iter(_STATUS_CODE.findall(words)), "")
 
     def says(phrases: tuple[str, ...]) -> bool:
         return any(phrase in words for phrase in phrases)
 
     is_permanent = not status.startswith("4") and not _TEMPORARY_REPLY.search(words)
-    if status in _LIMIT_CODES or says(_LIMIT_WORDS):
+    if status in _RECIPIENTS_LIMIT_CODES:
+        return Blame.UNCLEAR
+    if status in _LIMIT_CODES or says(_LIMIT_WORDS) or (says(_RATE_WORDS) and not in_a_bounce):
         return Blame.LIMIT
+    if _ACCOUNT_WORDS.search(f"{status} {words}"):
+        return Blame.ACCOUNT
+    if status == "5.4.1" and _MICROSOFT_UNKNOWN_USER in words:
+        return Blame.ADDRESS
+    if (in_a_bounce or is_permanent) and _NO_SUCH_DOMAIN.search(words) and not _OF_THE_SENDER.search(words):
+        return Blame.ADDRESS
     if status in _SENDER_CODES or says(_SENDER_WORDS) or words.startswith("53"):
         return Blame.SENDER
     if status.startswith("5.7.") or says(_POLICY_WORDS):
@@ -66,6 +84,14 @@ def judge(words: str, status: str = "") -> Blame:
     if is_permanent and not says(_CROWDED_WORDS) and (status in _ADDRESS_CODES or says(_ADDRESS_WORDS)):
         return Blame.ADDRESS
     return Blame.UNCLEAR
+
+
+def may_be_the_text(words: str) -> bool:
+    """Whether what a letter says could be why the relay refused it at its end, as when a filter dislikes a link."""
+    verdict = judge(words)
+    if verdict in (Blame.UNCLEAR, Blame.SENDER):
+        return words.startswith("5") and not any(code in words for code in _SENDER_CODES)
+    return verdict is Blame.POLICY
 
 
 def harmless(words: str) -> str:

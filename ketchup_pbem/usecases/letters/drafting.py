@@ -22,12 +22,11 @@ _GAMES_LISTED = 30
 def invitation(match: Match, seat: Seat) -> Note:
     game = match.game
     asker = match.players.get(game.asker_id or 0)
-    others = [name for other, name in zip(match.seats, match.names(), strict=True) if other is not seat]
     return Note(
         "invitation",
         {
             "asker": asker.name if asker else None,
-            "others": others,
+            "others": match.company(seat),
             "rematch": game.keep_order,
             "deadline": timedelta(seconds=game.deadline) if game.deadline else None,
             "first_to": game.first_to,
@@ -39,7 +38,7 @@ def invitation(match: Match, seat: Seat) -> Note:
 def summary(work: Work, match: Match, player: Player) -> Summary:
     """One game in a list. If it waits for the player, it comes with a board and a token for its buttons."""
     game, seat, names = match.game, match.seat_of(player), match.names()
-    others = tuple(name for other, name in zip(match.seats, names, strict=True) if other is not seat)
+    others = tuple(match.company(seat) if seat else names)
     awaited = names[match.awaited.number] if match.awaited and match.awaited is not seat else None
     listed = Summary(game.id, game.status.value, others, awaited)
     if seat is None or not game.dealt:
@@ -88,6 +87,8 @@ def _add_question(draft: Draft, question: Question) -> None:
         draft.question = Note("alias_question", {"about": about})
     elif question.kind is Asked.START:
         draft.question = Note("start_question", {"about": about})
+    elif question.kind is Asked.SENDER:
+        draft.question = Note("sender_question", {"typed": tuple(about["typed"])})
     elif question.kind is Asked.UNDO:
         name = draft.board.names[about["seat"]] if draft.board else ""
         draft.question = Note("undo_question", {"name": name, "cards": tuple(about["cards"]), "later": about["later"]})

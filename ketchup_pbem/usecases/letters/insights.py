@@ -40,7 +40,7 @@ def _hint(view: engine.View) -> list[Section]:
 
 
 def _review(work: Work, match: Match, seat: Seat) -> list[Section]:
-    chosen = showing.chosen_turns(showing.standing_moves(showing.events(work, match)), seat)
+    chosen = showing.chosen_turns(showing.events(work, match), seat)
     views = {turn: engine.view(match.position_after(turn), seat.number) for turn in chosen}
     costs = {turn: advice.cost(views[turn], match.position.turns[turn].cards) for turn in chosen}
     worst = sorted((turn for turn in chosen if costs[turn] >= _WORTH_MENTIONING), key=lambda turn: -costs[turn])

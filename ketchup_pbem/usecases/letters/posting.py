@@ -3,7 +3,7 @@
 from sqlmodel import col, update
 
 from ketchup_pbem import signing
-from ketchup_pbem.outgoing import Draft, Note
+from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.states import Delivery, Kind
 from ketchup_pbem.store.tables import Letter, Player, Question
 from ketchup_pbem.usecases.core import people
@@ -51,11 +51,6 @@ def post(work: Work, player: Player, draft: Draft, match: Match | None = None, r
     )
 
 
-def post_notice(work: Work, player: Player, note: Note) -> None:
-    """Queue a letter of one note, outside any game's thread."""
-    post(work, player, Draft(Kind.NOTICE.value, player.name, [note]))
-
-
 def _place_in_thread(work: Work, player: Player, draft: Draft, match: Match | None) -> None:
     seat = match.seat_of(player) if match else None
     if match and seat is None and draft.board:  # A spectator
@@ -66,8 +61,7 @@ def _place_in_thread(work: Work, player: Player, draft: Draft, match: Match | No
         draft.thread, draft.subject = f"player.{player.id}", work.press.subject(player.name, [], None, draft.language)
         return
     if seat.subject is None:
-        others = [name for number, name in enumerate(match.names()) if number != seat.number]
-        seat.subject = work.press.subject(player.name, others, match.game.id, draft.language)
+        seat.subject = work.press.subject(player.name, match.company(seat), match.game.id, draft.language)
     draft.game, draft.thread, draft.subject = match.game.id, f"{match.game.thread}.{player.id}", seat.subject
 
 

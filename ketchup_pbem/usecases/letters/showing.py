@@ -120,18 +120,25 @@ def move_numbers(happened: Sequence[Happening]) -> dict[int, int]:
     return {event.number: number for number, event in enumerate(standing_moves(happened), 1)}
 
 
-def chosen_turns(moves: Sequence[Happening], seat: Seat) -> list[int]:
-    """Which of the standing moves, from 0, the seat's present player chose themselves."""
-    theirs = ((turn, move) for turn, move in enumerate(moves) if move.player_id == seat.player_id)
+def chosen_turns(happened: Sequence[Happening], seat: Seat) -> list[int]:
+    """Which standing moves, from 0, the seat's present player chose themselves. `happened` is all the game's events.
+
+    Moves before a restore are left out: the hands that they were chosen from are lost with the new deal.
+    """
+    dealt = max((event.number for event in happened if event.kind == Happened.RESTORED), default=0)
+    moves = enumerate(standing_moves(happened))
+    theirs = ((turn, move) for turn, move in moves if move.player_id == seat.player_id and move.number > dealt)
     return [turn for turn, move in theirs if move.details["by"] in (By.PLAYER, By.QUEUE)]
 
 
 def line(work: Work, match: Match, names: tuple[str, ...], event: Happening, reader_id: int | None) -> Line | None:
     """An event as this player may see it, or None if they may not. The host and spectators read as nobody."""
     mine = reader_id is not None and event.player_id == reader_id
-    details = event.details if mine else seen_by_others(event.kind, event.details)
+    is_whole = mine and event.kind != Happened.WITHHELD  # It would get its writer's own letter refused.
+    details = event.details if is_whole else seen_by_others(event.kind, event.details)
     if details is None:
         return None
+    details = {name: value for name, value in details.items() if name != "called"}
     if "cards" in details:
         details = {**details, "cards": tuple(details["cards"])}
     vital = event.kind != Happened.MOVE or (mine and details["by"] in (*SECRET_CHOOSERS, By.DEADLINE))
@@ -166,6 +173,8 @@ def news(work: Work, match: Match, happened: Sequence[Happening], seat: Seat, pl
 def _who(work: Work, match: Match, names: tuple[str, ...], event: Happening) -> str:
     if event.seat is None:
         return ""
+    if "called" in event.details:  # They never accepted, so the table has not learnt their name.
+        return str(event.details["called"])
     if event.seat < len(names) and match.seats[event.seat].player_id == event.player_id:
         return names[event.seat]
     return work.session.get_one(Player, event.player_id).name if event.player_id else "Bot"

@@ -14,7 +14,7 @@ from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Answer
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.letters import drafting, showing
-from ketchup_pbem.usecases.letters.posting import post, post_notice
+from ketchup_pbem.usecases.letters.posting import post
 from ketchup_pbem.usecases.letters.routing import Routes
 
 _SHOWN = (
@@ -39,7 +39,7 @@ def write(work: Work, match: Match, routes: Routes) -> None:
             watcher.active = False
         elif not welcome:
             watcher.active = False
-            post_notice(work, player, Note("watch_unwanted", {"game": match.game.id}))
+            work.notify(player, Note("watch_unwanted", {"game": match.game.id}))
         elif player.id in match.owed.spectators or match.owed.moved or match.owed.ended:
             _write_to(work, match, watcher, player, routes.get((player.id, match.game.id)))
     match.game.watched = any(watcher.active for watcher, _ in watchers)

@@ -11,10 +11,11 @@ from sqlmodel import col, delete, func, select, update
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.states import Delivery
 from ketchup_pbem.store.tables import Letter, Memo, Player
+from ketchup_pbem.usecases.core import caps
 from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations
-from ketchup_pbem.usecases.letters import alerts, blame
+from ketchup_pbem.usecases.letters import alerts, blame, rewriting
 from ketchup_pbem.usecases.letters.blame import Blame
 from ketchup_pbem.usecases.letters.outbox import PAUSE
 
@@ -40,7 +41,7 @@ def refused(work: Work, letter_id: int, reason: str) -> str:
     return _mark_dead(work, letter, player, Delivery.REFUSED, reason)
 
 
-def bounced(work: Work, found: Sequence[str], diagnosis: str, status: str) -> Letter | None:
+def bounced(work: Work, found: Sequence[str], diagnosis: str, status: str, may_be_the_providers: bool) -> Letter | None:
     """Act on a bounce. Returns the letter that its tokens name, if any."""
     named = (
         work.session.exec(select(Letter).where(Letter.token == token).with_for_update()).first() for token in found
@@ -49,8 +50,9 @@ def bounced(work: Work, found: Sequence[str], diagnosis: str, status: str) -> Le
     if letter is None or letter.state in (Delivery.REFUSED, Delivery.BOUNCED):
         return letter
     player = work.session.get_one(Player, letter.player_id)
-    verdict, reason = blame.judge(diagnosis, status), blame.harmless(diagnosis)
-    if verdict is Blame.LIMIT:
+    verdict, reason = blame.judge(diagnosis, status, in_a_bounce=True), blame.harmless(diagnosis)
+    is_ours = verdict in (Blame.LIMIT, Blame.ACCOUNT) and may_be_the_providers and _has_hit_another(work, letter)
+    if is_ours:
         _pause(work, _back_off(work, letter.attempts, _LONGEST_WAIT_FOR_LIMIT), reason)
         text = f"the account has reached a limit ({reason}), so mail and clocks wait; a lower send.daily_cap avoids it"
         alerts.note_fault(work, "limit", text, at_once=True)
@@ -60,13 +62,25 @@ def bounced(work: Work, found: Sequence[str], diagnosis: str, status: str) -> Le
     elif not _is_still_owed(work, letter, player):
         letter.attempts, letter.done_at = letter.attempts + 1, letter.done_at or work.now
         letter.state, letter.error = Delivery.DROPPED, reason
-    else:
+    elif not (verdict is Blame.POLICY and rewriting.without_talk(work, letter, only_links=True)):
         letter.state, letter.done_at = Delivery.WAITING, None
-        if verdict is Blame.LIMIT:
+        if is_ours:
             _put_off(work, letter, reason, _LONGEST_WAIT_FOR_LIMIT)
         else:
-            deferred(work, letter.id, reason, True, _LONGEST_WAIT_AFTER_BOUNCE)
+            longest = _LONGEST_WAIT_FOR_LIMIT if verdict is Blame.LIMIT else _LONGEST_WAIT_AFTER_BOUNCE
+            deferred(work, letter.id, reason, True, longest)
     return letter
+
+
+def _has_hit_another(work: Work, letter: Letter) -> bool:
+    """Note that this letter has bounced at our account's limit. True if another reader's lately did too.
+
+    Anyone can make up a bounce of their own mail, so one reader's are never enough to pause all sending.
+    """
+    readers = caps.key("limit bounces")
+    if caps.allow(work, caps.key("limit bounces for", letter.address), 1, _LONGEST_WAIT_FOR_LIMIT):
+        caps.spend(work, readers, _LONGEST_WAIT_FOR_LIMIT)
+    return caps.used(work, readers) > 1
 
 
 def deferred(work: Work, letter_id: int, reason: str, needs_host: bool, longest: timedelta = _LONGEST_WAIT) -> str:

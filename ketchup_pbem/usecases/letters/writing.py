@@ -17,6 +17,7 @@ from ketchup_pbem.usecases.letters.posting import issue_token, post
 from ketchup_pbem.usecases.letters.routing import Routes, route
 
 _ASKS_WHAT_WAS_MEANT = ("doubt", "unreadable")
+_NEWS_A_DAY = 3  # Mails that one player can cause to another, other than by moving
 
 
 def write_all(work: Work) -> None:
@@ -74,11 +75,19 @@ def _gets_a_letter(work: Work, match: Match, seat: Seat, player: Player, answer:
         return True
     if not player.gets_mail or (seat.resigned and not match.game.ended_at):
         return False
-    if owed.ended or seat.number in owed.notes or seat.number in owed.notified:
+    if owed.ended or seat.number in owed.notes or _is_asked_to_move(match, seat, player):
         return True
-    if owed.moved:
-        return match.is_to_move(seat) or showing.wants_all_mail(work, match, player)
-    return _is_asked_to_move(match, seat, player)
+    if owed.moved and (match.is_to_move(seat) or showing.wants_all_mail(work, match, player)):
+        return True
+    # Talk after the end has a cap of its own, and no next mail to wait for.
+    return seat.number in owed.notified and (match.game.ended_at is not None or _may_disturb(work, player))
+
+
+def _may_disturb(work: Work, reader: Player) -> bool:
+    """Whether news of what another player did gets a letter of its own. If not, it is told in the next."""
+    if work.actor is None or work.actor is reader:
+        return True
+    return caps.allow(work, caps.key(f"news for {reader.id} from", work.actor.address), _NEWS_A_DAY, caps.DAY)
 
 
 def _write_to_seat(
@@ -130,9 +139,9 @@ def _order_in_force(match: Match, seat: Seat) -> list[Note]:
 
 def _write_to_invited(work: Work, match: Match, routes: Routes) -> None:
     called_off = match.game.status is Status.CANCELLED
-    pending = [name for seat, name in zip(match.seats, match.names(), strict=True) if seat.accepted is None]
     for seat, player in match.people():
         answer, owed = routes.get((player.id, match.game.id)), seat.number in match.owed.notes
+        owed = owed and (seat.accepted is None or _may_disturb(work, player))
         if not (answer or owed or (match.owed.ended and seat.accepted)):
             continue
         is_open = seat.accepted is None and not called_off
@@ -146,6 +155,7 @@ def _write_to_invited(work: Work, match: Match, routes: Routes) -> None:
         elif called_off:
             draft.notes.append(Note("dropped"))
         else:
+            pending = match.company(seat, only_invited=True)
             draft.notes.append(Note("waiting_for", {"names": pending}) if seat.accepted else Note("you_declined"))
         if answer:
             drafting.add_answer(work, draft, player, answer)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -19,12 +20,7 @@ _MOVE_OPEN_FOR = timedelta(days=3650)  # The end of the turn closes it.
 
 def ask(work: Work, request: Request, command: Command) -> Answer:
     """Change nothing, and ask about `command`."""
-    about = {
-        "command": type(command).__name__,
-        "fields": TypeAdapter(type(command)).dump_python(command, mode="json"),
-        "game": request.game_id,
-        "moves": _own_moves(work, request),
-    }
+    about = stored(command) | {"game": request.game_id, "moves": _own_moves(work, request)}
     question = work.ask(request.player, Asked.DOUBT, about, _MOVE_OPEN_FOR if isinstance(command, Play) else _OPEN_FOR)
     return Answer(question=question, refusal="doubt")
 
@@ -45,9 +41,13 @@ def has_lapsed(work: Work, request: Request, question: Question) -> bool:
     return bool(question.about["moves"] != _own_moves(work, replace(request, game_id=question.about["game"])))
 
 
-def command_of(question: Question) -> Command:
-    kind: type[Command] = getattr(commands, question.about["command"])
-    return TypeAdapter(kind).validate_python(question.about["fields"])
+def stored(command: Command) -> dict[str, Any]:
+    return {"command": type(command).__name__, "fields": TypeAdapter(type(command)).dump_python(command, mode="json")}
+
+
+def command_of(stored: dict[str, Any]) -> Command:
+    kind: type[Command] = getattr(commands, stored["command"])
+    return TypeAdapter(kind).validate_python(stored["fields"])
 
 
 def _own_moves(work: Work, request: Request) -> int | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlmodel import col, or_, select
 
@@ -13,28 +14,40 @@ from ketchup_pbem.usecases.core.people import Person
 from ketchup_pbem.usecases.core.request import Answer, Refused
 from ketchup_pbem.usecases.core.work import Work
 
-Guest = Player | Person | str  # Someone we know, someone new, or a bot's level.
 _WORDS_IN_A_NAME = 4
 _CHOICES = 5
 
 
+class Guest(NamedTuple):
+    who: Player | Person | str  # Someone we know, someone new, or a bot's level
+    typed: str = ""  # The address or name by which they were asked for. Empty in a rematch.
+
+
 def resolve(work: Work, asker: Player, words: Sequence[str], typed: str = "") -> list[Guest]:
-    """Everyone that the words name, but for the asker. `typed` is the whole line, to be offered back corrected."""
+    """Everyone that the words name, but for the asker. `typed` is the whole line, to be offered back corrected.
+
+    Someone who is named in two ways is listed twice: to refuse that would tell whose an address is.
+    """
     guests: list[Guest] = []
     rest = list(words)
     while rest:
-        guest: Guest | None = people.bot_level(rest[0])
+        who: Player | Person | str | None = people.bot_level(rest[0])
         length = 1
-        if not guest and "@" in rest[0]:
-            guest = _by_address(work, asker, rest[0])
-        elif not guest:
-            guest, length = _by_name(work, asker, rest, typed)
-        if not isinstance(guest, str) and guest in guests:
-            raise Refused("named_twice", word=" ".join(rest[:length]))
-        if guest is not asker:
+        if not who and "@" in rest[0]:
+            who = _by_address(work, asker, rest[0])
+        elif not who:
+            who, length = _by_name(work, asker, rest, typed)
+        guest = Guest(who, " ".join(rest[:length]))
+        if not isinstance(who, str) and any(_is_plainly_the_same(guest, other) for other in guests):
+            raise Refused("named_twice", word=guest.typed)
+        if who is not asker:
             guests.append(guest)
         del rest[:length]
     return guests
+
+
+def _is_plainly_the_same(one: Guest, other: Guest) -> bool:
+    return one.typed == other.typed if "@" in one.typed + other.typed else one.who is other.who
 
 
 def is_plain(word: str) -> bool:

@@ -14,6 +14,7 @@ from ketchup_pbem.store.states import RUNNING, Asked, Status
 from ketchup_pbem.store.tables import Player, Question
 from ketchup_pbem.usecases.core import caps, people
 from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.people import Person
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import dealing, invitations
@@ -76,7 +77,7 @@ def rematch(work: Work, request: Request, command: Rematch) -> Answer:
     if len(reachable) < 2:
         raise Refused("cannot_invite", word=next(one.name for _, one in old.people() if not one.gets_mail))
     terms = Terms(game.remind, game.deadline, game.first_to, quick=game.quick)
-    game.rematch_id = _invite(work, request.player, reachable, terms, keep_order=True).game.id
+    game.rematch_id = _invite(work, request.player, list(map(guests.Guest, reachable)), terms, keep_order=True).game.id
     return Answer(where=game.rematch_id)
 
 
@@ -115,32 +116,49 @@ def _start(work: Work, asker: Player, wish: dict[str, Any]) -> Answer:
         raise Refused("player_count", count=len(named) + 1)
     asker.known = True
     terms = Terms(wish["remind"], wish["deadline"], wish["first_to"], quick=wish.get("quick", False))
-    return Answer(where=_invite(work, asker, [asker, *named], terms).game.id)
+    return Answer(where=_invite(work, asker, [guests.Guest(asker), *named], terms).game.id)
 
 
 def _invite(work: Work, asker: Player, named: Sequence[guests.Guest], terms: Terms, keep_order: bool = False) -> Match:
     """Make the game and invite its people. Raises Refused if that would pass a cap."""
     lock_people(work.session)
-    limits = work.config.limits
-    invited = [one for one in named if one is not asker and not isinstance(one, str)]
+    invited = [guest for guest in named if guest.who is not asker and not isinstance(guest.who, str)]
     sent, cost = caps.key("invitations from", asker.address), max(1, len(invited))
-    if caps.used(work, sent) + cost > limits.invitations_sent:
+    if caps.used(work, sent) + cost > work.config.limits.invitations_sent:
         raise Refused("invited_enough")
-    for guest in invited:
-        unwilling = isinstance(guest, Player) and not guest.gets_mail
-        if unwilling or caps.used(work, caps.key("invitations to", guest.address)) >= limits.invitations_received:
-            raise Refused("cannot_invite", word=guest.name or guest.address)
     caps.spend(work, sent, caps.DAY, cost)
     for guest in invited:
-        caps.spend(work, caps.key("invitations to", guest.address), caps.DAY)
-    entrants: list[Entrant] = [
-        people.find_or_create(work, replace(one, language=asker.language)) if isinstance(one, people.Person) else one
-        for one in named
-    ]
+        _spend_invitation(work, guest)
+    entrants: list[Entrant] = []
+    words: dict[int, list[str]] = {}
+    for who, typed in named:
+        entrant = people.find_or_create(work, replace(who, language=asker.language)) if isinstance(who, Person) else who
+        work.session.flush()
+        if isinstance(entrant, str) or entrant.id not in words:
+            entrants.append(entrant)
+        if isinstance(entrant, Player):
+            words.setdefault(entrant.id, []).extend(filter(None, [typed]))
     match = dealing.create(work, entrants, terms, asker)
     match.game.keep_order = keep_order
+    for seat, player in match.people():
+        seat.invited_as = words[player.id]
     if invited:
         invitations.send(work, match)
     else:
         dealing.deal(work, match, draw_seats=not keep_order)
     return match
+
+
+def _spend_invitation(work: Work, guest: guests.Guest) -> None:
+    """Raises Refused if this guest cannot be invited. The refusal never depends on whose an address is.
+
+    So an address whose owner wants no mail is invited like any other, and simply gets none.
+    """
+    if isinstance(guest.who, Player) and "@" not in guest.typed:
+        word, is_willing = guest.typed or guest.who.name, guest.who.gets_mail
+        key = caps.key(f"invitations to player {guest.who.id}")
+    else:
+        word, is_willing = guest.typed, True
+        key = caps.key("invitations to", people.checked_address(guest.typed))
+    if not is_willing or not caps.allow(work, key, work.config.limits.invitations_received, caps.DAY):
+        raise Refused("cannot_invite", word=word)

@@ -8,6 +8,7 @@ from ketchup_pbem.usecases.core.work import Work
 ANSWERS_AN_HOUR = 20
 DIFFERENT_MAILS = 10  # Answered in a row, though we understood none of them
 SAME_MAILS = 3  # A program repeats itself.
+UNPROVEN_A_DAY = 10
 
 
 def for_a_command(work: Work, player: Player, played: bool) -> Answer | None:
@@ -22,6 +23,16 @@ def for_a_command(work: Work, player: Player, played: bool) -> Answer | None:
         return None
     caps.spend(work, hourly, caps.HOUR)
     return Answer() if left > 1 else tell("answered_enough")
+
+
+def for_a_mail_without_a_token(work: Work, player: Player) -> Answer | None:
+    """Anyone can forge such a mail, so its answers are counted apart from those that the player's own replies get."""
+    daily = caps.key(f"answers without a token {player.address}")
+    left = UNPROVEN_A_DAY - caps.used(work, daily)
+    if left <= 0:
+        return None
+    caps.spend(work, daily, caps.DAY)
+    return Answer() if left > 1 else tell("only_replies_now")
 
 
 def for_an_unreadable_mail(work: Work, player: Player, gist: str) -> Answer | None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import time, timedelta
 
-from ketchup_pbem import languages, tokens
+from ketchup_pbem import languages
 from ketchup_pbem.incoming import zones
 from ketchup_pbem.incoming.commands import Language, Mail, Name, Quiet, Timezone
 from ketchup_pbem.outgoing import Note
@@ -66,7 +66,7 @@ def set_language(work: Work, request: Request, command: Language) -> Answer:
 
 def set_name(work: Work, request: Request, command: Name) -> Answer:
     player, name = request.player, as_name(command.name)
-    if not name or tokens.find(name):
+    if not name:
         raise Refused("bad_name", typed=command.typed)
     if any(other is not player and people.is_called(other, name) for other in people.at_address(work, player.address)):
         raise Refused("name_taken", name=name)

@@ -25,7 +25,7 @@ def ask(work: Work, request: Request, command: Undo) -> Answer:
     takebacks.check_mail_is_newer(match, request, command)
     happened = showing.events(work, match)
     moves = showing.standing_moves(happened)
-    turn = _turn_to_take_back(match, seat, moves)
+    turn = _turn_to_take_back(match, seat, happened)
     if takebacks.missing(work, match):
         return _waiting(work, match)
     since = (event for event in happened if event.number > moves[turn].number)
@@ -56,12 +56,12 @@ def answer(work: Work, request: Request, question: Question, yes: bool) -> Answe
     return tell("undo_agreed")
 
 
-def _turn_to_take_back(match: Match, seat: Seat, moves: Sequence[Happening]) -> int:
+def _turn_to_take_back(match: Match, seat: Seat, happened: Sequence[Happening]) -> int:
     """The index of the player's last chosen move. Raises Refused if there is none, or a person has moved since."""
-    chosen = showing.chosen_turns(moves, seat)
+    chosen = showing.chosen_turns(happened, seat)
     if not chosen:
         raise Refused("undo_nothing")
-    for move in moves[chosen[-1] + 1 :]:
+    for move in showing.standing_moves(happened)[chosen[-1] + 1 :]:
         # Outside a quick game an order is its owner's secret, so its move must count as theirs.
         by_open_order = move.details["by"] in (By.TAKE, By.SAFE) and (match.game.quick or move.seat == seat.number)
         if not by_open_order and move.details["by"] not in (By.BOT, By.STAND_IN):

@@ -63,3 +63,25 @@ def test_a_move_among_short_lines_is_no_signature(raw_mail, body):
 @pytest.mark.parametrize("body", ["Ann Lee\n4", "Ann\nAcme Ltd\n\n6\n\nHigh Street"])
 def test_a_card_in_a_footer_with_nothing_above_is_not_played(raw_mail, body):
     assert read(raw_mail(body, From=ANN)).commands == ()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "\n\n5\nMill Lane\nLeeds",
+        "5\nMill Lane\nLeeds",
+        "\n5\nrue des Lilas",
+        "\n\nSent from my Fairphone\n5",
+        "Von meinem Pixel gesendet\n\n5",
+    ],
+)
+def test_a_lone_number_that_may_be_part_of_a_signature_is_asked_about(raw_mail, body):
+    reading = read(raw_mail(body))
+    assert (reading.move, reading.suggests) == (None, (5,))
+
+
+@pytest.mark.parametrize(
+    "body", ["5\nAnn\nMill Lane\nLeeds", "\n5\nAnn", "5\n\nMill Lane\nLeeds", "\n5\nSent from my phone"]
+)
+def test_a_card_above_a_signature_is_played(raw_mail, body):
+    assert read(raw_mail(body)).move == (5,)

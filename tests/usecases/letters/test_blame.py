@@ -10,6 +10,7 @@ ANSWERS = {
         "550 5.1.10 RESOLVER.ADR.RecipientNotFound; Recipient not found by SMTP address lookup",
         "550 5.5.0 Requested action not taken: mailbox unavailable (S2017062302)",
         "550 No such user here",
+        "550 5.4.1 Recipient address rejected: Access denied. AS(201806281)",
         "554 delivery error: dd This user doesn't have a yahoo.com account",
     ],
     Blame.LIMIT: [
@@ -19,6 +20,11 @@ ANSWERS = {
         "550 User ketchup@game.test has exceeded its 24-hour sending limit.",
         "450 Requested mail action not taken: mailbox unavailable Mail send limit exceeded.",
         "550 Domain game.test has exceeded the max emails per hour (100/100) allowed",
+        "554 5.2.2 Submission quota exceeded",
+    ],
+    Blame.ACCOUNT: [
+        "554 5.2.2 mailbox full; STOREDRV.Submission.Exception:QuotaExceededException",
+        "432 4.3.2 Concurrent connections limit exceeded",
     ],
     Blame.SENDER: [
         "550 SMTP AUTH is required for message submission on port 587",
@@ -29,6 +35,10 @@ ANSWERS = {
     Blame.POLICY: ["550 5.7.1 No such user!", "454 4.7.1 Relay access denied", "554 Your IP is blocked"],
     Blame.UNCLEAR: [
         "554 Transaction failed",
+        "550 5.2.121 Recipient's per hour message receive limit from specific sender exceeded",
+        "550 5.4.1 Access denied",
+        "450 4.1.2 lookup of players.test gave NXDOMAIN",
+        "554 Not taken: http://ratelimit.example/sender",
         "550 Requested action not taken: mailbox unavailable",
         "552 5.2.2 Mailbox full",
         "550 5.2.1 The user you are trying to contact is receiving mail at a rate that prevents delivery",
@@ -43,6 +53,21 @@ ANSWERS = {
 @pytest.mark.parametrize(("words", "verdict"), [(words, key) for key, found in ANSWERS.items() for words in found])
 def test_an_answer_is_judged(words, verdict):
     assert judge(words) is verdict
+
+
+@pytest.mark.parametrize(
+    ("status", "words", "verdict"),
+    [
+        ("4.0.0", "DNS type 'mx' lookup of spam-sender.test responded with code NXDOMAIN", Blame.ADDRESS),
+        ("4.0.0", "DNS Error: players.test doesn't receive email: returned Null MX", Blame.ADDRESS),
+        ("5.0.0", "Sender address rejected: NXDOMAIN", Blame.SENDER),
+        ("4.7.650", "451 4.7.650 The mail server has been temporarily rate limited", Blame.UNCLEAR),
+        ("5.0.0", "550 Too many messages per hour from you", Blame.UNCLEAR),
+        ("5.0.0", "You have reached a limit for sending mail", Blame.LIMIT),
+    ],
+)
+def test_a_bounce_is_judged(status, words, verdict):
+    assert judge(words, status, in_a_bounce=True) is verdict
 
 
 def test_a_reports_own_status_counts():
