@@ -21,7 +21,7 @@ _NOT_UNDERSTOOD = ("doubt", "unreadable", "no_question", "over_limit")
 def carry_out(work: Work, reading: Reading, request: Request) -> str:
     """Apply the mail's commands, if it is surely the player's. Returns the outcome, as `inbox` shows it."""
     meant = [each for each in (*reading.commands, reading.doubt) if each]
-    if request.player.stopped and meant and all(isinstance(each, Away) for each in meant):
+    if request.player.stopped and any(isinstance(each, Away) for each in meant):
         return "ignored: an absence of someone who gets no mail"  # It is likely a vacation reply to our receipt.
     if provenance.is_marked_as_forged(work, reading, request) and meant:
         if all(isinstance(each, HARMLESS) for each in meant):
@@ -186,9 +186,7 @@ def _note_presence(work: Work, request: Request, commands: Sequence[Command]) ->
     for _, seat in seats:
         if seat.unreachable or not seat.replied:
             seat.replied, seat.unreachable = True, False
-    leaving = any(isinstance(each, Stop) for each in commands) or all(
-        each == YesNo(False) or isinstance(each, Away) for each in commands
-    )
+    leaving = any(isinstance(each, Stop) for each in commands) or all(each == YesNo(False) for each in commands)
     if player.stopped and not leaving and not places.is_late(request, player, "stop"):
         places.claim(request, player, "stop", commands[0])
         player.stopped = False

@@ -6,8 +6,8 @@ from datetime import timedelta
 
 from ketchup_pbem.handler.dispatch import HARMLESS
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.incoming.commands import Auto, Command, Play, Watch, YesNo
-from ketchup_pbem.store.states import CURRENT, Asked, Status
+from ketchup_pbem.incoming.commands import Auto, Away, Command, Leave, Play, Watch, YesNo
+from ketchup_pbem.store.states import Asked, Status
 from ketchup_pbem.store.tables import Question, Token
 from ketchup_pbem.usecases.core.request import Answer, Request, tell
 from ketchup_pbem.usecases.core.work import Work
@@ -40,13 +40,21 @@ def reaches_a_newer_game(work: Work, request: Request, command: Command) -> bool
     """
     if request.token is None or isinstance(command, (*HARMLESS, Play, Watch)):
         return False
-    if isinstance(command, Auto) and command.everywhere:
-        games = work.games_of(request.player, CURRENT) if command.order != "off" else []
+    if _plays_in_all_games(command):
+        games = work.games_of(request.player)
+    elif isinstance(command, Leave):
+        games = [each for each in work.games_of(request.player) if work.peek(each).game.tournament_id]
     elif command.game in (None, request.game_id):
         return False
     else:
         games = [each for each in work.games_of(request.player, tuple(Status), declined=True) if each == command.game]
     return any(work.peek(each).game.created_at > request.token.issued_at for each in games)
+
+
+def _plays_in_all_games(command: Command) -> bool:
+    if isinstance(command, Auto):
+        return command.everywhere and command.order != "off"
+    return isinstance(command, Away) and command.bot
 
 
 def ask_about_forged(work: Work, request: Request, commands: Sequence[Command]) -> Answer:

@@ -10,7 +10,8 @@ from ketchup_pbem.store.tables import Letter
 from ketchup_pbem.transports.faults import Barred, Deferred, Fault, Rejected
 from ketchup_pbem.transports.relays import Pending, relay_for
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.letters import outbox, rewriting, undelivered
+from ketchup_pbem.usecases.letters import blame, outbox, rewriting, undelivered
+from ketchup_pbem.usecases.letters.blame import Blame
 from ketchup_pbem.usecases.letters.outbox import Parcel
 from ketchup_pbem.usecases.office import Office
 
@@ -115,7 +116,7 @@ class Courier:
         """Keep the outcome for the next commit. False if no other letter should be tried now."""
         if fault is None:
             self._refused_alike = 0
-        elif fault.may_be_the_text and self._rewrite(parcel):
+        elif fault.may_be_the_text and self._rewrite(parcel, blame.judge(str(fault)) is Blame.POLICY):
             return False  # The other letters of this batch may hold the same words, and are looked at afresh.
         elif isinstance(fault, Deferred) and not fault.is_personal and not parcel.attempts:
             self._refused_alike += 1
@@ -124,11 +125,11 @@ class Courier:
         self._unrecorded.append((parcel, fault))
         return fault is None or isinstance(fault, Deferred | Rejected)
 
-    def _rewrite(self, parcel: Parcel) -> bool:
-        """Write the letter anew without the players' words, if it holds any."""
+    def _rewrite(self, parcel: Parcel, is_filtered: bool) -> bool:
+        """Write the letter anew without the players' words. Unless a filter clearly refused it, only links count."""
         with self.office.work() as work:
-            letter = work.session.get(Letter, parcel.id)
-            is_new = letter is not None and outbox.is_unchanged(work, parcel) and rewriting.without_talk(work, letter)
+            letter = work.session.get(Letter, parcel.id) if outbox.is_unchanged(work, parcel) else None
+            is_new = letter is not None and rewriting.without_talk(work, letter, only_links=not is_filtered)
         if is_new:
             log.info("out %d, %s to %s: refused, and written anew", parcel.id, parcel.kind, parcel.address)
         self._has_rewritten |= is_new

@@ -123,3 +123,10 @@ def test_talk_in_mail_that_has_been_sent_already_plays_nothing(raw_mail, talk):
 )
 def test_a_subject_is_judged_by_what_its_sender_added(raw_mail, subject, robot):
     assert incoming.read(raw_mail("3", Subject=subject)).robot == robot
+
+
+@pytest.mark.parametrize(
+    "above", ["To move, reply with the digits of your cards, on a line of their own.", "• ab " * 30]
+)
+def test_typing_right_under_a_quoted_line_that_was_not_wrapped_is_read(raw_mail, above):
+    assert incoming.read(raw_mail(f"> {tokens.OPENING} · game 1\n> {above}\n3\n> More")).move == (3,)

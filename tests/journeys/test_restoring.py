@@ -207,3 +207,13 @@ def test_someone_who_is_forgotten_is_erased_in_the_copies_that_restores_kept(clu
     assert b"zebedee" not in kept.read_bytes().lower() and b"my secret" not in kept.read_bytes()
     club.run("restore", kept, "--yes")
     assert list(players(club)) == ["Bob"] and club.show(1)["moves"] == 1
+
+
+def test_a_no_to_an_invitation_stands_and_the_entrants_of_a_lost_tournament_are_told(club):
+    _, bob, _ = club.start("ann", "bob", "cy", options=["--invite"])
+    back_up(club)
+    bob.reply("no")
+    club.run("tournament", "new", "Cup", "Bob")
+    bob.unread()
+    restore(club)
+    assert bob.kinds() == ["notice"] and "tournament Cup" in bob.last.text

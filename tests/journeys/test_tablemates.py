@@ -49,10 +49,11 @@ def test_a_refusal_that_quotes_a_banned_link_holds_back_no_turn_mail(club):
         assert bob.kinds() == ["turn"]
 
 
-def test_talk_is_kept_when_the_trouble_is_the_accounts(club):
+@pytest.mark.parametrize("refusal", ["554 5.2.2 mailbox full; STOREDRV.Submission.Exception", "552 5.2.2 Mailbox full"])
+def test_talk_is_kept_when_the_trouble_is_a_full_mailbox(club, refusal):
     with moody_relay(club) as relay:
         ann, bob = club.start("ann", "bob", hands=HANDS)
-        relay.to_data["*"] = "554 5.2.2 mailbox full; STOREDRV.Submission.Exception"
+        relay.to_data["*"] = refusal
         ann.reply("3\nsay see http://fine.example")
         relay.to_data.clear()
         club.run("outbox", "retry")
@@ -92,7 +93,9 @@ def test_mail_without_a_token_uses_up_none_of_the_players_answers(club):
     assert ann.reply("7").kind == ann.reply("what now").kind == "refusal"
 
 
-@pytest.mark.parametrize("typed", ["game 2: resign", "game 2: next 4", "game 2: auto safe", "auto safe all"])
+@pytest.mark.parametrize(
+    "typed", ["game 2: resign", "game 2: next 4", "game 2: auto safe", "auto safe all", "away 5d bot"]
+)
 def test_a_mail_older_than_a_game_only_asks_about_it(club, typed):
     bob = club.start("bob", "bot")
     old = bob.last
@@ -185,7 +188,7 @@ def test_an_absence_never_ends_a_stop(club):
     ann, _ = club.start("ann", "bob")
     receipt = ann.reply("stop")
     assert ann.reply("Away until Friday") is None
-    assert ann.send(compose(ann.address, receipt.reply_to, "Re: Ketch Up", "Away until Friday", club.now)) is None
+    assert ann.send(compose(ann.address, receipt.reply_to, "Re: Ketch Up", "Away until Friday\nHelp")) is None
     assert club.json("players")[0]["stopped"]
 
 
@@ -232,3 +235,13 @@ def test_letters_that_wait_leave_without_someone_who_has_been_forgotten(club):
     assert bob.kinds() == ["turn"] and "Former player played" in bob.last.text and len(cy.unread()) == 1
     stored = b"".join(file.read_bytes() for file in club.folder.glob("ketchup.db*")).decode("latin-1")
     assert not re.search("Quux|zq@|0555 123", bob.last.text + cy.last.text + stored)
+
+
+def test_forgetting_leaves_the_waiting_letters_of_strangers_alone(club):
+    with moody_relay(club) as relay:
+        club.start("will", "bot")
+        ann = club.start("ann", "bot")
+        relay.to_sender = "451 4.3.0 later"
+        ann.reply("new bob@players.test")
+        club.run("players", "forget", "Will", "--yes")
+        assert [letter["state"] for letter in club.json("outbox")][-2:] == ["waiting", "waiting"]

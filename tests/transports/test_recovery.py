@@ -108,7 +108,8 @@ def test_serve_carries_on_with_the_database_that_replaces_a_damaged_one(live_clu
         damage(club, page_of(club, "token"))
         assert not backups.is_sound(club.folder / "ketchup.db")
         club.run("restore", club.folder / "copy.db", "--yes")
-        assert serve.post(next_mail(ann).answer("3")) == 250
+        turn = next_mail(ann)
+        assert serve.post(turn.answer(turn.moves[0])) == 250
         assert club.moves == 1
 
 

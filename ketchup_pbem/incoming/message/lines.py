@@ -35,7 +35,7 @@ _GLUED_HEADER = re.compile(
 _RUN_TOGETHER = re.compile(rf"----[^\W\d]{{2,12}} ?: |{tokens.CLOSING}(?<=[^\s>]{tokens.CLOSING})")
 _UNQUOTED_SOFT_BREAK = re.compile(r"\n[^>\n][^\n]*+(?<= )")
 _NARROWEST, _WIDEST = 72, 80  # Where clients wrap what is typed.
-_NARROWEST_QUOTE = 60
+_NARROWEST_QUOTE, _WIDEST_QUOTE = 60, 100
 
 # People do type in a "footer", below their name or "Sent from my phone". A "signature" is certainly no typing.
 Zone = Literal["text", "footer", "signature"]
@@ -87,17 +87,24 @@ def split(text: str, wrapped: bool) -> list[str]:
 def _with_quoted_lines_whole(text: str) -> str:
     """A client that wraps a quoted line after marking it leaves the rest unmarked, where it would pass for typing."""
     pieces: list[str] = []
-    in_quote = False
+    quoted = ""  # The marked line that the present one may be the rest of
     for above, line in pairwise(["", *text.splitlines()]):
-        goes_on = in_quote and not is_marked(line.lstrip()) and is_wrapped_from(above, line.strip())
-        in_quote = goes_on or is_marked(line.lstrip())
+        # Other people's words come after a bullet, and may be wrapped anywhere. Ours end with their sentence.
+        is_open = bool(quoted) and (unmarked(quoted).startswith(("•", "·")) or not above.rstrip().endswith("."))
+        goes_on = is_open and not is_marked(line.lstrip()) and is_wrapped_from(above, line.strip())
+        quoted = line.lstrip() if is_marked(line.lstrip()) else quoted * goes_on
         pieces += (" " if goes_on else "\n", line)
     return "".join(pieces[1:])
 
 
 def is_wrapped_from(above: str, line: str) -> bool:
     """Whether the first word of `line` had no room on the line above. Some clients count bytes, so we do."""
-    return bool(above and line) and len(f"{above} {line.partition(' ')[0]}".encode()) > _NARROWEST_QUOTE
+    was_left_long = len(above) > _WIDEST_QUOTE and " " in unmarked(above.strip())
+    return (
+        bool(above and line)
+        and not was_left_long
+        and len(f"{above} {line.partition(' ')[0]}".encode()) > _NARROWEST_QUOTE
+    )
 
 
 def has_lost_breaks(text: str) -> bool:

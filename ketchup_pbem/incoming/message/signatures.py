@@ -46,7 +46,7 @@ def zoned(lines: list[Line], clues: Clues) -> list[Line]:
             line = line._replace(zone=zone)
         elif found and _ends_a_sentence_with_a_date(found[-1].text, line.text):
             line = line._replace(runs_on=True)
-        if _ONE_NUMBER.fullmatch(line.text) and (line.zone == "footer" or _heads_an_address(lines, at, names)):
+        if _ONE_NUMBER.fullmatch(line.text) and (line.zone == "footer" or _heads_an_address(lines, at, names, clues)):
             line = line._replace(runs_on=True)  # It may be a house or a phone's model, so it is asked about.
         found.append(line)
     return found
@@ -170,15 +170,19 @@ def _is_number_in_an_address(lines: list[Line], at: int, before: list[Line]) -> 
     return block_above or _is_contact(before[-1].text) or any(_is_title(text) or _is_contact(text) for text in below)
 
 
-def _heads_an_address(lines: list[Line], at: int, names: set[str]) -> bool:
-    """Whether what stands right under this line may be a street and a town, and not just the writer's name.
+def _heads_an_address(lines: list[Line], at: int, names: set[str], clues: Clues) -> bool:
+    """Whether what stands right under this line may be a street and a town, and not a greeting and the writer's name.
 
-    One line is enough when the place for typing, above them, was left empty.
+    When the place for typing above them was left empty, one such line is enough, or two separate paragraphs.
     """
-    below = [line.text for line in takewhile(lambda line: not line.after_gap, lines[at + 1 : at + 3])]
-    if not below or _is_own_name(below[0], names) or _is_closing(below[0], names) or _is_device_line(below[0]):
+    is_set_off = at == 0 and lines[at].after_gap
+    below = [line.text for line in takewhile(lambda line: is_set_off or not line.after_gap, lines[at + 1 : at + 3])]
+    signs_off = any(_is_own_name(text, names) or _is_closing(text, names) for text in below)
+    if not below or signs_off or _is_device_line(below[0]) or clues.is_command(below[0]) or below[0][-1] in "!?":
         return False
-    return lines[at].after_gap or (len(below) > 1 and (_is_title(below[1]) or _is_contact(below[1])))
+    return (is_set_off and not lines[at + 1].after_gap) or (
+        len(below) > 1 and (_is_title(below[1]) or _is_contact(below[1]))
+    )
 
 
 def _is_by_a_name(lines: list[Line], at: int) -> bool:

@@ -8,11 +8,12 @@ from ketchup_pbem.outgoing import Note
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.club import Entry, Tournament, Watcher
 from ketchup_pbem.store.states import RUNNING, UNSENT, Stage, Status
-from ketchup_pbem.store.tables import Alias, Game, Letter, Memo, Player, Seat
+from ketchup_pbem.store.tables import Alias, Event, Game, Letter, Memo, Player, Seat
 from ketchup_pbem.usecases.club import entries, season
 from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import presence
+from ketchup_pbem.usecases.games import invitations, presence
 from ketchup_pbem.usecases.host import forgetting
 from ketchup_pbem.usecases.host.games import give_seat
 
@@ -30,6 +31,7 @@ def carry_over(present: Work, restored: Work) -> None:
     everyone = present.session.exec(select(Player).order_by(col(Player.id))).all()
     same = {player.id: _carry_player(present, restored, player) for player in everyone}
     _carry_entries(present, restored, same)
+    _tell_of_lost_tournaments(present, restored, same)
     kept = _threads(restored)
     lost = []
     for thread, game_id in _threads(present).items():
@@ -92,8 +94,16 @@ def _carry_entries(present: Work, restored: Work, same: Same) -> None:
 
 
 def _carry_seats(present: Work, restored: Work, game_id: int, same: Same) -> None:
-    """The host's substitutes keep their seats, and spectators who have left stay away."""
-    if restored.session.get_one(Game, game_id).status not in RUNNING:
+    """A no to an invitation stands, the host's substitutes keep their seats, and spectators who have left stay away."""
+    status = restored.session.get_one(Game, game_id).status
+    if status is Status.INVITING:
+        no = select(Event.player_id).where(Event.game_id == game_id, Event.kind == Happened.DECLINED)
+        seated = {seat.player_id for seat in present.peek(game_id).seats if seat.accepted}
+        match = restored.match(game_id)
+        for decliner in [same[each] for each in present.session.exec(no) if each and each not in seated]:
+            if match.game.status is Status.INVITING and (place := match.seat_of(decliner)):
+                invitations.decline(restored, match, place)
+    if status not in RUNNING:
         return
     match = restored.match(game_id)
     for seat, now in zip(match.seats, present.peek(game_id).seats, strict=False):
@@ -103,6 +113,13 @@ def _carry_seats(present: Work, restored: Work, game_id: int, same: Same) -> Non
     for watcher in present.session.exec(select(Watcher).where(Watcher.game_id == game_id, ~col(Watcher.active))):
         left = update(Watcher).filter_by(game_id=game_id, player_id=same[watcher.player_id].id)
         restored.session.exec(left.values(active=False))
+
+
+def _tell_of_lost_tournaments(present: Work, restored: Work, same: Same) -> None:
+    for tournament in season.in_stage(present, *season.LIVE):
+        if season.named(restored, tournament.name) is None:
+            for player in season.load(present, tournament.id).active():
+                restored.notify(same[player.id], Note("club_lost", {"name": tournament.name}))
 
 
 def _tell_of_lost_games(present: Work, restored: Work, lost: list[int], same: Same) -> None:

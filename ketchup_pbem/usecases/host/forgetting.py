@@ -3,9 +3,10 @@
 import re
 
 from sqlmodel import col, delete, or_, select, update
+from sqlmodel.sql.expression import SelectOfScalar
 
 from ketchup_pbem.incoming import searchable_text
-from ketchup_pbem.store.club import Seeker, Watcher
+from ketchup_pbem.store.club import Entry, Seeker, Watcher
 from ketchup_pbem.store.states import UNSENT, Asked, Delivery, Handling, Kind
 from ketchup_pbem.store.tables import Alert, Alias, Arrival, Event, Letter, Player, Question, Seat, Token
 from ketchup_pbem.usecases.club import entries
@@ -47,9 +48,9 @@ def _mention(work: Work, player: Player) -> re.Pattern[str]:
     """Matches their names and addresses, as whole words: joann@x and ann@x.org are other people than ann@x."""
     aliases = work.session.exec(select(Alias.address).where(Alias.player_id == player.id))
     is_shared = len(people.at_address(work, player.address)) > 1
-    words = filter(None, [player.name, player.given_name, *(() if is_shared else (player.address, *aliases))])
-    spelled = "|".join(r"[\s>]+".join(map(re.escape, word.split())) for word in words)
-    return re.compile(rf"(?<![\w.+-])(?:{spelled})(?![\w@-]|\.\w)", re.IGNORECASE)
+    addresses = [f"(?i:{re.escape(each)})" for each in (player.address, *aliases) if each and not is_shared]
+    names = [r"[\s>]+".join(map(re.escape, name.split())) for name in (player.name, player.given_name) if name]
+    return re.compile(rf"(?<![\w.+-])(?:{'|'.join(addresses + names)})(?![\w@-]|\.\w)")
 
 
 def _erase(work: Work, player: Player, mention: re.Pattern[str]) -> list[Letter]:
@@ -80,7 +81,22 @@ def _erase_mail(work: Work, player: Player, mention: re.Pattern[str]) -> list[Le
     for letter in letters:
         if letter.state not in UNSENT:
             letter.raw = None
-    return [letter for letter in letters if letter.raw and letter.kind != Kind.ANNOUNCEMENT]  # Those are the host's.
+    # Someone who could not know the name has a namesake in their letter, or a word that is spelled like it.
+    told = set(session.exec(_acquaintances(player, games)))
+    waiting = [letter for letter in letters if letter.raw and letter.kind != Kind.ANNOUNCEMENT]
+    return [letter for letter in waiting if player.listed or letter.player_id in told or _has_address(letter, player)]
+
+
+def _acquaintances(player: Player, games: list[int]) -> SelectOfScalar[int]:
+    """Those who were written to about one of the player's games, or were in a tournament with them."""
+    seasons = select(Entry.tournament_id).where(Entry.player_id == player.id)
+    rivals = select(Entry.player_id).where(col(Entry.tournament_id).in_(seasons))
+    readers = select(Letter.player_id).where(col(Letter.game_id).in_(games))
+    return select(Player.id).where(or_(col(Player.id).in_(rivals), col(Player.id).in_(readers)))
+
+
+def _has_address(letter: Letter, player: Player) -> bool:
+    return bool(player.address) and player.address in searchable_text(letter.raw or b"")
 
 
 def _naming(work: Work, table: type[Arrival | Letter], games: list[int], mention: re.Pattern[str]) -> list[int]:

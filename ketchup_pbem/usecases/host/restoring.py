@@ -46,5 +46,9 @@ def rewind(work: Work) -> int:
             # Each of these may have been taken back in the mail that the backup lacks.
             seat.order, seat.queued, seat.queued_for, seat.misses = None, None, None, 0
             if seat.accepted is not False:
-                match.owe(seat, Note("restored"), *[Note("quick_restored")] * match.game.quick)
+                match.owe(
+                    seat,
+                    Note("restored" if match.game.dealt else "invitation_restored"),
+                    *[Note("quick_restored")] * match.game.quick,
+                )
     return len(current)

@@ -19,7 +19,7 @@ class Blame(StrEnum):
 # Enhanced status codes (RFC 3463). Microsoft's 5.1.90 begins like a bad address, and is about the sender.
 _LIMIT_CODES = ("5.4.5", "5.1.90", "5.7.232", "5.7.233", "5.7.236", "5.7.705")
 _SENDER_CODES = ("5.1.7", "5.1.8", "5.7.8", "5.7.9", "5.7.57", "5.7.60", "5.7.139")
-_ADDRESS_CODES = ("5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1")
+_ADDRESS_CODES = ("5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1", "5.4.310")
 _RECIPIENTS_LIMIT_CODES = ("5.2.121", "5.2.122")  # Microsoft's, on what one mailbox may receive
 _LIMIT_WORDS = (
     *("sending limit", "send limit", "limit for sending", "sending quota", "submissionquota", "submission quota"),
@@ -31,8 +31,8 @@ _RATE_WORDS = (
     *("too many messages", "too many mails", "too many emails", "too many recipients", "too much mail"),
 )
 _ACCOUNT_WORDS = re.compile(r"mailbox full.*storedrv\.submission|4\.3\.2 .*concurrent ?connections")  # Microsoft's
-_NO_SUCH_DOMAIN = re.compile(r"nxdomain|null mx")  # Gmail gives up on these with a status of 4.0.0.
-_OF_THE_SENDER = re.compile(r"(?<![\w.-])(?:sender|helo|client)(?![\w.-])")
+_NO_SUCH_DOMAIN = re.compile(r"nxdomain|null ?mx")  # Gmail gives up on these with a status of 4.0.0.
+_OF_OUR_DOMAIN = re.compile(r"(?<![\w.-])(?:[45]\.7\.\d+|sender|helo|client|spf|dkim|dmarc|ptr|reverse)(?![\w-]|\.\w)")
 _MICROSOFT_UNKNOWN_USER = "recipient address rejected: access denied"  # Only with 5.4.1
 _LINK = re.compile(r"\w+://\S+")
 _SENDER_WORDS = ("sender", "authenticat", "smtp auth", "starttls", "helo command", "client host", "from address")
@@ -75,7 +75,11 @@ def judge(words: str, status: str = "", in_a_bounce: bool = False) -> Blame:
         return Blame.ACCOUNT
     if status == "5.4.1" and _MICROSOFT_UNKNOWN_USER in words:
         return Blame.ADDRESS
-    if (in_a_bounce or is_permanent) and _NO_SUCH_DOMAIN.search(words) and not _OF_THE_SENDER.search(words):
+    if (
+        (in_a_bounce or is_permanent)
+        and _NO_SUCH_DOMAIN.search(words)
+        and not _OF_OUR_DOMAIN.search(f"{status} {words}")
+    ):
         return Blame.ADDRESS
     if status in _SENDER_CODES or says(_SENDER_WORDS) or words.startswith("53"):
         return Blame.SENDER
@@ -90,7 +94,7 @@ def may_be_the_text(words: str) -> bool:
     """Whether what a letter says could be why the relay refused it at its end, as when a filter dislikes a link."""
     verdict = judge(words)
     if verdict in (Blame.UNCLEAR, Blame.SENDER):
-        return words.startswith("5") and not any(code in words for code in _SENDER_CODES)
+        return words.startswith("5") and not any(other in words.lower() for other in (*_SENDER_CODES, *_CROWDED_WORDS))
     return verdict is Blame.POLICY
 
 

@@ -51,7 +51,8 @@ def bounced(work: Work, found: Sequence[str], diagnosis: str, status: str, may_b
         return letter
     player = work.session.get_one(Player, letter.player_id)
     verdict, reason = blame.judge(diagnosis, status, in_a_bounce=True), blame.harmless(diagnosis)
-    is_ours = verdict in (Blame.LIMIT, Blame.ACCOUNT) and may_be_the_providers and _has_hit_another(work, letter)
+    names_our_account = verdict in (Blame.LIMIT, Blame.ACCOUNT) and may_be_the_providers and not player.blocked
+    is_ours = names_our_account and _has_hit_another(work, letter)
     if is_ours:
         _pause(work, _back_off(work, letter.attempts, _LONGEST_WAIT_FOR_LIMIT), reason)
         text = f"the account has reached a limit ({reason}), so mail and clocks wait; a lower send.daily_cap avoids it"

@@ -3,10 +3,12 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from sqlmodel import update
+
 from ketchup_pbem.incoming.commands import Away, Back, Stop
 from ketchup_pbem.outgoing import Note
 from ketchup_pbem.store.states import RUNNING
-from ketchup_pbem.store.tables import Player
+from ketchup_pbem.store.tables import Player, Question
 from ketchup_pbem.usecases.core import rhythm
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, refusal, tell
 from ketchup_pbem.usecases.core.work import Work
@@ -46,6 +48,7 @@ def stop(work: Work, request: Request, command: Stop) -> Answer:
     places.claim(request, request.player, "stop", command)
     presence.withdraw(work, request.player)
     request.player.stopped = True
+    work.session.exec(update(Question).filter_by(player_id=request.player.id, answer=None).values(answer=False))
     return Answer(where=Where.ALONE)
 
 

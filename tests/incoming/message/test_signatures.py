@@ -71,6 +71,7 @@ def test_a_card_in_a_footer_with_nothing_above_is_not_played(raw_mail, body):
         "\n\n5\nMill Lane\nLeeds",
         "5\nMill Lane\nLeeds",
         "\n5\nrue des Lilas",
+        "\n\n5\n\nMill Lane\n\nLeeds",
         "\n\nSent from my Fairphone\n5",
         "Von meinem Pixel gesendet\n\n5",
     ],
@@ -81,7 +82,15 @@ def test_a_lone_number_that_may_be_part_of_a_signature_is_asked_about(raw_mail, 
 
 
 @pytest.mark.parametrize(
-    "body", ["5\nAnn\nMill Lane\nLeeds", "\n5\nAnn", "5\n\nMill Lane\nLeeds", "\n5\nSent from my phone"]
+    "body",
+    [
+        "5\nAnn\nMill Lane\nLeeds",
+        "\n5\nAnn",
+        "5\nViel Glück\nAnn",
+        "5\nsay Hi\nAnn",
+        "5\n\nMill Lane\nLeeds",
+        "\n5\nSent from my phone",
+    ],
 )
 def test_a_card_above_a_signature_is_played(raw_mail, body):
     assert read(raw_mail(body)).move == (5,)

@@ -60,6 +60,9 @@ def test_an_answer_is_judged(words, verdict):
     [
         ("4.0.0", "DNS type 'mx' lookup of spam-sender.test responded with code NXDOMAIN", Blame.ADDRESS),
         ("4.0.0", "DNS Error: players.test doesn't receive email: returned Null MX", Blame.ADDRESS),
+        ("5.7.25", "Reverse DNS lookup of your address failed (NXDOMAIN)", Blame.POLICY),
+        ("5.0.0", "SPF lookup of game.test gave NXDOMAIN", Blame.UNCLEAR),
+        ("5.4.310", "DNS domain players.test does not exist", Blame.ADDRESS),
         ("5.0.0", "Sender address rejected: NXDOMAIN", Blame.SENDER),
         ("4.7.650", "451 4.7.650 The mail server has been temporarily rate limited", Blame.UNCLEAR),
         ("5.0.0", "550 Too many messages per hour from you", Blame.UNCLEAR),
