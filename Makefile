@@ -22,6 +22,7 @@ bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks.run
 
 soak: $(VENV)/.has-test
+	$(BIN)/python -m benchmarks.soak.planting
 	$(BIN)/python -m benchmarks.soak
 	$(BIN)/python -m benchmarks.soak --database postgres --seed 2
 

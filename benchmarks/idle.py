@@ -13,9 +13,9 @@ from statistics import median
 from sqlmodel import insert
 
 from ketchup_pbem import tokens
+from ketchup_pbem.service import ticking
 from ketchup_pbem.store.tables import Game, Letter, Player, Seat
-from ketchup_pbem.transports import rounds
-from ketchup_pbem.usecases.chores import clocks
+from ketchup_pbem.usecases.chores import due_jobs
 from tests.support.club import Club
 
 LETTERS, PLAYERS, CAP, GAMES = 10_000, 500, 450, 1000
@@ -39,7 +39,7 @@ def backlog(club):
     """Only the tenth of the cap that is kept for turns is left, so the whole backlog is searched for a turn mail."""
     club.configure(send={"daily_cap": CAP})
     club.start("ann", "bot")
-    empty = cpu_ms(lambda: rounds.tick(club.office))
+    empty = cpu_ms(lambda: ticking.tick(club.office))
     with club.office.database.write() as session:
         copy(session, session.get(Player, 1), [{"address": f"p{n}@players.test"} for n in range(PLAYERS)])
         letter, waiting = session.get(Letter, 1), {"state": "waiting", "done_at": None, "urgent": False}
@@ -47,7 +47,7 @@ def backlog(club):
         copy(
             session, letter, [waiting | {"token": tokens.mint(), "player_id": 2 + n % PLAYERS} for n in range(LETTERS)]
         )
-    full = cpu_ms(lambda: rounds.tick(club.office))
+    full = cpu_ms(lambda: ticking.tick(club.office))
     print(f"An idle tick: {empty:.0f} ms of CPU, and {full:.0f} ms with {LETTERS:,} letters waiting under a cap")
 
 
@@ -59,8 +59,8 @@ def held_deadlines(club):
         copy(session, session.get(Game, 1), [{}] * (GAMES - 1))
         for seat in (session.get(Seat, 1), session.get(Seat, 2)):
             copy(session, seat, [{"game_id": number} for number in range(2, GAMES + 1)])
-    held = clocks.Held()
-    each = cpu_ms(lambda: clocks.keep(club.office, None, held))
+    held = due_jobs.Held()
+    each = cpu_ms(lambda: due_jobs.keep(club.office, None, held))
     print(f"serve's look at the clocks, once a second: {each:.0f} ms of CPU with {GAMES:,} deadlines on hold")
 
 

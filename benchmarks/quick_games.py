@@ -13,7 +13,7 @@ from random import Random
 from sqlmodel import func, select
 
 from ketchup_pbem import bots, config, engine
-from ketchup_pbem.store.states import By
+from ketchup_pbem.model.states import By
 from ketchup_pbem.store.tables import Letter
 from ketchup_pbem.usecases.club import records
 from ketchup_pbem.usecases.core import people

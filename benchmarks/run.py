@@ -15,7 +15,7 @@ import pytest
 
 from benchmarks import history, peer
 from benchmarks.rig import KETCHUP, Relay, Service, Table
-from ketchup_pbem.transports import rounds
+from ketchup_pbem.service import ticking
 from tests.support.machine import need
 from tests.support.postgres import Postgres
 
@@ -79,7 +79,7 @@ def size(folder, relay):
     with empty.serving() as (small_port, _), full.serving() as (large_port, _):
         small, large = Table(empty), Table(full)
         moving = in_turns(400, lambda: large.move(large_port), lambda: small.move(small_port))
-    ticking = in_turns(200, *(partial(timed, partial(rounds.tick, one.office)) for one in (full, empty)))
+    ticking = in_turns(200, *(partial(timed, partial(ticking.tick, one.office)) for one in (full, empty)))
     for work, (ours, base) in (("A move, a million stored", moving), ("An idle tick, a million stored", ticking)):
         row(work, ms(ours), f"empty {ms(base)}", ours / base, "<= 1.2", ours / base <= 1.2)
 
@@ -121,7 +121,7 @@ def startup(folder, relay):
     service = Service(folder / "service", relay)
     table = Table(service)
     table.deal()
-    rounds.tick(service.office)
+    ticking.tick(service.office)
     table.collect()
     ours, base = in_turns(20, receive, lambda: process(sys.executable, "-c", "import sqlmodel"))
     row("ketchup receive", ms(ours), f"import sqlmodel {ms(base)}", ours / base, "<= 1.5", ours / base <= 1.5)

@@ -53,3 +53,17 @@ def guess_name(address: str) -> str:
     """A name for someone who gave none: `ann.lee@x` is Ann."""
     word = re.search(r"[a-z]+", address.partition("@")[0].lower())
     return word[0][:NAME_LENGTH].capitalize() if word else "Player"
+
+
+INVISIBLE = re.compile(
+    f"[\x00-\x08\x0e-\x1b\x7f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff{PICTURE_PLACE}]"
+)
+
+
+def fold(line: str) -> str:
+    """`line` with single plain spaces, ASCII digits and no look-alike forms."""
+    if not line.isascii():
+        line = unicodedata.normalize("NFKC", INVISIBLE.sub("", line).replace("´", "'"))
+        line = "".join(str(unicodedata.digit(c, c)) for c in line if c not in "\ufe0f\u20e3\u200c\u200d")
+        line = line.translate(str.maketrans("’‘“”„–—−×、،。", '\'\'"""---x,,.'))
+    return " ".join(line.split())

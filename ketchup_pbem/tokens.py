@@ -14,7 +14,7 @@ _SHAPE = re.compile(SHAPE)
 # The marks are the same in every language.
 OPENING = "[Ketch Up]"
 CLOSING = "Ketch Up ref"
-# Mail from version 0.1, and templates written for it, open with this instead.
+# Mail from version 0.1, which people can still answer, opens with this instead.
 FORMER_OPENING = "Ketch Up by email"
 # The talk button writes TALK and the token. Whatever is typed around them is for the table.
 TALK = "Ketch Up chat"

@@ -1,10 +1,13 @@
 import logging
 import os
+import shutil
 import uuid
 from contextlib import closing
 
 import pytest
 
+from ketchup_pbem.config.schema import Database as Settings
+from ketchup_pbem.store.database import Database
 from tests.support.club import Club
 from tests.support.machine import need
 from tests.support.postgres import Postgres
@@ -42,22 +45,45 @@ def postgres():
     server.remove()
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
-def database_url(request, tmp_path):
+def pytest_generate_tests(metafunc):
+    """A test is repeated on PostgreSQL if it is marked as depending on the database, or if ALL_ON_POSTGRES is set."""
+    if "database_url" in metafunc.fixturenames:
+        both = metafunc.definition.get_closest_marker("both_databases") or os.environ.get("ALL_ON_POSTGRES")
+        metafunc.parametrize("database_url", ["sqlite", "postgres"] if both else ["sqlite"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    """Copying a database is far quicker than migrating a new one."""
+    file = tmp_path_factory.mktemp("migrated") / "ketchup.db"
+    Database(f"sqlite:///{file}", file).close()
+    return file
+
+
+@pytest.fixture(scope="session")
+def migrated_postgres(postgres):
+    url = postgres.new_database()
+    Database(Settings(url=url).url, None).close()
+    return url.rpartition("/")[2]
+
+
+@pytest.fixture
+def database_url(request, tmp_path, migrated_sqlite):
     if request.param == "sqlite":
-        return f"sqlite:///{tmp_path}/ketchup.db"
-    return request.getfixturevalue("postgres").new_database()
+        return f"sqlite:///{shutil.copy(migrated_sqlite, tmp_path)}"
+    return request.getfixturevalue("postgres").new_database(request.getfixturevalue("migrated_postgres"))
 
 
 @pytest.fixture
 def club(tmp_path, database_url):
-    """A service, on each database in turn."""
+    """A service on SQLite, and for a test marked `both_databases` then on PostgreSQL."""
     with closing(Club(tmp_path, database_url)) as club:
         yield club
 
 
 @pytest.fixture
-def small_club(tmp_path):
-    """A service on SQLite alone, for tests to which the database makes no difference."""
+def small_club(tmp_path, migrated_sqlite):
+    """A service that is always on SQLite."""
+    shutil.copy(migrated_sqlite, tmp_path)
     with closing(Club(tmp_path)) as club:
         yield club

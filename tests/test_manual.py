@@ -16,8 +16,8 @@ from ketchup_pbem.config.loading import SECTIONS
 from ketchup_pbem.config.schema import Config
 from ketchup_pbem.handler.dispatch import USE_CASES
 from ketchup_pbem.incoming.commands.grammar import parse_line
-from ketchup_pbem.outgoing import Draft, Press
-from ketchup_pbem.outgoing.press import render
+from ketchup_pbem.outgoing import Draft, Renderer
+from ketchup_pbem.outgoing.renderer import render
 from tests.support.dovecot import Dovecot
 from tests.support.postfix import Postfix
 
@@ -69,8 +69,8 @@ def test_every_mail_command_is_documented(place):
     if place == "manual":
         found = re.findall(r"`([^`]+)`", read("docs/playing.md"))
     else:
-        press = Press(Config().service)
-        pages, _ = render(press.templates(press.built_in), Draft("help", "Ann", topics={"help", "commands"}))
+        renderer = Renderer(Config().service)
+        pages, _ = render(renderer.templates(renderer.built_in), Draft("help", "Ann", topics={"help", "commands"}))
         found = [*re.findall(r"(?m)^• (.*) → ", pages), "yes"]  # A question says itself how to answer it.
     examples = [each for line in found for each in line.split(", ")]
     assert {type(parse_line(example)) for example in examples} >= set(USE_CASES)

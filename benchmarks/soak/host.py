@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sqlmodel import col, select
 
+from ketchup_pbem.model.states import Stage
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.club import Tournament
-from ketchup_pbem.store.states import Stage
 from ketchup_pbem.store.tables import Game
 from ketchup_pbem.usecases.club import season
 from ketchup_pbem.usecases.games.dealing import Terms

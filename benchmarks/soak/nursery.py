@@ -20,7 +20,7 @@ from benchmarks.soak.plants import PLANTS
 from benchmarks.soak.rehearsal import warmed_press
 from ketchup_pbem import config
 from ketchup_pbem.cli import wiring
-from ketchup_pbem.transports.server import serving
+from ketchup_pbem.service.server import serving
 from ketchup_pbem.usecases.office import Office
 
 
@@ -41,9 +41,9 @@ def _marked(letter, inner):
 class _WatchedOffice(Office):
     """An office that says what it is doing, so that a kill can be aimed and counted."""
 
-    def __init__(self, settings, clock, press):
+    def __init__(self, settings, clock, renderer):
         super().__init__(settings, clock)
-        self.press, lock = press, self.database.sole_sender
+        self.renderer, lock = renderer, self.database.sole_sender
         self.database.sole_sender = lambda wait: _marked(marks.SENDING, lock(wait))
 
     def work(self):
@@ -58,18 +58,18 @@ class _WatchedOffice(Office):
         return super().look()
 
 
-def _serve(settings, folder, press, plant):
+def _serve(settings, folder, renderer, plant):
     os.dup2(os.open(folder / "serve.log", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), 2)
     wiring.log_to_stderr(everything=True)
     if plant:
         PLANTS[plant].sow()
-    with serving(settings, lambda settings: _WatchedOffice(settings, Clock(folder / "clock"), press)):
+    with serving(settings, lambda settings: _WatchedOffice(settings, Clock(folder / "clock"), renderer)):
         _mark(marks.READY)
         threading.Event().wait()
 
 
 def main():
-    press = warmed_press()
+    renderer = warmed_press()
     gc.freeze()  # Else each server's collector would touch, and so copy, all of this process's memory.
     gc.set_threshold(5_000, 4, 4)  # As `ketchup serve` does
     while line := sys.stdin.readline():
@@ -78,7 +78,7 @@ def main():
         _mark(marks.BORN)
         if not (child := os.fork()):
             try:
-                _serve(settings, Path(folder), press, plant)
+                _serve(settings, Path(folder), renderer, plant)
             except BaseException:
                 traceback.print_exc()
             _mark(marks.CRASHED)

@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ketchup_pbem import engine, incoming
-from ketchup_pbem.handler import door
-from ketchup_pbem.outgoing import Note
-from ketchup_pbem.store.states import By
+from ketchup_pbem.handler import receiving
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import By
 from ketchup_pbem.transports.relays import Smtp
-from ketchup_pbem.usecases.club import rounds
+from ketchup_pbem.usecases.club import fixtures
 from ketchup_pbem.usecases.games import turns
 from ketchup_pbem.usecases.letters import showing, writing
 
@@ -82,7 +82,7 @@ def _log_an_error(receive, *message):
 
 
 PLANTS = {
-    "a reply is acknowledged and thrown away": Plant("move lost", "in time", door, "receive", _swallow_a_reply),
+    "a reply is acknowledged and thrown away": Plant("move lost", "in time", receiving, "receive", _swallow_a_reply),
     "a repeat is not known": Plant("move doubled", "twice", incoming, "fingerprint", lambda *_: secrets.token_hex()),
     "other cards are played": Plant("not chosen", "by self", turns, "make_move", _play_other_cards),
     "a deadline comes at once": Plant("not chosen", "by deadline", turns, "advance", _move_unasked(By.DEADLINE)),
@@ -103,6 +103,6 @@ PLANTS = {
     ),
     "the rows are shown empty": Plant("wrong position", "rows", showing, "board", _show(lambda _: {"rows": (0,) * 5})),
     "bots never move": Plant("unfinished", "never came", turns, "advance", lambda *_: None),
-    "no further table is dealt": Plant("unfinished", "1 of 2", rounds, "go_on", lambda *_: None),
-    "an error is logged": Plant("error logged", "planted", door, "receive", _log_an_error),
+    "no further table is dealt": Plant("unfinished", "1 of 2", fixtures, "go_on", lambda *_: None),
+    "an error is logged": Plant("error logged", "planted", receiving, "receive", _log_an_error),
 }

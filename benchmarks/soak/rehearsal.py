@@ -12,9 +12,9 @@ from benchmarks.soak.clock import Winder
 from benchmarks.soak.host import PEOPLE, Host
 from benchmarks.soak.players import Players
 from benchmarks.soak.relay import Taken
-from ketchup_pbem.handler import door
+from ketchup_pbem.handler import receiving
 from ketchup_pbem.outgoing.mime import addressed
-from ketchup_pbem.transports import rounds
+from ketchup_pbem.service import ticking
 from ketchup_pbem.usecases.letters import outbox
 
 
@@ -27,7 +27,7 @@ def warmed_press():
         office = Service(Path(folder, "service"), SimpleNamespace(port=1)).office  # Nothing is sent.
         with closing(office.database):
             _play(office, Winder(Path(folder, "clock"), Random(0)))
-    return office.press
+    return office.renderer
 
 
 def _play(office, clock):
@@ -43,8 +43,8 @@ def _play(office, clock):
         for parcel in parcels:
             players.read(Taken(parcel.address, addressed(parcel.raw, parcel.address), 0))
         for reply in players.replies[-2:] if step < 4 or step > 18 else ():  # The pause brings on a deadline.
-            door.receive(office, reply.raw, door.Envelope(reply.sender, [reply.to]))
+            receiving.receive(office, reply.raw, receiving.Envelope(reply.sender, [reply.to]))
         clock.step(may_jump=False)
-        rounds.is_time_right(office)
-        rounds.tidy(office)
-        rounds.keep_clocks(office, None)
+        ticking.is_time_right(office)
+        ticking.tidy(office)
+        ticking.keep_clocks(office, None)

@@ -122,10 +122,10 @@ def ketchup(ctx: click.Context, config: Path | None) -> None:
 def _leave_word_of_put_off_mail() -> None:
     """The message may be a move, so the next `tick` must hold the deadlines. Anything at all may be broken by now."""
     with suppress(Exception):
-        from ketchup_pbem.transports import marks
+        from ketchup_pbem.service import failure_files
 
         options = ketchup.make_context("ketchup", sys.argv[1:], resilient_parsing=True).params
-        marks.for_config_file(options["config"]).set(marks.PUT_OFF)
+        failure_files.for_config_file(options["config"]).set(failure_files.PUT_OFF)
 
 
 def _chosen_command(words: list[str]) -> str | None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ketchup_pbem import config
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.outgoing.templating import BUILT_IN
+from ketchup_pbem.outgoing.sources import BUILT_IN
 
 EXAMPLE = BUILT_IN.parent / "config.example.toml"
 Settings = dict[str, dict[str, Any]]

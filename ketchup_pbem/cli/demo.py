@@ -9,7 +9,7 @@ import click
 from ketchup_pbem import languages
 from ketchup_pbem.cli import demo_mail, demo_season
 from ketchup_pbem.config import Config
-from ketchup_pbem.transports.server import serving
+from ketchup_pbem.service.server import serving
 from ketchup_pbem.usecases.games.dealing import Terms
 from ketchup_pbem.usecases.host import starting
 

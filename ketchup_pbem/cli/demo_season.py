@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ketchup_pbem.cli import demo_mail, season_reports
-from ketchup_pbem.transports.server import Server
+from ketchup_pbem.service.server import Server
 from ketchup_pbem.usecases.club.season import load
 from ketchup_pbem.usecases.core.people import Person
 from ketchup_pbem.usecases.games.dealing import Terms

@@ -17,13 +17,14 @@ from ketchup_pbem.cli import probe, wiring
 from ketchup_pbem.cli.probe import Returned
 from ketchup_pbem.cli.screen import json_option, print_json, when
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.outgoing import proofs
+from ketchup_pbem.model.states import UNSENT
+from ketchup_pbem.outgoing import template_check
+from ketchup_pbem.service import host_alerts
 from ketchup_pbem.store import backups, memos
 from ketchup_pbem.store.database import PASSING_FAULTS, describe
-from ketchup_pbem.store.states import UNSENT
 from ketchup_pbem.store.tables import Alert, Arrival, Letter, Player
 from ketchup_pbem.text import one_line
-from ketchup_pbem.transports import bookmarks, herald
+from ketchup_pbem.transports import unfetched
 from ketchup_pbem.transports.faults import Deferred, Fault, Rejected
 from ketchup_pbem.transports.mailbox import Mailbox
 from ketchup_pbem.transports.maildir import Maildir
@@ -83,7 +84,7 @@ def _examine(file: Path, wait: float) -> Iterator[Finding]:
         yield Finding("database", "FAIL", f"{database} is damaged; `ketchup restore` puts a backup in its place")
         return
     yield Finding("database", "ok", str(database or "PostgreSQL"))
-    faults = proofs.faults(office.press)
+    faults = template_check.faults(office.renderer)
     yield from (Finding("templates", "FAIL", f"{fault}; mend or remove the file") for fault in faults)
     if not faults:
         yield Finding("templates", "ok", str(office.config.service.templates or "the built-in ones"))
@@ -116,7 +117,7 @@ def _health(office: Office) -> Iterator[Finding]:
         if paused := outbox.pause(look):
             until = when(paused[0], office.config.service.zone)
             yield Finding("pause", "FAIL", f"sending is paused until {until}, or `ketchup outbox retry`: {paused[1]}")
-        for skipped in bookmarks.all_skipped(look.session) if office.config.imap else ():
+        for skipped in unfetched.all_skipped(look.session) if office.config.imap else ():
             yield Finding("fetching", "FAIL", skipped.complaint)
         stuck = col(Letter.state).in_(UNSENT) & col(Letter.error).is_not(None)
         for check, what, query in (
@@ -130,11 +131,11 @@ def _health(office: Office) -> Iterator[Finding]:
 
 def _alerts(office: Office) -> Iterator[Finding]:
     with office.look() as look:
-        recent = select(Alert).where(Alert.at > look.now - herald.NEWS_FOR).order_by(col(Alert.id).desc())
+        recent = select(Alert).where(Alert.at > look.now - host_alerts.NEWS_FOR).order_by(col(Alert.id).desc())
         alerts = look.session.exec(recent.limit(_MOST_ALERTS)).all()
         for alert in reversed(alerts):
             yield Finding("alert", "note", f"{when(alert.at, office.config.service.zone)}: {alert.text}")
-    if address := herald.host_address(office.config):
+    if address := host_alerts.host_address(office.config):
         yield Finding("alerts", "ok", f"are mailed to {address}")
     else:
         yield Finding(

@@ -15,7 +15,7 @@ from ketchup_pbem.cli.screen import json_option, print_json, print_table, when
 from ketchup_pbem.cli.spreadsheet import csv_option, one_format, print_csv
 from ketchup_pbem.config import parse_duration
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.store.states import CURRENT
+from ketchup_pbem.model.states import CURRENT
 from ketchup_pbem.store.tables import Game
 from ketchup_pbem.text import decode_file, one_line
 from ketchup_pbem.usecases.games.dealing import Terms
@@ -137,7 +137,7 @@ def log(game: int, as_json: bool) -> None:
         )
         return
     rows = [
-        (numbers.get(event.number, "undone" * (event.kind == "move")), when(event.at, zone), look.press.event(line))
+        (numbers.get(event.number, "undone" * (event.kind == "move")), when(event.at, zone), look.renderer.event(line))
         for event, line in told
     ]
     print_table(("Move", "When", "What"), rows, "Nothing has happened yet.")

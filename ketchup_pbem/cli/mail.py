@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from ketchup_pbem.cli import wiring
 from ketchup_pbem.cli.screen import json_option, print_json, print_table, when
-from ketchup_pbem.handler import door
+from ketchup_pbem.handler import receiving
 from ketchup_pbem.store.tables import PARKED, Arrival, Letter
 from ketchup_pbem.usecases.letters import outbox as letters
 
@@ -41,7 +41,7 @@ def retry_messages(ids: tuple[int, ...]) -> None:
     Example: ketchup inbox retry 12
     """
     office = wiring.open_office()
-    tried = door.retry_parked(office, ids)
+    tried = receiving.retry_parked(office, ids)
     wiring.send(office)
     with office.look() as look:
         for arrival in (look.session.get_one(Arrival, each) for each in tried):
@@ -57,7 +57,7 @@ def drop_messages(ids: tuple[int, ...]) -> None:
 
     Example: ketchup inbox drop 12
     """
-    door.drop_parked(wiring.open_office(), ids)
+    receiving.drop_parked(wiring.open_office(), ids)
     click.echo(f"Dropped: {len(ids)}.")
 
 

@@ -12,8 +12,8 @@ from ketchup_pbem.cli.games import game_argument
 from ketchup_pbem.cli.screen import json_option, print_json, when
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.incoming.message import charsets
+from ketchup_pbem.model.states import Status
 from ketchup_pbem.outgoing.site import SIGNATURE, pages
-from ketchup_pbem.store.states import Status
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.match import cards_of
 from ketchup_pbem.usecases.host import announcing, publishing
@@ -104,7 +104,7 @@ def site(folder: Path, language: str | None) -> None:
     with wiring.open_office().look() as look:
         code = people.checked_language(language) if language else look.config.service.language
         seasons, careers, replays = publishing.seasons(look), publishing.careers(look), publishing.replays(look)
-    templates = look.press.templates(look.press.overridden or look.press.built_in, code)
+    templates = look.renderer.templates(look.renderer.overridden or look.renderer.built_in, code)
     try:
         _write(folder, pages(templates, seasons, careers, replays))
     except OSError as error:

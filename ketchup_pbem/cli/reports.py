@@ -7,9 +7,9 @@ import click
 
 from ketchup_pbem.cli.screen import print_table, when
 from ketchup_pbem.engine import VALUES
-from ketchup_pbem.outgoing.story import places
+from ketchup_pbem.model.states import CURRENT, RUNNING, Status
+from ketchup_pbem.model.story import places
 from ketchup_pbem.store.club import Tournament
-from ketchup_pbem.store.states import CURRENT, RUNNING, Status
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
@@ -108,7 +108,7 @@ def _remarks(match: Match, seat: Seat, zone: tzinfo) -> str:
         seat.accepted is False and "not playing",
         seat.resigned and "resigned",
         running and seat.misread and "wrote, not understood",
-        running and not seat.resigned and match.held(seat) and "a bot holds the seat",
+        running and not seat.resigned and match.bot_plays_for(seat) and "a bot holds the seat",
         running and player and player.away_until and f"away until {when(player.away_until, zone)}",
         player and player.mail_problem and f"mail {player.mail_problem}",
     ]

@@ -10,9 +10,9 @@ import threading
 import click
 
 from ketchup_pbem.cli import wiring
-from ketchup_pbem.handler import door
+from ketchup_pbem.handler import receiving
 from ketchup_pbem.incoming import MAX_BYTES
-from ketchup_pbem.transports import outages, rounds
+from ketchup_pbem.service import outages, ticking
 
 _verbose = click.option("--verbose", "-v", is_flag=True, help="Log a line for each message and letter.")
 log = logging.getLogger(__name__)
@@ -27,11 +27,11 @@ def tick(dry_run: bool, verbose: bool) -> None:
     Example, in a crontab: */5 * * * * ketchup tick
     """
     if dry_run:
-        click.echo("\n".join(rounds.foresee(wiring.open_office(verbose))) or "Nothing is due.")
+        click.echo("\n".join(ticking.foresee(wiring.open_office(verbose))) or "Nothing is due.")
         return
     config = wiring.load_config()
     try:
-        rounds.tick(wiring.open_office(verbose, config))
+        ticking.tick(wiring.open_office(verbose, config))
     except Exception as error:
         outages.failed(config, "tick", error)
         raise
@@ -43,7 +43,7 @@ def serve() -> None:
 
     Example: ketchup --config /etc/ketchup.toml serve
     """
-    from ketchup_pbem.transports.server import serving
+    from ketchup_pbem.service.server import serving
 
     logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False  # No line shows them.
     gc.set_threshold(5_000, 4, 4)  # A move makes thousands of short-lived objects.
@@ -72,5 +72,7 @@ def receive(sender: str | None, recipients: tuple[str, ...], verbose: bool) -> N
     while sys.stdin.buffer.read(1 << 20):  # Else the mail server sees a broken pipe.
         pass
     office = wiring.open_office(verbose)
-    door.receive(office, raw, door.Envelope(os.environ.get("SENDER") if sender is None else sender, recipients))
+    receiving.receive(
+        office, raw, receiving.Envelope(os.environ.get("SENDER") if sender is None else sender, recipients)
+    )
     wiring.send(office)

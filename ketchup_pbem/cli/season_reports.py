@@ -10,8 +10,8 @@ from ketchup_pbem.cli import reports
 from ketchup_pbem.cli.screen import print_table, when
 from ketchup_pbem.cli.spreadsheet import print_csv
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.model.states import Stage
 from ketchup_pbem.store.club import Fixture
-from ketchup_pbem.store.states import Stage
 from ketchup_pbem.store.tables import Game
 from ketchup_pbem.usecases.club.season import Season
 from ketchup_pbem.usecases.core.work import Work

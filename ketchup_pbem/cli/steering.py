@@ -12,7 +12,7 @@ from ketchup_pbem.cli import reports, wiring
 from ketchup_pbem.cli.games import game_argument
 from ketchup_pbem.cli.screen import json_option, print_json
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.store.states import Status
+from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Game
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work

@@ -11,7 +11,7 @@ from ketchup_pbem.cli.player_files import read_people
 from ketchup_pbem.cli.screen import json_option, print_json, print_table
 from ketchup_pbem.cli.spreadsheet import csv_option, one_format
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.store.states import Stage
+from ketchup_pbem.model.states import Stage
 from ketchup_pbem.usecases.club import schedule
 from ketchup_pbem.usecases.club.season import Season, in_stage, load
 from ketchup_pbem.usecases.core import people

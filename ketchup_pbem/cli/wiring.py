@@ -11,9 +11,9 @@ from typing import TextIO
 import click
 
 from ketchup_pbem import config, tokens
+from ketchup_pbem.service import ticking
 from ketchup_pbem.store.database import PASSING_FAULTS, describe
 from ketchup_pbem.text import one_line
-from ketchup_pbem.transports import rounds
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.letters import outbox
 from ketchup_pbem.usecases.office import Office
@@ -69,7 +69,7 @@ def changing(office: Office | None = None) -> Iterator[Work]:
 def send(office: Office) -> None:
     """The work is committed, so a failure here is only a warning."""
     try:
-        rounds.send(office, patient=False)
+        ticking.send(office, patient=False)
         if cap := office.config.send.daily_cap:
             with office.look() as look:
                 if outbox.waiting(look) and outbox.sent_today(look) >= cap - cap // 10:

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ketchup_pbem.handler import provenance
+from ketchup_pbem.handler import provenance, reply_limits
 from ketchup_pbem.handler.dispatch import HARMLESS, apply, placed
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.incoming.commands import Auto, Away, Command, Next, Play, Say, Stop, Undo, YesNo
-from ketchup_pbem.store.states import Asked
+from ketchup_pbem.model.commands import Auto, Away, Command, Next, Play, Say, Stop, Undo, YesNo
+from ketchup_pbem.model.states import Asked
 from ketchup_pbem.store.tables import Player, Question, Token
 from ketchup_pbem.usecases.core.request import Answer, Move, Request, refusal, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import presence
-from ketchup_pbem.usecases.player import doubts, patience, places, questions, talk
+from ketchup_pbem.usecases.player import doubts, places, questions, talk
 
 _NOT_UNDERSTOOD = ("doubt", "unreadable", "no_question", "over_limit")
 
@@ -83,12 +83,12 @@ def respond(
     """Have the answers sent, unless the player has had too many. Returns the outcome."""
     player, played = request.player, any(answer.played for answer in answers)
     if request.token is None:
-        last = patience.for_a_mail_without_a_token(work, player) if understood or not player.stopped else None
+        last = reply_limits.for_a_mail_without_a_token(work, player) if understood or not player.stopped else None
     elif understood:
-        last = patience.for_a_command(work, player, played)
+        last = reply_limits.for_a_command(work, player, played)
     else:  # Someone who has stopped all mail is still asked about what looks like a command.
         is_wanted = not player.stopped or any(answer.refusal == "doubt" for answer in answers)
-        last = patience.for_an_unreadable_mail(work, player, gist) if is_wanted else None
+        last = reply_limits.for_an_unreadable_mail(work, player, gist) if is_wanted else None
     if last is not None:
         work.answers += [(player, answer) for answer in answers]
         work.answers += [(player, replace(last, where=answers[-1].where))] if last.notes else []

@@ -5,20 +5,20 @@ from dataclasses import replace
 from typing import Any
 
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.incoming import commands
-from ketchup_pbem.incoming.commands import Command
+from ketchup_pbem.model import commands
+from ketchup_pbem.model.commands import Command
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import (
     absence,
     aliases,
-    company,
     hints,
     lookups,
     moves,
     new_games,
     preferences,
     questions,
+    seekers,
     talk,
     tournaments,
     undo,
@@ -51,8 +51,8 @@ USE_CASES: dict[type[Command], UseCase] = {
     commands.Join: tournaments.join,
     commands.Leave: tournaments.leave,
     commands.Standings: tournaments.standings,
-    commands.Seek: company.seek,
-    commands.Listed: company.set_listed,
+    commands.Seek: seekers.seek,
+    commands.Listed: preferences.set_listed,
     commands.Watch: watching.watch,
     commands.Spectators: watching.set_spectators,
 }

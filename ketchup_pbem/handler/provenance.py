@@ -6,8 +6,8 @@ from datetime import timedelta
 
 from ketchup_pbem.handler.dispatch import HARMLESS
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.incoming.commands import Auto, Away, Command, Leave, Play, Watch, YesNo
-from ketchup_pbem.store.states import Asked, Status
+from ketchup_pbem.model.commands import Auto, Away, Command, Leave, Play, Watch, YesNo
+from ketchup_pbem.model.states import Asked, Status
 from ketchup_pbem.store.tables import Question, Token
 from ketchup_pbem.usecases.core.request import Answer, Request, tell
 from ketchup_pbem.usecases.core.work import Work

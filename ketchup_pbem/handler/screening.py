@@ -9,9 +9,9 @@ from sqlmodel import bindparam, col, select
 
 from ketchup_pbem import tokens
 from ketchup_pbem.config import Config
-from ketchup_pbem.handler import conversation, dispatch, provenance, tokenless
+from ketchup_pbem.handler import conversation, dispatch, provenance, sorting, tokenless
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.incoming.commands import Stop, YesNo
+from ketchup_pbem.model.commands import Stop, YesNo
 from ketchup_pbem.store.loading import Loader
 from ketchup_pbem.store.tables import Alias, Player, Token
 from ketchup_pbem.text import one_line
@@ -62,8 +62,7 @@ def screen(work: Work, reading: Reading, received: datetime, recipients: Sequenc
 
 def may_be_a_players(work: Work, reading: Reading) -> bool:
     """Whether the message has a token of ours or a sender whom we know. Only then is a long body worth reading."""
-    issued = select(Token.value).where(col(Token.value).in_(reading.tokens))
-    return bool(work.session.exec(issued).first() or people.writing_from(work, reading.sender))
+    return bool(sorting.issued_token(work, reading.tokens) or people.writing_from(work, reading.sender))
 
 
 def is_postmaster(config: Config, address: str) -> bool:

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from sqlmodel import col, select
-
 from ketchup_pbem import incoming, tokens
-from ketchup_pbem.incoming.commands import New
+from ketchup_pbem.model.commands import New
 from ketchup_pbem.store.tables import Token
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.request import Refused
+from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.office import Office
 from ketchup_pbem.usecases.player import guests
 
@@ -18,10 +17,7 @@ _NAMES_THE_GAME = re.compile(r"(?i)\bketch[ -]up\b|^(re: *)?ketchup( game)?\W*$"
 
 
 def is_for_the_game(office: Office, raw: bytes) -> bool:
-    try:
-        reading = incoming.skim(raw)
-    except Exception:  # Then a token must do. The door parks the message.
-        return _has_our_token(office, raw, tokens.find(raw.decode("latin-1"))[:100])
+    reading = skim_safely(raw)
     if reading.robot == "own":  # Our letters to a host who plays from this address
         return False
     if _has_our_token(office, raw, reading.tokens) or (reading.commands and _NAMES_THE_GAME.search(reading.subject)):
@@ -38,7 +34,7 @@ def _has_our_token(office: Office, raw: bytes, found: Sequence[str]) -> bool:
     if any(f"{token}@{office.config.service.domain}".encode() in lowered for token in found):
         return True
     with office.look() as look:
-        return look.session.exec(select(Token.value).where(col(Token.value).in_(found))).first() is not None
+        return issued_token(look, found) is not None
 
 
 def _starts_a_game(office: Office, sender: str, request: New) -> bool:
@@ -54,3 +50,28 @@ def _starts_a_game(office: Office, sender: str, request: New) -> bool:
             return bool(guests.resolve(look, known[0], request.players))
         except Refused:
             return False
+
+
+_THREAD_HEADER = re.compile(rb"(?im)^(?:in-reply-to|references):.*(?:\n[ \t].*)*")
+
+
+def answers_our_mail(office: Office, raw: bytes) -> bool:
+    """A token is not enough here: spam is also sent to reply addresses that were found in an address book."""
+    reading = skim_safely(raw)
+    threaded = tokens.find(b" ".join(_THREAD_HEADER.findall(raw)).decode("latin-1"))
+    with office.look() as look:
+        if not issued_token(look, reading.tokens):
+            return False
+        return reading.robot == "bounce" or bool(threaded) or bool(people.writing_from(look, reading.sender))
+
+
+def skim_safely(raw: bytes) -> incoming.Reading:
+    """A fault in the reader must not stop a fetch. A token must then do, and the message is parked."""
+    try:
+        return incoming.skim(raw)
+    except Exception:
+        return incoming.Reading(tokens=tuple(tokens.find(raw.decode("latin-1"))[:100]))
+
+
+def issued_token(work: Work, found: Sequence[str]) -> str | None:
+    return next((value for value in found if work.session.get(Token, value)), None)

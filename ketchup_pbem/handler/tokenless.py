@@ -8,19 +8,19 @@ from ketchup_pbem import signing
 from ketchup_pbem.handler.conversation import respond
 from ketchup_pbem.handler.dispatch import HARMLESS, UseCase, apply, placed
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.incoming.commands import Ask, Command, Join, New, Seek, Stop
+from ketchup_pbem.model.commands import Ask, Command, Join, New, Seek, Stop
 from ketchup_pbem.store.tables import Letter, Player
 from ketchup_pbem.text import as_name
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.request import Answer, Request, refusal
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.player import company, doubts, new_games, strangers, tournaments
+from ketchup_pbem.usecases.player import doubts, new_games, seekers, strangers, tournaments
 
 # What a newcomer may ask for, and the use case that asks them to confirm it.
 _WISHES: dict[type[Command], UseCase] = {
     New: new_games.confirm_first,
     Join: tournaments.confirm_first,
-    Seek: company.confirm_first,
+    Seek: seekers.confirm_first,
 }
 
 

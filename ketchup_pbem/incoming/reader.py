@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from ketchup_pbem import tokens
 from ketchup_pbem.incoming import unmarked
-from ketchup_pbem.incoming.commands import Stop, meaning
+from ketchup_pbem.incoming.commands import meaning
 from ketchup_pbem.incoming.commands.grammar import parse_line
 from ketchup_pbem.incoming.message import headers, mime, robots, wrappers
 from ketchup_pbem.incoming.message.limits import BRIEF, MAX_BYTES, MAX_TOKENS, WHOLE, OverLimit, Reach
@@ -16,6 +16,7 @@ from ketchup_pbem.incoming.message.mime import Part
 from ketchup_pbem.incoming.message.reports import Report, Verdict
 from ketchup_pbem.incoming.reading import Reading
 from ketchup_pbem.incoming.versions import Version, best_version, summary
+from ketchup_pbem.model.commands import Stop
 from ketchup_pbem.text import one_line
 
 _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to", "envelope-to")

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from ketchup_pbem.incoming.commands import Command, Play
 from ketchup_pbem.incoming.message.limits import Limit
 from ketchup_pbem.incoming.message.reports import Robot
+from ketchup_pbem.model.commands import Command, Play
 
 
 @dataclass(frozen=True)

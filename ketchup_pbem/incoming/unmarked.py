@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from ketchup_pbem.incoming.commands import Away, Command, Stop
 from ketchup_pbem.incoming.commands.grammar import parse_line
 from ketchup_pbem.incoming.message import headers, robots
 from ketchup_pbem.incoming.message.mime import Part
 from ketchup_pbem.incoming.reading import Reading
 from ketchup_pbem.incoming.versions import Version
+from ketchup_pbem.model.commands import Away, Command, Stop
 
 _JOINED_DIGITS = re.compile(r"\d[./-]?\d")  # As in a date or a ticket's number.
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming.commands import Say, meaning
+from ketchup_pbem.incoming.commands import meaning
 from ketchup_pbem.incoming.commands.meaning import Meaning
 from ketchup_pbem.incoming.message import body, lines, markup, typed
 from ketchup_pbem.incoming.message.body import Excerpt
@@ -11,6 +11,7 @@ from ketchup_pbem.incoming.message.limits import Reach
 from ketchup_pbem.incoming.message.lines import Clues
 from ketchup_pbem.incoming.message.mime import Part
 from ketchup_pbem.incoming.message.typed import Typed
+from ketchup_pbem.model.commands import Say
 from ketchup_pbem.text import one_line
 
 

@@ -1,122 +1,11 @@
 """What a letter is to say. These are all the variables that a template has."""
 
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from functools import cached_property
-from typing import Any, NamedTuple
+from datetime import datetime
 
-from ketchup_pbem.engine import Cards, View
-from ketchup_pbem.outgoing import outlook
-
-PROVISIONAL_GAMES = 5  # A rating that rests on fewer is shown as provisional.
-
-
-@dataclass(frozen=True)
-class Note:
-    """Words for the reader: `code` is a macro in `words/notes.j2` or `words/notes/`, and `fields` its arguments."""
-
-    code: str
-    fields: dict[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Line:
-    """An event as one reader may see it: `kind` is a macro in `words/news.j2` or `words/news/`."""
-
-    kind: str
-    who: str
-    mine: bool
-    details: dict[str, Any]
-    vital: bool = False  # Among the last to go when a letter is too long.
-    number: int | None = None  # Of a move, in the whole history.
-
-
-class Standing(NamedTuple):
-    """One seat, as anyone at the table sees it."""
-
-    name: str
-    is_reader: bool
-    score: int
-    cards_left: int
-    resigned: bool
-    away_until: datetime | None
-
-
-@dataclass(frozen=True)
-class Board:
-    """One game as one player sees it."""
-
-    game: int
-    status: str
-    view: View
-    names: tuple[str, ...]
-    away: tuple[datetime | None, ...]
-    my_turn: bool = False
-    due: datetime | None = None
-    deadline: timedelta | None = None
-    host_deck: bool = False
-    deserted: bool = False
-    held: bool = False  # A bot is playing for the reader.
-    order: str | None = None
-    queued: Cards = ()
-    all_mail: bool = True
-    ratings: tuple[tuple[int, int] | None, ...] = ()  # Before and after, by seat.
-    provisional: tuple[bool, ...] = ()  # By seat: whether the rating rests on few games.
-    quick: bool = False  # Safe moves are made for everyone.
-    hints: bool = True
-    undone: bool = False  # A move was taken back.
-    tournament: str | None = None
-    shared_mailbox: bool = False  # Another seat's mail goes to the reader's address too.
-    rematch: bool = False
-    watching: bool = False  # The reader is a spectator, and no seat is theirs. Give a view with an empty hand.
-
-    def name_of(self, seat: int) -> str:
-        return self.names[seat]
-
-    def is_provisional(self, seat: int) -> bool:
-        return bool(self.provisional) and self.provisional[seat]
-
-    @cached_property
-    def choices(self) -> list[outlook.Choice]:
-        return outlook.choices(self.view)
-
-    @cached_property
-    def unseen(self) -> tuple[int, ...]:
-        return outlook.unseen(self.view)
-
-    @cached_property
-    def near_end(self) -> outlook.NearEnd | None:
-        return outlook.near_end(self.view)
-
-    @cached_property
-    def offers(self) -> tuple[str, ...]:
-        """The commands worth offering at this moment, besides the moves."""
-        if self.watching or self.view.seat in self.view.resigned:
-            return ()
-        best = self.choices[0] if self.my_turn else None
-        easy = best is not None and bool(best.points or not (best.one_short or best.two_short))
-        wanted = {
-            "hint": best is not None and not easy and len(self.choices) > 1 and self.hints and not self.tournament,
-            "auto off": bool(self.order),
-            "auto safe": easy and not self.order,
-            "mail turns": self.all_mail and not self.my_turn and self.status == "playing",
-        }
-        return tuple(command for command, helps in wanted.items() if helps)
-
-    @cached_property
-    def seats(self) -> tuple[Standing, ...]:
-        view = self.view
-        return tuple(
-            Standing(
-                name,
-                seat == view.seat and not self.watching,
-                view.scores[seat],
-                view.hand_sizes[seat] + view.pile_sizes[seat],
-                seat in view.resigned,
-                self.away[seat] if self.status == "playing" else None,
-            )
-            for seat, name in enumerate(self.names)
-        )
+from ketchup_pbem.engine import Cards
+from ketchup_pbem.model.board import Board, Line, Rating, Standing
+from ketchup_pbem.model.notes import Note, Section
 
 
 @dataclass(frozen=True)
@@ -136,45 +25,6 @@ class Summary:
     @property
     def standings(self) -> tuple[Standing, ...]:
         return self.board.seats if self.board else self.seats
-
-
-@dataclass(frozen=True)
-class Rating:
-    name: str
-    rating: int
-    games: int
-
-    @property
-    def provisional(self) -> bool:
-        return self.games < PROVISIONAL_GAMES
-
-
-@dataclass
-class Section:
-    """A titled block for any mail. Each of its pieces may be left out; they are shown in this order."""
-
-    title: Note
-    lines: list[Note] = field(default_factory=list)  # A paragraph each.
-    head: list[Note | str] = field(default_factory=list)  # The table's column titles.
-    rows: list[list[Note | str | float]] = field(default_factory=list)  # Numbers are aligned to the right.
-    marked: int | None = None  # The index of the row to highlight, such as the reader's own.
-    choices: list[tuple[str, Note]] = field(default_factory=list)  # Buttons, as in Draft.
-    foot: Note | None = None  # In small print.
-    below: bool = False  # After the game, instead of before it.
-    left_out: int = 0  # How many further rows there are. The mail says so.
-
-    @property
-    def numeric(self) -> set[int]:
-        """The columns that hold numbers alone. The first is never one: it names the row."""
-        cells = [(column, cell) for row in self.rows for column, cell in enumerate(row) if column]
-        return {column for column, _ in cells} - {column for column, cell in cells if not isinstance(cell, int | float)}
-
-    def shorten(self) -> None:
-        """Drop the last quarter of the table, or of the lines if they are more."""
-        longer: list[Any] = self.rows if len(self.rows) >= len(self.lines) else self.lines
-        keep = len(longer) * 3 // 4
-        self.left_out += len(longer) - keep
-        del longer[keep:]
 
 
 @dataclass

@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment
 
-from ketchup_pbem.outgoing.sources import OURS, Sources
+from ketchup_pbem.outgoing.sources import Sources
 
 # A macro that takes one of these is never remembered: they are new in each letter, and slow to compare.
 _ONE_LETTERS_OWN = {"mail", "board", "view", "section", "summary"}
@@ -29,14 +29,9 @@ class Macros:
     def __getattr__(self, name: str) -> Callable[..., str]:
         if name not in self._homes:
             raise AttributeError(f"{self._file} has no macro {name}")
-        home = self._homes[name]
-        macro = getattr(self._environment.get_template(home).module, name)
-        # A host's macro may be older than some of the fields that it is given.
-        known = None if home.startswith(OURS) or macro.catch_kwargs else macro.arguments
+        macro = getattr(self._environment.get_template(self._homes[name]).module, name)
 
         def render(*args: Any, **fields: Any) -> str:
-            if known is not None:
-                fields = {key: value for key, value in fields.items() if key in known}
             result: str = macro(*args, **fields)
             return _squeezed(result) if self._plain else result
 

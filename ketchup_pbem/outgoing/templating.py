@@ -12,14 +12,14 @@ from markupsafe import Markup
 from ketchup_pbem import languages, tokens
 from ketchup_pbem.config.schema import Service
 from ketchup_pbem.engine import VALUES
-from ketchup_pbem.outgoing import brief, links, outlook, story
-from ketchup_pbem.outgoing.draft import Line, Note
-from ketchup_pbem.outgoing.environment import MailEnvironment
+from ketchup_pbem.model import card_counting, story
+from ketchup_pbem.model.board import Line
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.outgoing import brief, links
+from ketchup_pbem.outgoing.environment import mail_environment
+from ketchup_pbem.outgoing.locale import for_language
 from ketchup_pbem.outgoing.macros import Macros
-from ketchup_pbem.outgoing.sources import BUILT_IN, Sources
-from ketchup_pbem.outgoing.tongue import tongue
-
-__all__ = ["BUILT_IN", "Templates"]
+from ketchup_pbem.outgoing.sources import Sources
 
 _BOT_NAME = re.compile(r"(Easy Bot|Hard Bot|Bot)( \d)?")
 
@@ -28,8 +28,8 @@ class Templates:
     """All templates, in one language and zone. Nothing that is remembered here serves another."""
 
     def __init__(self, service: Service, sources: Sources, language: str, zone: str) -> None:
-        self.service, self.sources, self._zone, self._tongue = service, sources, ZoneInfo(zone), tongue(language)
-        self.environment = environment = MailEnvironment(sources, self._tongue.messages)
+        self.service, self.sources, self._zone, self._locale = service, sources, ZoneInfo(zone), for_language(language)
+        self.environment = environment = mail_environment(sources.loader, self._locale.messages)
         self.words, self.notes, self.news = (
             Macros(environment, sources, f"words/{file}.j2") for file in ("phrases", "notes", "news")
         )
@@ -37,13 +37,12 @@ class Templates:
         self.language = language
         environment.filters.update(
             cards=lambda cards: " ".join(map(str, cards)),
-            count=lambda number, noun: f"{number} {noun}{'' if number == 1 else 's'}",  # For English overrides.
-            duration=self._tongue.duration,
+            duration=self._locale.duration,
             listed=self._listed,
             moment=lru_cache(maxsize=64)(self._moment),
-            day=lambda moment: self._tongue.day(self._local(moment)),
-            date=lambda moment: self._tongue.date(self._local(moment)),
-            decimal=self._tongue.decimal,
+            day=lambda moment: self._locale.day(self._local(moment)),
+            date=lambda moment: self._locale.date(self._local(moment)),
+            decimal=self._locale.decimal,
             player=self.player,
             each=lambda items, function: list(map(function, items)),
             in_order=self.in_order,
@@ -65,20 +64,18 @@ class Templates:
             link=self._link,
             spell=partial(languages.spell, language),
             own_name=languages.own_name,
-            zone_name=lambda name: self._tongue.city(ZoneInfo(name)),
+            zone_name=lambda name: self._locale.city(ZoneInfo(name)),
             story_of=story.tell,
-            standing_out=outlook.standing_out,
-            choices_of=outlook.choices,
+            standing_out=card_counting.standing_out,
             TALK_LINK=links.to_talk(service),
             other_languages=self._other_languages,
-            # A host's colours from before there was a dark mode would be unreadable in it.
-            LIGHT_ONLY=any(sources.lacks(f"{name}.html.j2", 'class="') for name in ("parts", "result")),
+            LIGHT_ONLY=False,  # Hosts' copies of the HTML layout of version 0.2 ask for it.
         )
 
     def note(self, note: Note | str | float) -> str:
         """A note's words, or a table's name or number. A fraction is written as the reader's language has it."""
         if isinstance(note, float):
-            return self._tongue.decimal(note)
+            return self._locale.decimal(note)
         return str(getattr(self.notes, note.code)(**note.fields) if isinstance(note, Note) else note)
 
     def event(self, line: Line) -> str:
@@ -94,7 +91,7 @@ class Templates:
         return self.words.bot(bot[1]) + (bot[2] or "") if bot else name
 
     def _listed(self, items: Iterable[object]) -> str:
-        return self._tongue.listed([self.player(str(item)) for item in items])
+        return self._locale.listed([self.player(str(item)) for item in items])
 
     def _local(self, moment: datetime | str) -> datetime:
         return (datetime.fromisoformat(moment) if isinstance(moment, str) else moment).astimezone(self._zone)
@@ -102,8 +99,8 @@ class Templates:
     def _moment(self, moment: datetime | str) -> str:
         local = self._local(moment)
         has_city = "/" in self._zone.key and not self._zone.key.startswith("Etc/")
-        city = self._tongue.city(self._zone) if has_city else None
-        return self.words.moment(self._tongue.day(local), f"{local:%H:%M}", city, f"{local:%Z}")
+        city = self._locale.city(self._zone) if has_city else None
+        return self.words.moment(self._locale.day(local), f"{local:%H:%M}", city, f"{local:%Z}")
 
     def _other_languages(self) -> list[tuple[str, str]]:
         """Each other language's name, and the command that chooses it, both in that language."""

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import JSON
 from sqlmodel import Field, SQLModel
 
-from ketchup_pbem.store.states import Stage
+from ketchup_pbem.model.states import Stage
 from ketchup_pbem.store.tables import one_of
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import JSON, Column, Dialect, Index, String, TextClause, TypeDecorator, text
 from sqlmodel import Field, SQLModel
 
-from ketchup_pbem.store.states import Asked, Delivery, Handling, Status
+from ketchup_pbem.model.states import Asked, Delivery, Handling, Status
 
 # SQLite uses a partial index only for a query that spells its condition the same way.
 PARKED = text("state = 'parked'")
@@ -113,7 +113,7 @@ class Game(_OftenChanged, table=True):
     undone_to: int | None = None  # The number of moves that the latest undo left
     undone_at: datetime | None = None
     asker_id: int | None = Field(default=None, foreign_key="player.id")
-    keep_order: bool = False  # Seats are not drawn at the deal.
+    is_rematch: bool = False  # Seats are not drawn at the deal.
     rematch_id: int | None = None
     deserted: bool = False  # Paused because no person is playing, not by the host.
     tournament_id: int | None = None

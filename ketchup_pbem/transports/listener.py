@@ -16,7 +16,7 @@ from aiosmtpd.lmtp import LMTP
 
 from ketchup_pbem.config import Config
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.handler.door import Envelope
+from ketchup_pbem.handler.receiving import Envelope
 from ketchup_pbem.handler.screening import is_postmaster
 from ketchup_pbem.incoming import MAX_BYTES
 from ketchup_pbem.store.database import PASSING_FAULTS, describe

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from ketchup_pbem.config import Imap
-from ketchup_pbem.handler import door, sorting
+from ketchup_pbem.handler import receiving, sorting
 from ketchup_pbem.incoming import MAX_BYTES
 from ketchup_pbem.incoming.message import headers, mime
-from ketchup_pbem.transports import bookmarks, suspects
-from ketchup_pbem.transports.bookmarks import Bookmark
+from ketchup_pbem.transports import unfetched
 from ketchup_pbem.transports.faults import Fault, Unreadable
 from ketchup_pbem.transports.imap import Connection
+from ketchup_pbem.transports.unfetched import Bookmark
 from ketchup_pbem.usecases.office import Office
 
 _GLANCE = 256 * 1024  # How much of a message is enough to tell whether it is ours.
@@ -45,14 +45,14 @@ class Mailbox:
         if retrying:
             self._next_retry = time.monotonic() + _RETRY_EVERY
         with self.office.look() as look:
-            ages = [began.timestamp() - each.at for each in bookmarks.all_skipped(look.session) if each.unknown]
+            ages = [began.timestamp() - each.at for each in unfetched.all_skipped(look.session) if each.unknown]
         return None if any(abs(age) < _HOLD_FOR_UNKNOWN.total_seconds() for age in ages) else began
 
     def clear_sent_folders(self) -> None:
         """Move the provider's copies of our letters, which show every hand. A failure here holds nothing up."""
         try:
             for folder in self._server.sent_folders():
-                self._clear(self._turn_to(folder, bookmarks.sent_key(folder)))
+                self._clear(self._turn_to(folder, unfetched.sent_key(folder)))
         except Fault as fault:
             log.info("our letters stay in the Sent folder for now: %s", fault)
 
@@ -104,7 +104,7 @@ class Mailbox:
                 if uid in mark.skipped:
                     continue
                 place = f"message {uid} in {folder}"
-                mark.skipped[uid] = suspects.skip(self.office, place, str(fault), self._headers(uid))
+                mark.skipped[uid] = unfetched.skip(self.office, place, str(fault), self._headers(uid))
                 log.info("in: skipped %s", mark.skipped[uid].what)
             mark.uid = max(mark.uid, uid)  # Only now that the message is stored.
             if uid in new[-1:]:
@@ -112,21 +112,21 @@ class Mailbox:
             with self.office.database.write() as session:
                 mark.save(session)
                 if mended:
-                    suspects.release(session, mended)
+                    unfetched.release(session, mended)
         return True
 
     def _turn_to(self, folder: str, key: str = "") -> Bookmark:
         identity = f"{self.account.username} {self.account.host} {folder} {self._server.select(folder)}"
-        key = key or bookmarks.key_for(None if folder == self.account.folder else folder)
+        key = key or unfetched.key_for(None if folder == self.account.folder else folder)
         with self.office.look() as look:
-            old = bookmarks.load(look.session, key)
+            old = unfetched.load(look.session, key)
         if old and old.identity == identity:
             return old
         with self.office.database.write() as session:
-            mark = old.renumbered(identity) if old else bookmarks.first(session, key, identity, self.office.clock())
+            mark = old.renumbered(identity) if old else unfetched.first(session, key, identity, self.office.clock())
             mark.save(session)
             for skipped in old.skipped.values() if old else ():
-                suspects.release(session, skipped)
+                unfetched.release(session, skipped)
         return mark
 
     def _new_uids(self, mark: Bookmark) -> list[int]:
@@ -137,11 +137,11 @@ class Mailbox:
         raw = self._server.download(uid, _GLANCE)
         if raw is None or not sorting.is_for_the_game(self.office, raw):
             return
-        if folder != self.account.folder and not suspects.answers_our_mail(self.office, raw):
+        if folder != self.account.folder and not sorting.answers_our_mail(self.office, raw):
             return
         if len(raw) >= _GLANCE and (raw := self._server.download(uid, MAX_BYTES + 1)) is None:
             return
-        door.receive(self.office, raw, door.Envelope())
+        receiving.receive(self.office, raw, receiving.Envelope())
         if folder != self.account.file_into:  # Else it would get a new number, and be fetched again without end.
             self._server.file_away(uid, self.account.file_into)
 

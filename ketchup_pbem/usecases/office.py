@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 from sqlmodel import Session
 
 from ketchup_pbem.config import Config
-from ketchup_pbem.outgoing import Press
+from ketchup_pbem.outgoing import Renderer
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.database import Database
 from ketchup_pbem.store.tables import Memo
-from ketchup_pbem.usecases.club import rounds
+from ketchup_pbem.usecases.club import fixtures
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import turns
 from ketchup_pbem.usecases.letters import writing
@@ -21,7 +21,7 @@ class Office:
     def __init__(self, config: Config, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self.config, self.clock = config, clock
         self.database = Database(config.database.url, config.database.file)
-        self.press = Press(config.service)
+        self.renderer = Renderer(config.service)
         with self.database.read() as session:
             self.token_key = bytes.fromhex(session.get_one(Memo, memos.TOKEN_KEY).details["key"])
 
@@ -33,7 +33,7 @@ class Office:
             yield work
             for match in list(work.matches.values()):
                 turns.advance(work, match)
-            rounds.go_on(work)
+            fixtures.go_on(work)
             writing.write_all(work)
             work.close()
 
@@ -57,4 +57,4 @@ class Office:
             yield self._work(session)
 
     def _work(self, session: Session) -> Work:
-        return Work(session, session.connection(), self.config, self.press, self.token_key, self.clock())
+        return Work(session, session.connection(), self.config, self.renderer, self.token_key, self.clock())

@@ -8,8 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from ketchup_pbem.cli import ketchup
-from ketchup_pbem.handler import door
-from ketchup_pbem.outgoing.templating import BUILT_IN
+from ketchup_pbem.handler import receiving
+from ketchup_pbem.outgoing.sources import BUILT_IN
 from ketchup_pbem.usecases.chores import upkeep
 from tests.support.club import SERVICE, Club
 from tests.support.dovecot import PASSWORD, Dovecot
@@ -107,7 +107,7 @@ def test_the_clocks_must_have_run_lately(club):
 
 def test_parked_messages_and_stuck_letters_are_shown(club, monkeypatch):
     ann = club.start("ann", "bot")
-    monkeypatch.setattr(door, "screen", lambda *_: 1 / 0)
+    monkeypatch.setattr(receiving, "screen", lambda *_: 1 / 0)
     ann.reply("status")
     club.configure(send={"host": "127.0.0.1", "port": free_port()})
     club.start("bob", "bot")

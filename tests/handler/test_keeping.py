@@ -7,9 +7,11 @@ from random import Random
 import pytest
 from sqlmodel import select, text
 
-from ketchup_pbem.store.states import Handling
+from ketchup_pbem.model.states import Handling
 from ketchup_pbem.store.tables import Arrival
 from tests.support.club import SERVICE, compose
+
+pytestmark = pytest.mark.both_databases
 
 
 def stored(club):

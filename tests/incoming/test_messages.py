@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 import pytest
 
 from ketchup_pbem.incoming import MAX_BYTES, fingerprint, read
-from ketchup_pbem.incoming.commands import Say
 from ketchup_pbem.incoming.message import limits
+from ketchup_pbem.model.commands import Say
 
 TOKENS = tuple("ku1" + letter * 17 for letter in "abcdefgh")
 

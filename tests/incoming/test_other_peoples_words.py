@@ -9,11 +9,12 @@ from random import Random
 import pytest
 
 from ketchup_pbem import incoming, leaks, tokens
-from ketchup_pbem.outgoing import Line, Note, Section
+from ketchup_pbem.model.board import Line
+from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.text import as_name, for_others
 from ketchup_pbem.usecases.host.announcing import lines_of
 from tests.support.club import SERVICE, compose
-from tests.support.letters import PRESS, turn, visible, write
+from tests.support.letters import RENDERER, turn, visible, write
 
 TOKEN = "ku1" + "b" * 17
 MARKS = [tokens.OPENING, tokens.FORMER_OPENING, tokens.CLOSING, f"{tokens.CLOSING} {TOKEN}", f"{tokens.TALK} {TOKEN}"]
@@ -58,7 +59,7 @@ def mail_with_others_words(rng):
     announced = Section(
         Note("announcement_title"), [Note("verbatim", {"text": x}) for x in lines_of("a " + hostile(rng))]
     )
-    subject = PRESS.subject("Ann" + "e" * rng.randrange(20), [*names[1:], rng.choice(NAMES)], 11)
+    subject = RENDERER.subject("Ann" + "e" * rng.randrange(20), [*names[1:], rng.choice(NAMES)], 11)
     draft = replace(draft, board=replace(draft.board, names=names), welcome=True, subject=subject)
     return write(replace(draft, news=[*draft.news, *talk], sections=[announced]), rng.choice(["en", "en", "de", "fr"]))
 

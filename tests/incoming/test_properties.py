@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ketchup_pbem.incoming import read
-from ketchup_pbem.incoming.commands.dates import parse_when
 from ketchup_pbem.incoming.commands.grammar import parse_line
+from ketchup_pbem.model.dates import parse_when
 from ketchup_pbem.tokens import CLOSING, OPENING
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)

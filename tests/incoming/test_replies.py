@@ -3,7 +3,7 @@
 import pytest
 
 from ketchup_pbem.incoming import read
-from ketchup_pbem.incoming.commands import Ask, Auto, Away, New, Play, Say
+from ketchup_pbem.model.commands import Ask, Auto, Away, New, Play, Say
 from ketchup_pbem.tokens import CLOSING, OPENING
 
 TOKEN = "ku1" + "a" * 17

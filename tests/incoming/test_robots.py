@@ -1,7 +1,7 @@
 import pytest
 
 from ketchup_pbem.incoming import read
-from ketchup_pbem.incoming.commands import Stop
+from ketchup_pbem.model.commands import Stop
 
 TOKEN, OLDER = "ku1" + "a" * 17, "ku1" + "b" * 17
 RETURNED = f"References: <{OLDER}@g>\nMessage-ID: <{TOKEN}@g>\nX-Ketchup-Mail: turn\n\n3 5"

@@ -3,7 +3,7 @@
 import pytest
 
 from ketchup_pbem.incoming import read, skim
-from ketchup_pbem.incoming.commands import Play, Say
+from ketchup_pbem.model.commands import Play, Say
 from ketchup_pbem.tokens import OPENING
 
 WROTE = "On 3 May 2027, Ketch Up <k@g.example> wrote:"

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ketchup_pbem.incoming.zones import find
+from ketchup_pbem.model.zones import find
 
 NOW = datetime(2027, 1, 15, tzinfo=UTC)
 SURE = {

@@ -1,11 +1,14 @@
 """Away, back, resign and stop."""
 
+import pytest
+
 from ketchup_pbem import tokens
 from tests.support.club import compose
 
 HANDS = ["3 3 5", "4 6 7", "5 5 5"]
 
 
+@pytest.mark.both_databases
 def test_away_stops_the_clocks_in_all_games_and_tells_the_others(club):
     ann, bob = club.start("ann", "bob")
     _, cy = club.start("ann", "cy")

@@ -2,11 +2,14 @@
 
 import re
 
+import pytest
+
 from tests.support.shortcuts import said, start_cup
 
 HANDS = ["3 3 3 7 7", "4 6 7 4 4"]
 
 
+@pytest.mark.both_databases
 def test_a_hint_names_a_move_and_a_reason_and_its_button_plays_it(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
     hint = ann.reply("hint")

@@ -7,6 +7,8 @@ import pytest
 
 from ketchup_pbem import tokens
 
+pytestmark = pytest.mark.both_databases
+
 NAMES = ("ann", "bob", "cy", "dee")
 LINES = [
     *("3", "4 5", "7 7", "paly 6", "hello", "", "3 3 3 3", "next 4", "next 5 6", "next off", "auto take", "auto safe"),

@@ -6,9 +6,9 @@ from unittest.mock import Mock
 
 import pytest
 
-from ketchup_pbem.handler import door
-from ketchup_pbem.transports import rounds
-from ketchup_pbem.transports.server import Server
+from ketchup_pbem.handler import receiving
+from ketchup_pbem.service import ticking
+from ketchup_pbem.service.server import Server
 from ketchup_pbem.usecases.chores import upkeep
 from tests.support.machine import eventually
 
@@ -20,6 +20,7 @@ def miss_a_turn(club):
     club.tick("2d")
 
 
+@pytest.mark.both_databases
 def test_one_reminder_one_warning_and_then_a_bot_moves(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
     assert "by Thursday 4 March, 13:00 Vienna time" in ann.last.text
@@ -88,7 +89,7 @@ def test_the_clock_starts_when_the_relay_takes_the_turn_mail(club):
     club.receive(ann.last.answer("3"))
     for _ in range(3):
         club.wait("5d")
-        rounds.keep_clocks(club.office, None)
+        ticking.keep_clocks(club.office, None)
     club.tick()
     assert (bob.kinds(), club.moves) == (["turn"], 1)
     club.tick("23h")
@@ -97,12 +98,13 @@ def test_the_clock_starts_when_the_relay_takes_the_turn_mail(club):
     assert bob.kinds() == ["reminder"]
 
 
+@pytest.mark.both_databases
 def test_clocks_that_run_at_once_do_each_thing_once(club):
     ann, bob = club.start("ann", "bob")
     for wait in ("1d", "2d"):
         club.wait(wait)
         with ThreadPoolExecutor() as pool:
-            list(pool.map(rounds.tick, [club.office] * 4))
+            list(pool.map(ticking.tick, [club.office] * 4))
     club.collect()
     assert (ann.kinds(), bob.kinds(), club.moves) == (["reminder", "status"], ["turn"], 1)
 
@@ -216,8 +218,8 @@ def test_after_answering_451_serve_waits_an_hour_for_the_move_to_come_again(club
     club.wait("2d")
     server = Server(club.office, port=0)
     with monkeypatch.context() as patched, pytest.raises(OSError):
-        patched.setattr(door, "receive", Mock(side_effect=OSError("No space left on device")))
-        server.receive(ann.last.answer("3").as_bytes(), door.Envelope())
+        patched.setattr(receiving, "receive", Mock(side_effect=OSError("No space left on device")))
+        server.receive(ann.last.answer("3").as_bytes(), receiving.Envelope())
     with server.running():
         eventually(lambda: "last ran 0 seconds" in club.invoke("doctor").output)
     club.tick("5m")

@@ -21,6 +21,7 @@ def played(club, game=1):
     return [event["cards"] for event in club.json("log", game) if event["kind"] == "move"]
 
 
+@pytest.mark.both_databases
 def test_a_doubtful_move_is_asked_about_and_yes_plays_it_once(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
     question = ann.reply(DOUBTFUL)

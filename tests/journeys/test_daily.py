@@ -34,6 +34,7 @@ def days(club, person, count):
     return got
 
 
+@pytest.mark.both_databases
 def test_one_mail_has_every_waiting_game_with_its_news_and_its_own_buttons(club):
     ann, bob, turns = games_with_bob(club, 4)
     for number, turn in enumerate(turns[:3], 1):
@@ -129,6 +130,7 @@ def test_ending_the_daily_mail_sends_what_was_kept_for_it(small_club):
     assert {mail.game: mail.kind for mail in ann.unread()} == {"1": "turn", "2": "notice", "3": "receipt"}
 
 
+@pytest.mark.both_databases
 def test_forgetting_a_player_erases_the_daily_mails_that_quoted_them(club):
     ann, bob, turns = games_with_bob(club, 2)
     for turn in turns:

@@ -10,6 +10,7 @@ def tables(club):
     return [sorted(seat["name"] for seat in game["seats"]) for game in club.json("games")]
 
 
+@pytest.mark.both_databases
 def test_seekers_are_seated_with_those_who_want_the_same_game(club):
     ann, bob, cy, dee, eve = members(club, 5)
     assert "2 more players" in ann.reply("seek 3").text

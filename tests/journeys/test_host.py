@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.club import Club
 
+pytestmark = pytest.mark.both_databases
+
 HANDS = ["3 3 5", "4 6 7"]
 
 

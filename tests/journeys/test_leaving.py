@@ -31,6 +31,7 @@ def test_mail_from_before_and_after_a_backup_unsubscribes_once_it_is_restored(sm
     assert stopped(club) == ["Ann", "Bob", "Cy"]
 
 
+@pytest.mark.both_databases
 @pytest.mark.parametrize("how", ["restore --in-place --yes", "replace 1 Ann bot"])
 def test_a_revoked_token_still_unsubscribes(club, how):
     ann, _ = club.start("ann", "bob")
@@ -48,6 +49,7 @@ def test_with_a_token_that_we_never_sent_the_player_is_asked(club):
     assert stopped(club) == ["Ann"]
 
 
+@pytest.mark.both_databases
 @pytest.mark.parametrize("other", ["joann@players.test", "jo.ann@players.test", "ann@players.test.example"])
 def test_forgetting_an_address_spares_a_request_that_names_a_longer_one(club, other):
     club.run("players", "add", "ann@players.test", "bob@players.test")

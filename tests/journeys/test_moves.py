@@ -5,6 +5,8 @@ import pytest
 from ketchup_pbem import engine
 from tests.support.club import compose, deck_for
 
+pytestmark = pytest.mark.both_databases
+
 HANDS = ["3 3 5 6 7", "4 6 7 4 4"]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from ketchup_pbem.handler import dispatch
-from ketchup_pbem.incoming.commands import Play
+from ketchup_pbem.model.commands import Play
 from tests.support.seasons import mail_about
 from tests.support.shortcuts import answer_later, pass_hours
 
@@ -36,6 +36,7 @@ def test_nothing_moves_in_place_of_a_muddled_move(small_club, typed):
     assert small_club.show(1)["moves"] == 0
 
 
+@pytest.mark.both_databases
 def test_a_move_that_is_refused_in_one_game_does_not_hold_up_an_order_for_another(club):
     ann = ann_to_move_twice(club)
     answer_later(club, ann.write("games"), "game 1: 6\ngame 2: next 3 3")

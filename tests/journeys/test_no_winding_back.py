@@ -1,11 +1,14 @@
 """A clock cannot be wound back by the player that it runs against."""
 
+import pytest
+
 from tests.journeys.test_time import at
 from tests.support.shortcuts import answer_later, pass_hours
 
 HANDS = ["3 3 5 7 7", "3 6 7 4 4"]
 
 
+@pytest.mark.both_databases
 def test_asking_for_the_status_does_not_prolong_an_invitation(club):
     ann = club.start("ann", "bot", options=["--invite"])
     for _ in range(2):

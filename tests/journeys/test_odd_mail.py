@@ -2,6 +2,8 @@
 
 from unittest import mock
 
+import pytest
+
 from ketchup_pbem.incoming import reader
 from ketchup_pbem.incoming.message.limits import BRIEF
 from tests.support.club import SERVICE, compose
@@ -10,6 +12,7 @@ HANDS = ["3 3 5", "4 6 7"]
 LONG = "We had a lovely time at the seaside.\n" * 100
 
 
+@pytest.mark.both_databases
 def test_a_players_long_mail_is_read_to_its_end_and_a_strangers_is_not(club):
     ann, _ = club.start("ann", "bob", hands=HANDS)
     with mock.patch.object(reader, "best_version", wraps=reader.best_version) as read_body:

@@ -2,12 +2,15 @@
 
 import re
 
+import pytest
+
 from tests.support.seasons import members
 from tests.support.shortcuts import answer_later
 
 HANDS = ["3 3 5 7 7", "3 6 7 4 4"]
 
 
+@pytest.mark.both_databases
 def test_a_queued_move_is_played_and_only_its_owner_knows_how(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
     assert "You have queued 6" in bob.reply("next 6").text
@@ -39,6 +42,7 @@ def test_a_queued_move_lapses_with_the_turn_that_it_was_meant_for(club):
     assert club.moves == 3
 
 
+@pytest.mark.both_databases
 def test_a_queued_move_that_crosses_the_turn_mail_is_played_at_once(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
     old = bob.last

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from ketchup_pbem import tokens
-from ketchup_pbem.transports import rounds
+from ketchup_pbem.service import ticking
 from tests.support.club import SERVICE, compose
 from tests.support.machine import eventually
 from tests.support.moody import bounce, moody_relay
@@ -32,6 +32,7 @@ def problems(club):
     return [player["mail_problem"] for player in club.json("players") if player["mail_problem"]]
 
 
+@pytest.mark.both_databases
 @pytest.mark.parametrize(
     "refusal",
     [
@@ -143,13 +144,14 @@ def test_what_looks_like_a_limit_but_meets_one_reader_only_holds_the_others_once
     assert (ann.kinds(), bob.kinds()) == ([], ["status"])
 
 
+@pytest.mark.both_databases
 @pytest.mark.parametrize("step", ["RCPT", "dot"])
 def test_a_recipient_on_whom_the_relay_hangs_holds_nobody_else(club, relay, monkeypatch, step):
     monkeypatch.setattr("ketchup_pbem.transports.courier.PATIENCE", 0.1, raising=False)
     ann, bob, cy = club.start("ann", "bob", "cy", hands=HANDS)
     relay.hangs_on["ann"] = step
     club.receive(ann.last.answer("3"))
-    sender = threading.Thread(target=rounds.send, args=(club.office, True))
+    sender = threading.Thread(target=ticking.send, args=(club.office, True))
     sender.start()
     try:
         eventually(lambda: bob.last.kind == "turn", 10)
@@ -163,6 +165,7 @@ def test_a_recipient_on_whom_the_relay_hangs_holds_nobody_else(club, relay, monk
     assert len(ann.mails) == len({mail.id for mail in ann.mails}) == 3
 
 
+@pytest.mark.both_databases
 def test_the_answer_to_the_final_dot_is_awaited_far_longer_than_any_other(club, relay, monkeypatch):
     ann, _ = club.start("ann", "bob")
     monkeypatch.setattr("ketchup_pbem.transports.accounts.TIMEOUT", 0.5)

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from datetime import timedelta
 
+import pytest
+
 from tests.support.shortcuts import said
 
 QUICK = "safe moves are made for everyone"
@@ -22,6 +24,7 @@ def orders(club, game):
         return [seat.order for seat in look.peek(game).seats]
 
 
+@pytest.mark.both_databases
 def test_a_quick_game_sends_a_first_mail_turns_and_a_result_and_they_tell_every_move(club):
     people = club.start("ann", "bob", "cy", "dee", options=["--quick", "--seed", 1])
     assert club.show()["quick"] and club.moves > 0
@@ -100,6 +103,7 @@ def test_of_two_orders_the_one_written_later_stands(club):
     assert (orders(club, 1), orders(club, 2)) == ([None, None], [None, "take"])
 
 
+@pytest.mark.both_databases
 def test_a_restore_turns_every_order_off_and_says_how_to_go_on(club):
     ann, _ = club.start("ann", "bob", options=["--quick", "--seed", 1])
     ann.reply("auto safe all")

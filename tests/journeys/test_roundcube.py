@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from ketchup_pbem import tokens
-from ketchup_pbem.handler import door
+from ketchup_pbem.handler import receiving
 from ketchup_pbem.transports.listener import Listener
 from tests.support.dovecot import Dovecot
 from tests.support.machine import need
@@ -33,7 +33,7 @@ def test_replies_and_buttons_work_and_the_game_keeps_to_one_thread(small_club, e
 
     def receive(raw, envelope):
         arrived.append(raw.decode())
-        door.receive(club.office, raw, envelope)
+        receiving.receive(club.office, raw, envelope)
 
     def open_latest():
         with dovecot.webmail(user=ann.address) as imap:

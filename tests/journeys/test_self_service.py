@@ -11,6 +11,7 @@ def finish_quickly(club, *names, options=()):
     return people
 
 
+@pytest.mark.both_databases
 def test_from_a_strangers_first_mail_to_the_rematch(club):
     club.configure(service={"signup": "open"})
     ann, bob, cy = map(club.person, ("ann", "bob", "cy"))
@@ -145,6 +146,7 @@ def test_talk_reaches_a_player_who_already_has_their_turn_mail(club):
     assert "nothing to pass on" in bob.tap("say").text
 
 
+@pytest.mark.both_databases
 def test_two_people_asking_for_a_rematch_at_once_make_one_game(club):
     ann, bob = finish_quickly(club, "ann", "bob", options=["--first-to", 30])
     with ThreadPoolExecutor() as pool:

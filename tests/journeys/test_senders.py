@@ -3,13 +3,14 @@
 import pytest
 
 from ketchup_pbem.handler import dispatch
-from ketchup_pbem.incoming.commands import Play
+from ketchup_pbem.model.commands import Play
 from tests.support.club import SERVICE, compose
 
 HANDS = ["3 3 5", "4 6 7"]
 WORK = "ann@work.test"
 
 
+@pytest.mark.both_databases
 def test_a_stranger_gets_no_answer(club):
     club.start("ann", "bob")
     assert club.person("zed").write("status\nnew bot") is None

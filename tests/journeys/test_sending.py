@@ -7,14 +7,17 @@ from contextlib import closing
 import pytest
 from sqlmodel import select
 
+from ketchup_pbem.service import ticking
 from ketchup_pbem.store.tables import Arrival, Letter
-from ketchup_pbem.transports import courier, rounds
+from ketchup_pbem.transports import courier
 from ketchup_pbem.transports.listener import Listener
 from ketchup_pbem.usecases.core.people import lookup
 from ketchup_pbem.usecases.host import announcing, players
 from tests.support.club import Mail
 from tests.support.moody import moody_relay
 from tests.support.ports import free_port
+
+pytestmark = pytest.mark.both_databases
 
 HANDS = ["3 3 5 7 7", "4 6 7 4 4", "5 5 5 6 6"]
 
@@ -131,7 +134,7 @@ def test_senders_that_run_at_once_never_both_take_a_letter(club, relay):
     for _ in range(15):
         club.receive(ann.last.answer("status"))
     with ThreadPoolExecutor() as pool:
-        list(pool.map(rounds.send, [club.office] * 4, [True] * 4))
+        list(pool.map(ticking.send, [club.office] * 4, [True] * 4))
     assert len(ann.unread()) == len({mail.id for mail in ann.mails}) - 1 == 15
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from ketchup_pbem.handler import dispatch
-from ketchup_pbem.incoming.commands import Name, New, Resign, Say
+from ketchup_pbem.model.commands import Name, New, Resign, Say
 from ketchup_pbem.usecases.core.request import Refused
 from ketchup_pbem.usecases.player import moves, new_games, talk
 from tests.support.seasons import mail_about, open_season
@@ -14,6 +14,7 @@ from tests.support.shortcuts import answer_later
 HANDS = ["3 3 5", "4 6 7"]
 
 
+@pytest.mark.both_databases
 def test_talk_under_a_resignation_is_in_the_result(club):
     ann, bob = club.start("ann", "bob")
     assert ann.reply("I resign\nsay Good game!").kind == "result"

@@ -16,6 +16,7 @@ def at(club, moment):
     club.tick()
 
 
+@pytest.mark.both_databases
 def test_deadlines_and_absences_are_in_each_players_own_zone(club):
     ann, bob = club.start("ann", "bob")
     assert "Monday 1 March, 21:00 Tokyo time" in bob.reply("timezone Tokio").text
@@ -174,6 +175,7 @@ def test_settings_shows_each_preference_with_lines_that_change_it(club):
     assert {message["outcome"] for message in club.json("inbox", "--last", len(lines))} == {"carried out"}
 
 
+@pytest.mark.both_databases
 def test_the_host_sees_the_settings_and_forgetting_erases_them(club):
     ann, _ = club.start("ann", "bob")
     ann.reply("language fr\ntimezone Leeds\nquiet 21-8\nmail daily")

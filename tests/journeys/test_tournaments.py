@@ -8,7 +8,7 @@ from threading import Barrier
 
 import pytest
 
-from ketchup_pbem.usecases.club import rounds
+from ketchup_pbem.usecases.club import fixtures
 from tests.support.seasons import (
     NAMES,
     finish,
@@ -31,6 +31,7 @@ def says(club, person, typed, game=None):
     club.deliver((mail_about(person, game) if game else person.last).answer(typed, date=club.now))
 
 
+@pytest.mark.both_databases
 def test_a_season_runs_by_itself_and_everyone_gets_the_final_table(club):
     people = open_season(club, 5, "--table", 3, "--games", 3)
     assert all(person.kinds() == ["tournament"] and "leave Winter" in person.last.text for person in people)
@@ -81,6 +82,7 @@ def test_a_cancelled_table_scores_nothing_and_the_next_is_dealt(small_club):
     assert "no points" in mail_about(ann, 1).text
 
 
+@pytest.mark.both_databases
 @pytest.mark.parametrize("how", ["leave", "drop", "stop", "block", "forget"])
 def test_the_season_ends_without_someone_who_goes_and_played_results_stay(club, how):
     ann, *_ = open_season(club, 3, "--table", 3, "--games", 3, "--at-once", 1)
@@ -112,13 +114,14 @@ def test_someone_whose_only_opponent_has_left_wins_unplayed(small_club):
     assert points(small_club) == {"Ann": 3, "Bob": 0} and season(small_club)["status"] == "finished"
 
 
+@pytest.mark.both_databases
 def test_two_games_that_end_at_once_deal_each_next_game_once(club, monkeypatch):
     open_season(club, 4, "--table", 2, "--games", 3, "--at-once", 1)
     club.run("tournament", "start", "Winter")
     mails = [seated(club, game)[0].last.answer("resign", date=club.now) for game in (1, 2)]
     if club.office.config.database.file is None:  # SQLite has one writer at a time.
-        together, go_on = Barrier(2, timeout=30), rounds.go_on
-        monkeypatch.setattr(rounds, "go_on", lambda work: (together.wait(), go_on(work)))
+        together, go_on = Barrier(2, timeout=30), fixtures.go_on
+        monkeypatch.setattr(fixtures, "go_on", lambda work: (together.wait(), go_on(work)))
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(club.receive, mails))
     monkeypatch.undo()

@@ -19,6 +19,7 @@ def asked(club):
     return ann, bob, cy
 
 
+@pytest.mark.both_databases
 def test_the_last_yes_takes_the_move_back(club, asked):
     ann, bob, cy = asked
     for other in (bob, cy):
@@ -42,6 +43,7 @@ def test_one_no_ends_it_and_the_same_move_cannot_be_asked_about_again(club, aske
     assert "asked once" in said(ann.reply("undo"))
 
 
+@pytest.mark.both_databases
 @pytest.mark.parametrize("how", ["move", "yes and a move", "deadline", "resign", "replace", "cancel", "restore"])
 def test_the_request_ends_when_the_game_goes_on(club, asked, how):
     ann, bob, cy = asked
@@ -108,7 +110,7 @@ def test_it_is_too_late_once_the_next_person_has_moved_in_any_way(club, bobs):
 
 def test_in_a_quick_game_the_safe_moves_that_followed_go_too_and_the_player_is_asked_again(club):
     ann, bob = club.start("ann", "bob", hands=["3 3 5 7 7", "3 3 3 7 7 7"], options=["--quick", "--invite"])
-    update_game(club, keep_order=True)
+    update_game(club, is_rematch=True)
     ann.reply("yes\nauto off")
     bob.reply("yes")
     ann.reply("5\nauto safe")
@@ -119,6 +121,7 @@ def test_in_a_quick_game_the_safe_moves_that_followed_go_too_and_the_player_is_a
     assert (club.moves, ann.last.kind) == (0, "turn")
 
 
+@pytest.mark.both_databases
 def test_against_bots_it_is_done_at_once_and_gains_no_time(club):
     ann = club.start("ann", "bot", hands=HANDS[:2])
     due = re.search(r"Please move by .*", ann.reply("5").text)[0]

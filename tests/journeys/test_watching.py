@@ -11,6 +11,7 @@ from tests.support.club import Club
 from tests.support.seasons import finish, members, move
 
 
+@pytest.mark.both_databases
 def test_a_spectator_follows_a_game_to_its_end_without_hands_or_talk(club):
     _, _, cy = members(club, 3)
     ann, bob = club.start("ann", "bob", options=["--first-to", 7])

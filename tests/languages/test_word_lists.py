@@ -3,11 +3,13 @@ from datetime import timedelta
 import pytest
 
 from ketchup_pbem import languages
-from ketchup_pbem.incoming import commands as c
-from ketchup_pbem.incoming.commands import dates, grammar, vocabulary
+from ketchup_pbem.incoming.commands import grammar
 from ketchup_pbem.incoming.commands.grammar import parse_line
 from ketchup_pbem.incoming.commands.meaning import of_lines
 from ketchup_pbem.incoming.message.lines import Line
+from ketchup_pbem.languages import vocabulary
+from ketchup_pbem.model import commands as c
+from ketchup_pbem.model import dates
 
 ENGLISH = languages.word_list("en")
 WITH_ARGUMENTS = [

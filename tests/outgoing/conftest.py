@@ -5,7 +5,7 @@ from unittest import mock
 import pytest
 
 from ketchup_pbem import languages
-from ketchup_pbem.outgoing import Press
+from ketchup_pbem.outgoing import Renderer
 from tests.support.club import Club
 from tests.support.letters import made_up_drafts, write
 
@@ -15,13 +15,13 @@ LONG = "Wolfeschlegelsteinhausen"
 @pytest.fixture(scope="session")
 def drafts(tmp_path_factory):
     """What each kind of mail is to say, by title: from real games, and a few that are made up."""
-    by_token, letter = {}, Press.letter
+    by_token, letter = {}, Renderer.letter
 
-    def keep(press, draft, now):
+    def keep(renderer, draft, now):
         by_token[draft.token] = deepcopy(draft)
-        return letter(press, draft, now)
+        return letter(renderer, draft, now)
 
-    with mock.patch.object(Press, "letter", keep):
+    with mock.patch.object(Renderer, "letter", keep):
         mails = play(tmp_path_factory.mktemp("gallery"))
     return {title: by_token[mail.token] for title, mail in mails.items()} | made_up_drafts()
 

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from ketchup_pbem import languages
-from ketchup_pbem.outgoing import Line
+from ketchup_pbem.model.board import Line
 from tests.support.letters import turn, write
 from tests.support.machine import need
 

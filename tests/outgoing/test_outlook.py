@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from ketchup_pbem import engine
-from ketchup_pbem.outgoing import outlook
+from ketchup_pbem.model import card_counting
 
 
 def view(hand, rows=(0, 0, 0, 0, 0), **fields):
@@ -27,8 +27,8 @@ def test_choices_and_counts_agree_with_the_engine_through_whole_games(players, f
             seen = engine.view(position, seat)
             others = [hand for number, hand in enumerate(position.hands) if number != seat]
             hidden = Counter(card for cards in (*position.piles, *others) for card in cards)
-            assert outlook.unseen(seen) == tuple(hidden[value] for value in engine.VALUES)
-            choices = outlook.choices(seen)
+            assert card_counting.unseen(seen) == tuple(hidden[value] for value in engine.VALUES)
+            choices = card_counting.choices(seen)
             assert sorted(choice.cards for choice in choices) == sorted(engine.legal_moves(position))
             assert [choice.points for choice in choices] == sorted(map(seen.points, seen.moves), reverse=True)
             for choice in choices if seat not in position.resigned else ():
@@ -39,21 +39,21 @@ def test_choices_and_counts_agree_with_the_engine_through_whole_games(players, f
 
 
 def test_of_two_moves_that_collect_alike_the_one_that_wins_comes_first_and_alone_stands_out():
-    choices = outlook.choices(view((3, 3, 4), (1, 0, 0, 0, 0), pile_sizes=(0, 9), scores=(20, 22)))
+    choices = card_counting.choices(view((3, 3, 4), (1, 0, 0, 0, 0), pile_sizes=(0, 9), scores=(20, 22)))
     assert [(choice.cards, choice.points, choice.end) for choice in choices[:2]] == [
         ((3, 3, 4), 3, "win"),
         ((3, 3), 3, None),
     ]
-    assert outlook.standing_out(choices) == [True, False, False, False, False]
+    assert card_counting.standing_out(choices) == [True, False, False, False, False]
 
 
 def test_a_move_that_loses_the_game_never_stands_out():
-    choices = outlook.choices(view((3,), (2, 0, 0, 0, 0), pile_sizes=(0, 9), scores=(0, 22)))
-    assert (choices[0].end, outlook.standing_out(choices)) == ("lose", [False])
+    choices = card_counting.choices(view((3,), (2, 0, 0, 0, 0), pile_sizes=(0, 9), scores=(0, 22)))
+    assert (choices[0].end, card_counting.standing_out(choices)) == ("lose", [False])
 
 
 def test_a_choice_names_the_rows_that_it_leaves_open_and_the_safest_comes_first():
-    choices = outlook.choices(view((5, 6), (0, 2, 0, 4, 0)))
+    choices = card_counting.choices(view((5, 6), (0, 2, 0, 4, 0)))
     assert [(choice.cards, choice.one_short, choice.two_short) for choice in choices] == [
         ((5,), (), (4, 6)),
         ((6,), (6,), (4,)),
@@ -63,7 +63,7 @@ def test_a_choice_names_the_rows_that_it_leaves_open_and_the_safest_comes_first(
 
 def test_a_row_that_no_unseen_card_can_fill_is_not_open():
     last_sevens = view((7, 7), (0, 0, 0, 0, 5), sets=((7,), (7,)))
-    assert [choice.one_short for choice in outlook.choices(last_sevens)] == [(), ()]
+    assert [choice.one_short for choice in card_counting.choices(last_sevens)] == [(), ()]
 
 
 @pytest.mark.parametrize(
@@ -76,8 +76,8 @@ def test_a_row_that_no_unseen_card_can_fill_is_not_open():
     ],
 )
 def test_the_end_is_near_within_two_turns_of_cards_or_one_set_of_points(fields, expected):
-    assert outlook.near_end(view((3, 4, 5), **fields)) == expected
+    assert card_counting.near_end(view((3, 4, 5), **fields)) == expected
 
 
 def test_even_the_shortest_game_does_not_open_with_its_end():
-    assert outlook.near_end(view((3, 4, 5), first_to=3)) is None
+    assert card_counting.near_end(view((3, 4, 5), first_to=3)) is None

@@ -14,10 +14,11 @@ from babel.messages import Catalog, pofile
 from jinja2 import nodes
 
 from ketchup_pbem import engine, languages
-from ketchup_pbem.outgoing import Draft, Note, Press, catalogues, templating, tongue
+from ketchup_pbem.model.events import Happened, seen_by_others
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.outgoing import Draft, Renderer, catalogues, locale, templating
 from ketchup_pbem.outgoing.sources import BUILT_IN
-from ketchup_pbem.usecases.core.events import Happened, seen_by_others
-from tests.support.letters import PRESS, turn, visible, write
+from tests.support.letters import RENDERER, turn, visible, write
 
 PACKAGE = Path(languages.__file__).parents[1]
 NOTE_MAKERS = {"Note", "Refused", "tell", "refuse"}
@@ -25,7 +26,7 @@ PLACE = re.compile(r"%\(\w+\)s")
 
 
 def parsed(pattern):
-    environment = PRESS.templates(PRESS.built_in).environment
+    environment = RENDERER.templates(RENDERER.built_in).environment
     return {file.name: environment.parse(file.read_text()) for file in BUILT_IN.glob(pattern)}
 
 
@@ -101,15 +102,15 @@ def test_a_pseudo_language_leaves_no_english_in_any_kind_of_mail(drafts, tmp_pat
         catalogue.add(message.id, tuple(map(disguised, message.id)) if message.pluralizable else disguised(message.id))
     with (tmp_path / "bg.po").open("wb") as file:
         pofile.write_po(file, catalogue)
-    monkeypatch.setattr(templating, "tongue", lambda _: tongue.Translated("bg", tmp_path / "bg.po"))
+    monkeypatch.setattr(templating, "for_language", lambda _: locale.Translated("bg", tmp_path / "bg.po"))
     monkeypatch.setattr(languages, "spell", lambda _, line: disguised(line))
     monkeypatch.setattr(languages, "own_name", disguised)
-    press = Press(PRESS.service)
+    renderer = Renderer(RENDERER.service)
     for title, draft in drafts.items():
-        mail = write(draft, "bg", press)
+        mail = write(draft, "bg", renderer)
         shown = " ".join([mail.message["Subject"], mail.message["From"], mail.text, visible(mail.html)])
         given = " ".join(texts_in(draft))
-        allowed = set(re.findall("[A-Za-z]+", f"{given} Ketch Up ref Bob Hal {press.service.address}")) - {"Bot"}
+        allowed = set(re.findall("[A-Za-z]+", f"{given} Ketch Up ref Bob Hal {renderer.service.address}")) - {"Bot"}
         left = set(re.findall("[A-Za-z]+", re.sub(r"\w+…\w+", "", shown))) - allowed
         assert not left, title
 
@@ -165,9 +166,9 @@ def test_english_mail_needs_no_babel():
     script = """
         import datetime, sys
         from ketchup_pbem.config.schema import Service
-        from ketchup_pbem.outgoing import Press, proofs
-        press = Press(Service(timezone="Asia/Tokyo"))
-        assert all(press.letter(draft, datetime.datetime.now()) for draft in proofs.drafts())
+        from ketchup_pbem.outgoing import Renderer, template_check
+        renderer = Renderer(Service(timezone="Asia/Tokyo"))
+        assert all(renderer.letter(draft, datetime.datetime.now()) for draft in template_check.drafts())
         assert "babel" not in sys.modules
     """
     subprocess.run([sys.executable, "-c", textwrap.dedent(script)], check=True)

@@ -11,12 +11,14 @@ from sqlmodel import SQLModel, text
 
 from ketchup_pbem.config.schema import Database as Settings
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.model.events import Happened
 from ketchup_pbem.store.database import SCHEMA, Database
 from ketchup_pbem.store.migrations import alembic_config
 from ketchup_pbem.store.tables import Seat
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.office import Office
 from tests.support.club import Club
+
+pytestmark = pytest.mark.both_databases
 
 SCRIPTS = ScriptDirectory.from_config(alembic_config())
 

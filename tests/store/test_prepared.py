@@ -4,14 +4,15 @@ import pytest
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import bindparam, insert, select
 
+from ketchup_pbem.model.states import Handling
 from ketchup_pbem.store.prepared import Prepared
-from ketchup_pbem.store.states import Handling
 from ketchup_pbem.store.tables import Arrival
 
 MOMENT = datetime(2027, 3, 1, 14, tzinfo=timezone(timedelta(hours=2)))
 ROW = {"received_at": MOMENT, "state": Handling.PARKED, "envelope": {"to": ["é"]}, "raw": b"\0secret"}
 
 
+@pytest.mark.both_databases
 def test_it_stores_and_reads_the_same_values_as_the_models(club):
     query = select(Arrival.received_at, Arrival.state, Arrival.envelope, Arrival.raw, Arrival.outcome)
     query = query.where(Arrival.received_at == bindparam("at"), Arrival.fingerprint != "b")
@@ -23,6 +24,7 @@ def test_it_stores_and_reads_the_same_values_as_the_models(club):
         assert list(map(tuple, Prepared(query).rows(session.connection(), at=MOMENT))) == expected
 
 
+@pytest.mark.both_databases
 def test_it_raises_sqlalchemys_errors_and_shows_no_value(club):
     with pytest.raises(IntegrityError) as raised, club.office.database.write() as session:
         Prepared(insert(Arrival)).run(session.connection(), [ROW | {"fingerprint": "a"}] * 2)

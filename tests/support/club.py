@@ -19,8 +19,8 @@ from click.testing import CliRunner
 
 from ketchup_pbem import config, engine, tokens
 from ketchup_pbem.cli import ketchup
-from ketchup_pbem.handler import door
-from ketchup_pbem.transports import rounds
+from ketchup_pbem.handler import receiving
+from ketchup_pbem.service import ticking
 from ketchup_pbem.usecases.office import Office
 
 SERVICE = "ketchup@game.test"
@@ -214,11 +214,11 @@ class Club:
     def receive(self, message, sender=None, to=None):
         """Hand a message in, and send nothing."""
         raw = message if isinstance(message, bytes) else message.as_bytes()
-        door.receive(self.office, raw, door.Envelope(sender, [to] if to else []))
+        receiving.receive(self.office, raw, receiving.Envelope(sender, [to] if to else []))
 
     def deliver(self, message, sender=None, to=None):
         self.receive(message, sender, to)
-        rounds.send(self.office, patient=True)
+        ticking.send(self.office, patient=True)
         self.collect()
 
     def wait(self, duration):
@@ -227,7 +227,7 @@ class Club:
     def tick(self, after=None):
         if after:
             self.wait(after)
-        rounds.tick(self.office)
+        ticking.tick(self.office)
         self.collect()
 
     def collect(self):

@@ -9,20 +9,22 @@ from random import Random
 
 from ketchup_pbem import engine, tokens
 from ketchup_pbem.config.schema import Service
-from ketchup_pbem.outgoing import Board, Draft, Line, Note, Press, Section, Summary
+from ketchup_pbem.model.board import Board, Line
+from ketchup_pbem.model.notes import Note, Section
+from ketchup_pbem.outgoing import Draft, Renderer, Summary
 from ketchup_pbem.outgoing.mime import addressed
 from tests.support.club import SERVICE, Mail
 
 NOW = datetime(2027, 9, 26, 12, tzinfo=UTC)
-PRESS = Press(Service(address=SERVICE, host_name="Hal", timezone="Europe/Vienna"))
+RENDERER = Renderer(Service(address=SERVICE, host_name="Hal", timezone="Europe/Vienna"))
 NAMES = ("Ann", "Maximilian", "Grandma Theresia", "Hard Bot", "Jean-Baptiste")
 
 
-def write(draft, language="en", press=PRESS):
+def write(draft, language="en", renderer=RENDERER):
     draft = replace(deepcopy(draft), language=language)
     if language != "en":
-        draft.subject = press.subject(draft.name, ["Bob", "Hard Bot"], draft.game, language)
-    return Mail(addressed(press.letter(draft, NOW), "ann@players.test"))
+        draft.subject = renderer.subject(draft.name, ["Bob", "Hard Bot"], draft.game, language)
+    return Mail(addressed(renderer.letter(draft, NOW), "ann@players.test"))
 
 
 def visible(page):

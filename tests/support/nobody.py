@@ -11,7 +11,7 @@ import pytest
 from packaging.requirements import Requirement
 
 import ketchup_pbem
-from ketchup_pbem.outgoing.templating import BUILT_IN
+from ketchup_pbem.outgoing.sources import BUILT_IN
 
 
 def install(folder):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ketchup_pbem.incoming import read
-from ketchup_pbem.incoming.commands import Ask, Hint, Play, Standings, YesNo
+from ketchup_pbem.model.commands import Ask, Hint, Play, Standings, YesNo
 
 QUOTE = "\n\nOn Mon, 3 May 2027 at 17:47, Ketch Up <k@g.example> wrote:\n> Your turn, Ann\n>\n> Your hand: 3 5 7\n"
 

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from ketchup_pbem.transports import herald, rounds
+from ketchup_pbem.service import host_alerts, ticking
 from tests.support.machine import eventually
 from tests.support.moody import moody_relay
 from tests.support.ports import free_port
@@ -29,6 +29,7 @@ def alert(club, text):
         work.tell_host(text)
 
 
+@pytest.mark.both_databases
 def test_a_declined_invitation_is_printed_once_mailed_once_and_shown_by_doctor(club):
     hal = with_contact(club)
     club.run("new", "ann@players.test", "bot", "--invite")
@@ -53,12 +54,13 @@ def test_an_alerts_text_stays_text(small_club):
     assert hal.last.message["Bcc"] is hal.last.message["X"] is None and "Zoë &lt;b&gt;" in hal.last.html
 
 
+@pytest.mark.both_databases
 def test_processes_that_run_at_once_tell_the_host_once(club, caplog):
     hal = with_contact(club)
     alert(club, "first")
     alert(club, "second")
     with ThreadPoolExecutor() as pool:
-        list(pool.map(herald.announce, [club.office] * 4))
+        list(pool.map(host_alerts.announce, [club.office] * 4))
     club.collect()
     assert caplog.messages == ["first", "second"] and len(hal.mails) == 1 and "second" in hal.last.text
 
@@ -133,7 +135,7 @@ def test_a_move_that_receive_puts_off_holds_its_deadline(small_club, broken):
     club.config_file.write_text("[broken") if broken == "config" else rename("arrival", "away")
     assert receive() == 75
     club.configure() if broken == "config" else rename("away", "arrival")
-    assert "time is up" not in " ".join(rounds.foresee(club.office))
+    assert "time is up" not in " ".join(ticking.foresee(club.office))
     club.tick()
     club.tick("4300s")
     assert (club.moves, receive()) == (0, 0)

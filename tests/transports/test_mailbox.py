@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from ketchup_pbem.handler import door, sorting
+from ketchup_pbem.handler import receiving, sorting
 from ketchup_pbem.transports.faults import Fault
 from ketchup_pbem.transports.mailbox import Mailbox
 from tests.support.club import SERVICE, compose
@@ -187,7 +187,7 @@ def test_a_message_that_could_not_be_stored_is_fetched_again(club, dovecot, monk
     ann, _ = club.start("ann", "bob", hands=HANDS)
     dovecot.put(ann.last.answer("3"), club.now)
     with monkeypatch.context() as patch:
-        patch.setattr(door, "receive", lambda *_: (club.folder / "no/room").touch())
+        patch.setattr(receiving, "receive", lambda *_: (club.folder / "no/room").touch())
         assert "try again" in club.error("tick")
     club.tick()
     assert club.moves == 1

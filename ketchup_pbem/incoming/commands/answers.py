@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from ketchup_pbem.incoming.commands import Command, YesNo, context
+from ketchup_pbem.incoming.commands import context
 from ketchup_pbem.incoming.commands.passages import Passage
 from ketchup_pbem.incoming.commands.sentences import TAKING_BACK, Sentence
-from ketchup_pbem.incoming.commands.vocabulary import of_kind, section
 from ketchup_pbem.incoming.commands.withdrawals import is_an_outcry
 from ketchup_pbem.incoming.commands.words import QUESTION
+from ketchup_pbem.languages.vocabulary import of_kind, section
+from ketchup_pbem.model.commands import Command, YesNo
 
 
 def find(said: Sequence[Sentence]) -> YesNo | None:

@@ -4,11 +4,12 @@ import re
 import unicodedata
 
 from ketchup_pbem import languages
-from ketchup_pbem.incoming import commands as c
-from ketchup_pbem.incoming.commands import Command, dates
 from ketchup_pbem.incoming.commands.new_game import parse_new, undecorated
 from ketchup_pbem.incoming.commands.sentences import only_move
-from ketchup_pbem.incoming.commands.vocabulary import in_language_of, key, language_names, of_kind, section
+from ketchup_pbem.languages.vocabulary import in_language_of, key, language_names, of_kind, section
+from ketchup_pbem.model import commands as c
+from ketchup_pbem.model import dates
+from ketchup_pbem.model.commands import Command
 from ketchup_pbem.text import ADDRESS
 
 _EDGES = " .,!;:*_`()-~="

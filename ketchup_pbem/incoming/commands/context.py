@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ketchup_pbem.incoming.commands.sentences import LINE_END, OF_THE_GAME, PLEASANT, UNSURE, Sentence
-from ketchup_pbem.incoming.commands.vocabulary import Kind
 from ketchup_pbem.incoming.commands.words import COLON, QUESTION, STOP
+from ketchup_pbem.languages.vocabulary import Kind
 
 _LEAVES_OPEN: tuple[Kind, ...] = ("open", "helper", "label", "article", "several", "joiner", "addition", "pointer")
 _CARRIES_ON: tuple[Kind, ...] = ("joiner", "label", "helper", "past", "hedge")

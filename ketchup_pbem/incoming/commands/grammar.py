@@ -8,15 +8,14 @@ from typing import NamedTuple
 
 from ketchup_pbem import tokens as references
 from ketchup_pbem.engine import Cards
-from ketchup_pbem.incoming import commands as c
-from ketchup_pbem.incoming.commands import Command
 from ketchup_pbem.incoming.commands.arguments import with_arguments
 from ketchup_pbem.incoming.commands.sentences import ARROW, only_move, sentences
 from ketchup_pbem.incoming.commands.talk import parse_say
-from ketchup_pbem.incoming.commands.vocabulary import key, language_names, of_kind, section
 from ketchup_pbem.incoming.commands.words import COLON, COMMA, PICTURE, QUESTION, STOP, Token, tokens
-from ketchup_pbem.incoming.message.lines import fold
-from ketchup_pbem.text import one_line
+from ketchup_pbem.languages.vocabulary import key, language_names, of_kind, section
+from ketchup_pbem.model import commands as c
+from ketchup_pbem.model.commands import Command
+from ketchup_pbem.text import fold, one_line
 
 LONGEST = 600  # Five decorated addresses fit. Only table talk may be longer.
 COMMANDS: dict[str, Command] = {

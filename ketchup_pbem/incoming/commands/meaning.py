@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming.commands import Command, Play, Resign, Say, Undo, answers, moves, verdicts
+from ketchup_pbem.incoming.commands import answers, moves, verdicts
 from ketchup_pbem.incoming.commands.grammar import Parsed, as_typed, parse_line, plain_move
 from ketchup_pbem.incoming.commands.passages import Passage, passages
 from ketchup_pbem.incoming.commands.sentences import Sentence
 from ketchup_pbem.incoming.message.limits import MAX_COMMANDS, OverLimit
 from ketchup_pbem.incoming.message.lines import Line
+from ketchup_pbem.model.commands import Command, Play, Resign, Say, Undo
 from ketchup_pbem.text import one_line
 
 # With several doubts, the question is about the first that was typed of the first of these kinds.

@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
-from ketchup_pbem.incoming.commands import New, dates
-from ketchup_pbem.incoming.commands.vocabulary import in_language_of, key, of_kind, section
+from ketchup_pbem.languages.vocabulary import in_language_of, key, of_kind, section
+from ketchup_pbem.model import dates
+from ketchup_pbem.model.commands import New
 from ketchup_pbem.text import ADDRESS
 
 SHORT_GAME = 20

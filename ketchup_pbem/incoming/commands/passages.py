@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from ketchup_pbem.incoming.commands import Ask, Back, Stop, Undo, YesNo
 from ketchup_pbem.incoming.commands.grammar import Parsed, named_game, one_game_each, other_than_a_move
 from ketchup_pbem.incoming.commands.sentences import LINE_END, PLEASANT, Sentence, sentences
-from ketchup_pbem.incoming.commands.vocabulary import key
 from ketchup_pbem.incoming.commands.words import COMMA, MOST_WORDS, STOP
 from ketchup_pbem.incoming.message.limits import OverLimit
-from ketchup_pbem.incoming.message.lines import Line, fold
+from ketchup_pbem.incoming.message.lines import Line
+from ketchup_pbem.languages.vocabulary import key
+from ketchup_pbem.model.commands import Ask, Back, Stop, Undo, YesNo
+from ketchup_pbem.text import fold
 
 _SENTENCE_AS_WORDS = 3  # What a sentence costs to weigh, beyond its words.
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from ketchup_pbem.engine import Cards
 from ketchup_pbem.incoming.commands.cards import HAND, Group, groups, word_at
-from ketchup_pbem.incoming.commands.vocabulary import Kind
 from ketchup_pbem.incoming.commands.words import COLON, PICTURE, QUESTION, STOP, Word, words
+from ketchup_pbem.languages.vocabulary import Kind
 
 ARROW = "→"
 LINE_END = ""

@@ -3,11 +3,11 @@
 import re
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming.commands import Say
 from ketchup_pbem.incoming.commands.sentences import PLEASANT, sentences
-from ketchup_pbem.incoming.commands.vocabulary import key, of_kind, section
 from ketchup_pbem.incoming.commands.words import QUESTION
-from ketchup_pbem.incoming.message.lines import fold
+from ketchup_pbem.languages.vocabulary import key, of_kind, section
+from ketchup_pbem.model.commands import Say
+from ketchup_pbem.text import fold
 
 _FIRST_WORD = re.compile(
     r"(?i)[\s\ufeff\u200b]*+(?:p\.?s\.?:?\s++)?(?:please\s++)?(?P<slash>/)?(?P<word>[^\W\d]++)(?P<colon>\s*+:|\s++-\s)?"

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from ketchup_pbem.incoming import commands as c
-from ketchup_pbem.incoming.commands import Command, answers, context, words
+from ketchup_pbem.incoming.commands import answers, context, words
 from ketchup_pbem.incoming.commands.grammar import Parsed, as_typed, other_than_a_move
 from ketchup_pbem.incoming.commands.passages import Passage
 from ketchup_pbem.incoming.commands.sentences import TAKING_BACK, Sentence
-from ketchup_pbem.incoming.commands.vocabulary import key, of_kind
 from ketchup_pbem.incoming.commands.withdrawals import is_an_outcry, is_withdrawn
 from ketchup_pbem.incoming.message.limits import MAX_COMMANDS, OverLimit
+from ketchup_pbem.languages.vocabulary import key, of_kind
+from ketchup_pbem.model import commands as c
+from ketchup_pbem.model.commands import Command
 
 GRAVE = (c.Resign, c.Stop, c.Remove, c.Leave)
 _LONGEST_PHRASE = 8  # Words.

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from ketchup_pbem.incoming.commands.vocabulary import Kind, key, lexicon, of_kind
 from ketchup_pbem.incoming.message.limits import OverLimit
+from ketchup_pbem.languages.vocabulary import Kind, key, lexicon, of_kind
 
 # The marks that stand for punctuation and pictures. Any other sign is a word that nobody knows.
 STOP, QUESTION, COLON, COMMA, PICTURE = ".", "?", ":", ",", "☺"

@@ -1,19 +1,15 @@
 """A text part as the lines that were written, with the damage of transport undone."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from ketchup_pbem import tokens
-from ketchup_pbem.text import PICTURE_PLACE, STROKES
+from ketchup_pbem.text import INVISIBLE, STROKES
 
 LONE_CARD = re.compile(r"(?<![\w./:-])[3-7](?![\w/:-]|\.\d)")
-_INVISIBLE = re.compile(
-    f"[\x00-\x08\x0e-\x1b\x7f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff{PICTURE_PLACE}]"
-)
 _STRUCK_CHARACTER = re.compile(f".[{STROKES}]++")
 # Emacs marks with "Ann> ". GroupWise's ">>> ADDRESS DATE >>>" is a header, over a quote with no marks.
 _QUOTE_MARK = re.compile(r"(?!>>> .{1,200}@.{9,99} >>>$)[>|│＞»]|&gt;|[^\W\d]{1,12}> ")
@@ -65,7 +61,7 @@ class Clues(NamedTuple):
 
 def split(text: str, wrapped: bool) -> list[str]:
     """The lines of `text`, stripped. Our marks are each back on one line, as is a quoted line that was `wrapped`."""
-    text = _INVISIBLE.sub("", text)
+    text = INVISIBLE.sub("", text)
     if any(stroke in text for stroke in STROKES):
         text = _STRUCK_CHARACTER.sub("", text)
     encoded = _ENCODED_MARK.search(text)
@@ -143,12 +139,3 @@ def runs_on(before: str, line: str) -> bool:
     if len(before) > _WIDEST or len(before) < 40 or not (before[-1].isalnum() or before[-1] == ","):
         return False
     return len(before) + 1 + len(line.partition(" ")[0]) > _NARROWEST
-
-
-def fold(line: str) -> str:
-    """`line` with single plain spaces, ASCII digits and no look-alike forms."""
-    if not line.isascii():
-        line = unicodedata.normalize("NFKC", _INVISIBLE.sub("", line).replace("´", "'"))
-        line = "".join(str(unicodedata.digit(c, c)) for c in line if c not in "\ufe0f\u20e3\u200c\u200d")
-        line = line.translate(str.maketrans("’‘“”„–—−×、،。", '\'\'"""---x,,.'))
-    return " ".join(line.split())

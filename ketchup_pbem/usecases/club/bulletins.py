@@ -5,9 +5,10 @@ from datetime import timedelta
 
 from sqlmodel import col, select
 
-from ketchup_pbem.outgoing import Draft, Note, Section
+from ketchup_pbem.model.notes import Note, Section
+from ketchup_pbem.model.states import Kind, Stage
+from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.club import Tournament
-from ketchup_pbem.store.states import Kind, Stage
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.club.scoring import Score
 from ketchup_pbem.usecases.club.season import Season, load

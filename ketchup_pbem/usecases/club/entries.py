@@ -1,7 +1,7 @@
 """Entering a tournament, and leaving it."""
 
+from ketchup_pbem.model.states import RUNNING, Stage
 from ketchup_pbem.store.club import Entry
-from ketchup_pbem.store.states import RUNNING, Stage
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.club.season import LIVE, Season, load
 from ketchup_pbem.usecases.core.work import Work

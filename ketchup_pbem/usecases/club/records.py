@@ -10,7 +10,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import col
 
 from ketchup_pbem import engine
-from ketchup_pbem.store.states import Status
+from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Game, Player, Seat
 from ketchup_pbem.usecases.core.match import BOT_NAMES, cards_of
 from ketchup_pbem.usecases.core.work import Work

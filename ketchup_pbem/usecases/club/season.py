@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from sqlmodel import col, select
 
+from ketchup_pbem.model.states import Stage
 from ketchup_pbem.store.club import Entry, Fixture, Tournament
-from ketchup_pbem.store.states import Stage
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.club import scoring
 from ketchup_pbem.usecases.core.work import Work

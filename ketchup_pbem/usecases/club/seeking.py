@@ -5,9 +5,10 @@ from datetime import timedelta
 from sqlmodel import col, select
 
 from ketchup_pbem.engine.position import PLAYERS
-from ketchup_pbem.outgoing import Draft, Note
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import Kind
+from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.club import Seeker
-from ketchup_pbem.store.states import Kind
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work

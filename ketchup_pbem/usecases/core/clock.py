@@ -9,9 +9,10 @@ from datetime import datetime, timedelta
 
 from sqlmodel import select
 
-from ketchup_pbem.store.states import Delivery
+from ketchup_pbem.model.quiet_hours import QuietHours
+from ketchup_pbem.model.states import Delivery
 from ketchup_pbem.store.tables import Game, Letter, Player
-from ketchup_pbem.usecases.core.rhythm import QuietHours
+from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.work import Work
 
 TIME_TO_ANSWER = timedelta(hours=1)  # After we have asked what a mail meant
@@ -71,7 +72,7 @@ def start(work: Work, game: Game, player: Player, turn_letter: str) -> Schedule:
     """Start the clock with the letter that has this token."""
     game.turn_letter, game.reminder_letter, game.warned = turn_letter, None, False
     if not _is_drawn_out(work, game):
-        game.quiet = QuietHours.of(work, player).stored
+        game.quiet = people.quiet_hours_of(work, player).stored
     if player.daily_at:
         skip_reminders(game)
     times = plan(game, work.now, work.now)
@@ -81,14 +82,18 @@ def start(work: Work, game: Game, player: Player, turn_letter: str) -> Schedule:
 
 def start_daily(work: Work, game: Game, player: Player, daily_letter: str) -> None:
     """As `start`, for a turn that has waited for the player's daily mail."""
-    game.had_daily, game.time_left, game.quiet = True, _time_after_daily(game), QuietHours.of(work, player).stored
+    game.had_daily, game.time_left, game.quiet = (
+        True,
+        _time_after_daily(game),
+        people.quiet_hours_of(work, player).stored,
+    )
     start(work, game, player, daily_letter)
 
 
 def deadline_after_daily(work: Work, game: Game, player: Player, daily_due: datetime) -> datetime | None:
     """The earliest deadline of a turn that still waits for the daily mail."""
     left = _time_after_daily(game)
-    return QuietHours.of(work, player).put_off(daily_due + timedelta(seconds=left)) if left else None
+    return people.quiet_hours_of(work, player).put_off(daily_due + timedelta(seconds=left)) if left else None
 
 
 def skip_reminders(game: Game) -> None:
@@ -102,7 +107,7 @@ def retime(work: Work, game: Game, player: Player) -> bool:
     The clock keeps the old ones if the new would leave no time to move, or would stretch a turn whose own time is up.
     """
     kept, before = game.quiet, schedule(work, game)
-    game.quiet = QuietHours.of(work, player).stored
+    game.quiet = people.quiet_hours_of(work, player).stored
     old, new, sooner = before.deadline, schedule(work, game).deadline, False
     if old and new:
         allowed = timedelta(seconds=game.time_left or game.deadline or 0)
@@ -118,7 +123,7 @@ def retime(work: Work, game: Game, player: Player) -> bool:
 def after_absence(work: Work, game: Game, player: Player, absence: timedelta) -> None:
     """After a day or more, the stopped clock follows the player's settings afresh. A shorter absence buys no time."""
     if absence >= timedelta(days=1):
-        game.had_daily, game.quiet = False, QuietHours.of(work, player).stored
+        game.had_daily, game.quiet = False, people.quiet_hours_of(work, player).stored
     elif player.daily_at and work.now > game.waiting_since + timedelta(days=1):  # The absence has made it miss one.
         game.had_daily = True
 

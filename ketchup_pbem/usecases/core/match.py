@@ -7,9 +7,9 @@ from functools import lru_cache
 from sqlmodel import Session, bindparam, col, select
 
 from ketchup_pbem import engine
-from ketchup_pbem.outgoing import Note, Section
+from ketchup_pbem.model.notes import Note, Section
+from ketchup_pbem.model.states import RUNNING, Status
 from ketchup_pbem.store.loading import Loader
-from ketchup_pbem.store.states import RUNNING, Status
 from ketchup_pbem.store.tables import Game, Player, Seat
 from ketchup_pbem.text import guess_name
 
@@ -103,7 +103,7 @@ class Match:
         player = self.player(seat)
         return player is not None and player.gets_mail and not seat.resigned and seat.misses < MISSES_ALLOWED
 
-    def held(self, seat: Seat) -> bool:
+    def bot_plays_for(self, seat: Seat) -> bool:
         """Whether a bot plays this seat for its person."""
         player = self.player(seat)
         if player is None or not self.present(seat):

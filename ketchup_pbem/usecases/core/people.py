@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from sqlalchemy.orm import aliased
 from sqlmodel import col, delete, select, update
@@ -11,6 +13,7 @@ from sqlmodel.sql.expression import SelectOfScalar
 from ketchup_pbem import languages
 from ketchup_pbem.bots import LEVELS
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.model.quiet_hours import QuietHours, next_time
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.store.tables import Alias, Game, Player, Seat
 from ketchup_pbem.text import NAME_LENGTH, as_name, guess_name, one_line
@@ -192,3 +195,20 @@ def played_with(player: Player) -> SelectOfScalar[Any]:
         .join(Game, col(Game.id) == Seat.game_id)
         .where(mine.player_id == player.id, Seat.player_id != player.id, col(Game.dealt).is_(True))
     )
+
+
+def zone_of(work: Work, player: Player) -> ZoneInfo:
+    return ZoneInfo(player.zone or work.config.service.timezone)
+
+
+def next_daily(work: Work, player: Player) -> datetime | None:
+    """When the player's next daily mail is due. None if they get none."""
+    if player.daily_at is None:
+        return None
+    return next_time(player.daily_at, zone_of(work, player), quiet_hours_of(work, player), work.now)
+
+
+def quiet_hours_of(work: Work, player: Player) -> QuietHours:
+    if player.quiet_from is None or player.quiet_until is None:
+        return QuietHours()
+    return QuietHours(player.quiet_from, player.quiet_until, zone_of(work, player))

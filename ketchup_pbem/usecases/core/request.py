@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import Enum, auto
 from typing import Any
 
-from ketchup_pbem.outgoing import Note, Section
+from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.store.tables import Player, Question, Token
 
 

@@ -11,11 +11,12 @@ from sqlmodel import Session, col, insert, select, update
 
 from ketchup_pbem.config import Config
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.outgoing import Draft, Note, Press
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import CURRENT, UNSENT, Asked, Delivery, Kind, Status
+from ketchup_pbem.outgoing import Draft, Renderer
 from ketchup_pbem.store.prepared import Prepared, write_changes
-from ketchup_pbem.store.states import CURRENT, UNSENT, Asked, Delivery, Kind, Status
 from ketchup_pbem.store.tables import Alert, Event, Game, Letter, Player, Question, Seat, Token
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match, load
 from ketchup_pbem.usecases.core.request import Answer, Refused
 
@@ -28,7 +29,7 @@ class Work:
     # The session's own, without the cost of a savepoint. Write through it only what no refusal has to take back.
     connection: Connection
     config: Config
-    press: Press
+    renderer: Renderer
     token_key: bytes
     now: datetime
     actor: Player | None = None  # The player whose mail is being handled

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ketchup_pbem.bots import hard
 from ketchup_pbem.engine import VALUES, Cards, View, lay
-from ketchup_pbem.outgoing import Note
-from ketchup_pbem.outgoing.outlook import Choice, choices
+from ketchup_pbem.model.card_counting import Choice, choices
+from ketchup_pbem.model.notes import Note
 
 
 class Advice(NamedTuple):

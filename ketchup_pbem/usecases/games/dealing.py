@@ -11,8 +11,8 @@ from sqlmodel import func, select
 
 from ketchup_pbem import engine
 from ketchup_pbem.config.schema import Games
+from ketchup_pbem.model.states import Status
 from ketchup_pbem.store import memos
-from ketchup_pbem.store.states import Status
 from ketchup_pbem.store.tables import Game, Memo, Player, Seat
 from ketchup_pbem.usecases.core.match import Match, digits_of
 from ketchup_pbem.usecases.core.work import Work

@@ -4,10 +4,10 @@ from datetime import datetime, timedelta
 
 from sqlmodel import col, select
 
-from ketchup_pbem.outgoing import Note
-from ketchup_pbem.store.states import Delivery, Kind
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import Delivery, Kind
 from ketchup_pbem.store.tables import Letter, Seat
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import dealing, status
@@ -88,4 +88,4 @@ def _deal_or_call_off(work: Work, match: Match) -> None:
     if len(remaining) < 2 or not any(seat.player_id for seat in remaining):
         status.cancel(work, match, by_host=False)
     elif all(seat.accepted for seat in remaining):
-        dealing.deal(work, match, draw_seats=not match.game.keep_order)
+        dealing.deal(work, match, draw_seats=not match.game.is_rematch)

@@ -3,11 +3,11 @@
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from ketchup_pbem.incoming.commands.dates import parse_when
-from ketchup_pbem.store.states import RUNNING
+from ketchup_pbem.model.dates import parse_when
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.states import RUNNING
 from ketchup_pbem.store.tables import Player, Seat
 from ketchup_pbem.usecases.core import clock
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations, takebacks

@@ -5,10 +5,10 @@ from collections import Counter
 from sqlmodel import col, or_, select
 
 from ketchup_pbem import engine
-from ketchup_pbem.outgoing import Rating
-from ketchup_pbem.outgoing.story import places
+from ketchup_pbem.model.board import Rating
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.story import places
 from ketchup_pbem.store.tables import Event, Player, Seat
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.people import played_with
 from ketchup_pbem.usecases.core.work import Work

@@ -4,10 +4,10 @@ from datetime import timedelta
 from typing import Literal
 
 from ketchup_pbem import engine
-from ketchup_pbem.store.states import Status
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core import clock
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import ratings, takebacks

@@ -7,12 +7,12 @@ from datetime import timedelta
 
 from sqlmodel import col, update
 
-from ketchup_pbem.incoming.commands import Command
-from ketchup_pbem.outgoing import Note
-from ketchup_pbem.store.states import Asked
+from ketchup_pbem.model.commands import Command
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import Asked
 from ketchup_pbem.store.tables import Player, Question, Seat, Token
 from ketchup_pbem.usecases.core import clock
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request
 from ketchup_pbem.usecases.core.work import Work

@@ -4,10 +4,10 @@ from random import SystemRandom
 
 from ketchup_pbem import bots, engine
 from ketchup_pbem.bots.orders import by_order, still_best
-from ketchup_pbem.store.states import By, Status
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.states import By, Status
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core import clock
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match, cards_of, digits_of
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import status, takebacks
@@ -55,7 +55,7 @@ def advance(work: Work, match: Match) -> None:
             make_move(work, match, seat, _bot_move(match, seat, seat.bot), By.BOT)
         elif standing := _standing_move(match, seat):  # What the player chose comes before any stand-in.
             make_move(work, match, seat, *standing)
-        elif match.held(seat):
+        elif match.bot_plays_for(seat):
             make_move(work, match, seat, _bot_move(match, seat, "normal"), By.STAND_IN)
         else:
             return

@@ -3,8 +3,9 @@
 from sqlmodel import col, select
 
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.outgoing import Draft, Note, Section
-from ketchup_pbem.store.states import Kind
+from ketchup_pbem.model.notes import Note, Section
+from ketchup_pbem.model.states import Kind
+from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.text import for_others
 from ketchup_pbem.usecases.club.season import load

@@ -4,14 +4,14 @@ from collections import defaultdict
 
 from sqlmodel import col, delete, func, select, update
 
-from ketchup_pbem.outgoing import Note
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import RUNNING, UNSENT, Stage, Status
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.club import Entry, Tournament, Watcher
-from ketchup_pbem.store.states import RUNNING, UNSENT, Stage, Status
 from ketchup_pbem.store.tables import Alias, Event, Game, Letter, Memo, Player, Seat
 from ketchup_pbem.usecases.club import entries, season
 from ketchup_pbem.usecases.core import people
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations, presence
 from ketchup_pbem.usecases.host import forgetting

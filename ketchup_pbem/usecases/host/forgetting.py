@@ -6,13 +6,13 @@ from sqlmodel import col, delete, or_, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
 from ketchup_pbem.incoming import searchable_text
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.states import UNSENT, Asked, Delivery, Handling, Kind
 from ketchup_pbem.store.club import Entry, Seeker, Watcher
-from ketchup_pbem.store.states import UNSENT, Asked, Delivery, Handling, Kind
 from ketchup_pbem.store.tables import Alert, Alias, Arrival, Event, Letter, Player, Question, Seat, Token
 from ketchup_pbem.usecases.club import entries
 from ketchup_pbem.usecases.club.season import LIVE, entered_by
 from ketchup_pbem.usecases.core import people
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import presence
 from ketchup_pbem.usecases.letters import rewriting

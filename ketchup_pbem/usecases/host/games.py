@@ -4,12 +4,12 @@ from sqlmodel import col, delete
 
 from ketchup_pbem import engine
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.outgoing import Note
-from ketchup_pbem.store.states import CURRENT, RUNNING, By, Status
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import CURRENT, RUNNING, By, Status
 from ketchup_pbem.store.tables import Player, Seat, Token
 from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core import people
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import dealing, status, takebacks, turns

@@ -3,8 +3,8 @@
 from sqlmodel import col, delete, update
 
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.outgoing import Note
-from ketchup_pbem.store.states import UNSENT, Delivery
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import UNSENT, Delivery
 from ketchup_pbem.store.tables import (
     Alias,
     Letter,

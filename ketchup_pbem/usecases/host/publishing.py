@@ -5,31 +5,31 @@ from collections import defaultdict
 from sqlmodel import col, func, select
 
 from ketchup_pbem import engine
-from ketchup_pbem.outgoing import site
-from ketchup_pbem.outgoing.story import places
+from ketchup_pbem.model import pages
+from ketchup_pbem.model.states import Stage, Status
+from ketchup_pbem.model.story import places
 from ketchup_pbem.store.club import Tournament
-from ketchup_pbem.store.states import Stage, Status
 from ketchup_pbem.store.tables import Game, Player, Seat
 from ketchup_pbem.usecases.club.season import in_stage, load
 from ketchup_pbem.usecases.core.work import Work
 
 
-def seasons(work: Work) -> list[site.Season]:
+def seasons(work: Work) -> list[pages.Season]:
     found = []
     for tournament in in_stage(work, Stage.PLAYING, Stage.FINISHED):
         season = load(work, tournament.id)
         divisions = [
             [
-                site.Placing(row.place, _name(season.players[row.player]), row.played, float(row.points), row.cards)
+                pages.Placing(row.place, _name(season.players[row.player]), row.played, float(row.points), row.cards)
                 for row in table
             ]
             for table in season.standings().values()
         ]
-        found.append(site.Season(tournament.name, tournament.stage is Stage.FINISHED, divisions))
+        found.append(pages.Season(tournament.name, tournament.stage is Stage.FINISHED, divisions))
     return found
 
 
-def careers(work: Work) -> list[site.Career]:
+def careers(work: Work) -> list[pages.Career]:
     if not work.config.service.ratings:
         return []
     steps = (
@@ -39,15 +39,15 @@ def careers(work: Work) -> list[site.Career]:
         .where(col(Player.listed), col(Seat.rating_after).is_not(None))
         .order_by(col(Game.ended_at), col(Game.id))
     )
-    found: dict[int, site.Career] = {}
+    found: dict[int, pages.Career] = {}
     for player, game, seat in work.session.exec(steps):
         if name := _name(player):
-            career = found.setdefault(player.id, site.Career(name, [(game.created_at, seat.rating_before or 0)]))
+            career = found.setdefault(player.id, pages.Career(name, [(game.created_at, seat.rating_before or 0)]))
             career.ratings.append((game.ended_at or game.waiting_since, seat.rating_after or 0))
     return sorted(found.values(), key=lambda career: -career.ratings[-1][1])
 
 
-def replays(work: Work) -> list[site.Replay]:
+def replays(work: Work) -> list[pages.Replay]:
     """Of every finished game, the latest first."""
     tournaments = defaultdict(str, work.session.exec(select(Tournament.id, Tournament.name)).all())
     finished = select(Game.id).where(Game.status == Status.FINISHED)
@@ -61,7 +61,7 @@ def replays(work: Work) -> list[site.Replay]:
             for seat, name in zip(match.seats, match.names(), strict=True)
         )
         ended, tournament = game.ended_at or game.waiting_since, tournaments[game.tournament_id or 0]
-        found.append(site.Replay(game.id, ended, names, tuple(places(view)), view.turns, tournament))
+        found.append(pages.Replay(game.id, ended, names, tuple(places(view)), view.turns, tournament))
     return found
 
 

@@ -5,12 +5,12 @@ from random import SystemRandom
 from sqlmodel import col, delete, select, update
 
 from ketchup_pbem.engine.position import redeal
-from ketchup_pbem.outgoing import Note
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import CURRENT, UNSENT, Delivery, Kind, Status
 from ketchup_pbem.store import memos
-from ketchup_pbem.store.states import CURRENT, UNSENT, Delivery, Kind, Status
 from ketchup_pbem.store.tables import Game, Letter, Memo, Player, Question, Token
 from ketchup_pbem.usecases.club import seeking
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import digits_of
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations, status, turns

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.incoming.commands import Join, Leave
 from ketchup_pbem.incoming.commands.grammar import parse_line
-from ketchup_pbem.outgoing import Draft, Note
+from ketchup_pbem.model.commands import Join, Leave
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import RUNNING, Kind, Stage
+from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.club import Fixture, Tournament
 from ketchup_pbem.store.database import lock_people
-from ketchup_pbem.store.states import RUNNING, Kind, Stage
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.text import for_others, one_line
 from ketchup_pbem.usecases.club import bulletins, entries, schedule, scoring

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from ketchup_pbem.outgoing import Draft, Line, Note, Summary
+from ketchup_pbem.model.board import Line
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.outgoing import Draft, Summary
 from ketchup_pbem.store.tables import Player, Seat
-from ketchup_pbem.usecases.core import caps, clock, rhythm
+from ketchup_pbem.usecases.core import caps, clock, people
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import pace
+from ketchup_pbem.usecases.games import daily_schedule
 from ketchup_pbem.usecases.letters import drafting, kinds, showing
 from ketchup_pbem.usecases.letters.posting import issue_token, post
 
@@ -29,22 +31,22 @@ class _Item:
 
 def send(work: Work, player: Player) -> str | None:
     """Write the player's daily mail, if it is due and has anything to tell. Returns a line for the log."""
-    places = pace.in_daily(work, player)
+    places = daily_schedule.in_daily(work, player)
     due = [seat for _, seat in places if seat.daily_due and seat.daily_due <= work.now]
     if not due:  # Another process was here first.
         return None
     items = [
         _item(work, match, seat, player)
         for match, seat in places
-        if player.gets_mail and (pace.awaits(match, seat, player) or seat.told < match.game.events)
+        if player.gets_mail and (daily_schedule.awaits(match, seat, player) or seat.told < match.game.events)
     ]
     if later := _better_moment(work, player, items):
         for seat in due:
             seat.daily_due = later
         return None
     for match, seat in places:
-        goes_on = player.gets_mail and pace.awaits(match, seat, player)
-        seat.daily_due = rhythm.next_daily(work, player) if goes_on else None
+        goes_on = player.gets_mail and daily_schedule.awaits(match, seat, player)
+        seat.daily_due = people.next_daily(work, player) if goes_on else None
     rest = sorted(items, key=lambda item: (not item.waits, not item.is_new))
     while rest:
         count = _write(work, player, rest)
@@ -57,7 +59,7 @@ def send(work: Work, player: Player) -> str | None:
 
 def _item(work: Work, match: Match, seat: Seat, player: Player) -> _Item:
     news = showing.news(work, match, showing.events(work, match, seat.news_from), seat, player)
-    waits = pace.awaits(match, seat, player)
+    waits = daily_schedule.awaits(match, seat, player)
     return _Item(match, seat, news, waits, waits and not match.game.turn_letter)
 
 
@@ -68,7 +70,7 @@ def _better_moment(work: Work, player: Player, items: list[_Item]) -> datetime |
     is_new = any(item.is_new for item in items)
     if close := [deadline for deadline in deadlines if abs(deadline - work.now) < _TOO_CLOSE]:
         return max(min(close), work.now + timedelta(minutes=1))
-    morning = rhythm.QuietHours.of(work, player).put_off(work.now)
+    morning = people.quiet_hours_of(work, player).put_off(work.now)
     return morning if morning > work.now and not is_new else None  # A new turn is no reminder, and the table waits.
 
 

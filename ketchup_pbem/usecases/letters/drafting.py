@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from ketchup_pbem.outgoing import Draft, Note, Summary
-from ketchup_pbem.store.states import Asked
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import Asked
+from ketchup_pbem.outgoing import Draft, Summary
 from ketchup_pbem.store.tables import Player, Question, Seat
 from ketchup_pbem.usecases.club import bulletins
 from ketchup_pbem.usecases.core import clock
@@ -27,7 +28,7 @@ def invitation(match: Match, seat: Seat) -> Note:
         {
             "asker": asker.name if asker else None,
             "others": match.company(seat),
-            "rematch": game.keep_order,
+            "rematch": game.is_rematch,
             "deadline": timedelta(seconds=game.deadline) if game.deadline else None,
             "first_to": game.first_to,
             "expires": game.lapses_at,

@@ -1,8 +1,9 @@
 """The sections that answer `hint`, `review` and `stats`."""
 
 from ketchup_pbem import engine
-from ketchup_pbem.outgoing import Draft, Note, Section
-from ketchup_pbem.outgoing.outlook import choices
+from ketchup_pbem.model.card_counting import choices
+from ketchup_pbem.model.notes import Note, Section
+from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.tables import Player, Seat
 from ketchup_pbem.usecases.club import records
 from ketchup_pbem.usecases.core.match import Match

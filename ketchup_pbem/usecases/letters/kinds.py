@@ -1,6 +1,6 @@
 """Which kind a letter is, for its X-Ketchup-Mail header. Pure functions."""
 
-from ketchup_pbem.store.states import Kind, Status
+from ketchup_pbem.model.states import Kind, Status
 from ketchup_pbem.usecases.core.request import Answer
 
 

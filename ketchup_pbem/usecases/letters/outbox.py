@@ -9,8 +9,8 @@ from sqlalchemy.orm import aliased
 from sqlmodel import bindparam, col, exists, func, select, update
 
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.model.states import UNSENT, Delivery, Kind
 from ketchup_pbem.store.prepared import Prepared
-from ketchup_pbem.store.states import UNSENT, Delivery, Kind
 from ketchup_pbem.store.tables import Letter, Memo, Player
 from ketchup_pbem.usecases.core.work import Work
 

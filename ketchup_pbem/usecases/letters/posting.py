@@ -3,8 +3,8 @@
 from sqlmodel import col, update
 
 from ketchup_pbem import signing
+from ketchup_pbem.model.states import Delivery, Kind
 from ketchup_pbem.outgoing import Draft
-from ketchup_pbem.store.states import Delivery, Kind
 from ketchup_pbem.store.tables import Letter, Player, Question
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.match import Match
@@ -46,7 +46,7 @@ def post(work: Work, player: Player, draft: Draft, match: Match | None = None, r
             "urgent": draft.kind in (Kind.REMINDER, Kind.DAILY) or bool(draft.board and draft.board.my_turn),
             "routine": routine,
             "created_at": work.now,
-            "raw": work.press.letter(draft, work.now),
+            "raw": work.renderer.letter(draft, work.now),
         }
     )
 
@@ -55,13 +55,16 @@ def _place_in_thread(work: Work, player: Player, draft: Draft, match: Match | No
     seat = match.seat_of(player) if match else None
     if match and seat is None and draft.board:  # A spectator
         draft.game, draft.thread = match.game.id, f"{match.game.thread}.{player.id}"
-        draft.subject = work.press.subject(match.names()[0], list(match.names()[1:]), match.game.id, draft.language)
+        draft.subject = work.renderer.subject(match.names()[0], list(match.names()[1:]), match.game.id, draft.language)
         return
     if match is None or seat is None:
-        draft.thread, draft.subject = f"player.{player.id}", work.press.subject(player.name, [], None, draft.language)
+        draft.thread, draft.subject = (
+            f"player.{player.id}",
+            work.renderer.subject(player.name, [], None, draft.language),
+        )
         return
     if seat.subject is None:
-        seat.subject = work.press.subject(player.name, match.company(seat), match.game.id, draft.language)
+        seat.subject = work.renderer.subject(player.name, match.company(seat), match.game.id, draft.language)
     draft.game, draft.thread, draft.subject = match.game.id, f"{match.game.thread}.{player.id}", seat.subject
 
 

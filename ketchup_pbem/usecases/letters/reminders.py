@@ -1,7 +1,8 @@
 """The letter that reminds a player of the games that wait for them."""
 
-from ketchup_pbem.outgoing import Draft, Note
-from ketchup_pbem.store.states import Kind, Status
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import Kind, Status
+from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.tables import Player, Seat
 from ketchup_pbem.usecases.core import clock
 from ketchup_pbem.usecases.core.match import Match

@@ -6,9 +6,10 @@ from typing import Any
 from sqlmodel import col, select
 
 from ketchup_pbem import languages
-from ketchup_pbem.outgoing import Draft, Note, Section
+from ketchup_pbem.model.notes import Note, Section
+from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.tables import Alias, Player
-from ketchup_pbem.usecases.core import people, rhythm
+from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.request import Answer
 from ketchup_pbem.usecases.core.work import Work
 
@@ -21,7 +22,7 @@ def add(work: Work, draft: Draft, player: Player, answer: Answer) -> None:
         head: list[Note | str] = [Note("settings_now"), Note("settings_change")]
         draft.sections.append(Section(Note("settings_title"), head=head, rows=list(_rows(work, player))))
     if any(note.code in ("quiet_set", "daily_set") for note in answer.notes):
-        quiet = rhythm.QuietHours.of(work, player)
+        quiet = people.quiet_hours_of(work, player)
         if player.daily_at is not None and quiet.includes(player.daily_at):
             draft.notes.append(Note("daily_after_quiet", {"end": f"{quiet.end:%H:%M}"}))
         if not player.zone:
@@ -29,8 +30,8 @@ def add(work: Work, draft: Draft, player: Player, answer: Answer) -> None:
 
 
 def _rows(work: Work, player: Player) -> Iterator[_Row]:
-    language, zone = people.language_of(work, player), rhythm.zone_of(work, player).key
-    mail, quiet = player.mail or work.config.games.mail, rhythm.QuietHours.of(work, player)
+    language, zone = people.language_of(work, player), people.zone_of(work, player).key
+    mail, quiet = player.mail or work.config.games.mail, people.quiet_hours_of(work, player)
     yield _row("setting_name", ["name Jo"], name=player.name)
     yield _row("setting_language", [f"language {code}" for code in languages.available() if code != language])
     yield _row("setting_zone", ["timezone Paris" if zone == "Europe/London" else "timezone London"], zone=zone)

@@ -8,17 +8,16 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, select
 from sqlmodel import col
 
-from ketchup_pbem.outgoing import Board, Line
-from ketchup_pbem.outgoing.draft import PROVISIONAL_GAMES
+from ketchup_pbem.model.board import PROVISIONAL_GAMES, Board, Line
+from ketchup_pbem.model.events import SECRET_CHOOSERS, Happened, seen_by_others
+from ketchup_pbem.model.states import RUNNING, By
 from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.prepared import Prepared
-from ketchup_pbem.store.states import RUNNING, By
 from ketchup_pbem.store.tables import Event, Player, Seat
 from ketchup_pbem.usecases.core import clock
-from ketchup_pbem.usecases.core.events import SECRET_CHOOSERS, Happened, seen_by_others
 from ketchup_pbem.usecases.core.match import Match, cards_of
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import pace, ratings
+from ketchup_pbem.usecases.games import daily_schedule, ratings
 
 _REPEATED = 12  # How many lines that were in an earlier mail are shown again.
 
@@ -62,7 +61,7 @@ def in_common(work: Work, match: Match) -> dict[str, Any]:
         "ratings": tuple(map(ratings.change, match.seats)),
         "tournament": work.session.get_one(Tournament, game.tournament_id).name if game.tournament_id else None,
         "provisional": tuple(one is not None and one.rated_games < PROVISIONAL_GAMES for one in people),
-        "rematch": game.keep_order,
+        "rematch": game.is_rematch,
     }
 
 
@@ -78,13 +77,13 @@ def board(
     game, my_turn = match.game, match.is_to_move(seat)
     if my_turn and game.turn_letter and game.deadline and not due:
         due = clock.schedule(work, game).deadline
-    elif seat.daily_due and pace.waits_for_daily(match, seat, player):
+    elif seat.daily_due and daily_schedule.waits_for_daily(match, seat, player):
         due = clock.deadline_after_daily(work, game, player, seat.daily_due)
     return Board(
         view=match.view(seat),
         my_turn=my_turn,
         due=due,
-        held=game.status in RUNNING and not seat.resigned and match.held(seat),
+        bot_plays=game.status in RUNNING and not seat.resigned and match.bot_plays_for(seat),
         order=seat.order,
         queued=cards_of(seat.queued or ""),
         all_mail=wants_all_mail(work, match, player),

@@ -5,11 +5,13 @@ from dataclasses import replace
 from sqlmodel import col, select
 
 from ketchup_pbem import engine
-from ketchup_pbem.outgoing import Board, Draft, Note
+from ketchup_pbem.model.board import Board
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import Kind
+from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.club import Watcher
-from ketchup_pbem.store.states import Kind
 from ketchup_pbem.store.tables import Player
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Answer
 from ketchup_pbem.usecases.core.work import Work

@@ -8,11 +8,11 @@ from datetime import timedelta
 
 from sqlmodel import col, delete, func, select, update
 
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.states import Delivery
 from ketchup_pbem.store import memos
-from ketchup_pbem.store.states import Delivery
 from ketchup_pbem.store.tables import Letter, Memo, Player
 from ketchup_pbem.usecases.core import caps
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations
 from ketchup_pbem.usecases.letters import alerts, blame, rewriting

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ketchup_pbem.outgoing import Draft, Note, Section
-from ketchup_pbem.store.states import Kind, Status
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.notes import Note, Section
+from ketchup_pbem.model.states import Kind, Status
+from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.tables import Player, Seat
-from ketchup_pbem.usecases.core import caps, clock, rhythm
-from ketchup_pbem.usecases.core.events import Happened
+from ketchup_pbem.usecases.core import caps, clock, people
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Answer
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import pace
+from ketchup_pbem.usecases.games import daily_schedule
 from ketchup_pbem.usecases.letters import drafting, kinds, showing, spectators
 from ketchup_pbem.usecases.letters.posting import issue_token, post
 from ketchup_pbem.usecases.letters.routing import Routes, route
@@ -42,7 +43,7 @@ def _write_to_table(work: Work, match: Match, routes: Routes) -> None:
     readers = []
     for seat, player, answer in (each for each in answers if _gets_a_letter(work, match, *each)):
         if player.daily_at and _can_wait(match, seat, player, answer):
-            seat.daily_due = seat.daily_due or rhythm.next_daily(work, player)
+            seat.daily_due = seat.daily_due or people.next_daily(work, player)
         else:
             readers.append((seat, player, answer))
     if readers:
@@ -106,8 +107,10 @@ def _write_to_seat(
     draft.token = issue_token(work, player, match, answer.question if answer else None)
     draft.sections += owed.sections.get(seat.number, ())
     due = None
-    seat.daily_due = (seat.daily_due or rhythm.next_daily(work, player)) if pace.awaits(match, seat, player) else None
-    if asked and not pace.waits_for_daily(match, seat, player):
+    seat.daily_due = (
+        (seat.daily_due or people.next_daily(work, player)) if daily_schedule.awaits(match, seat, player) else None
+    )
+    if asked and not daily_schedule.waits_for_daily(match, seat, player):
         due = clock.start(work, game, player, draft.token).deadline
         caps.answer_again(work, player)
     elif my_turn and game.turn_letter and answer and answer.refusal in _ASKS_WHAT_WAS_MEANT:
@@ -149,7 +152,7 @@ def _write_to_invited(work: Work, match: Match, routes: Routes) -> None:
         draft = Draft(str(kind), player.name, list(match.owed.notes.get(seat.number, ())))
         if is_open:
             draft.question = drafting.invitation(match, seat)
-            draft.topics = set() if match.game.keep_order else {"rules"}
+            draft.topics = set() if match.game.is_rematch else {"rules"}
             if terms := _order_in_force(match, seat):  # Below the question, which says who invites.
                 draft.sections.append(Section(Note("good_to_know"), lines=terms, below=True))
         elif called_off:

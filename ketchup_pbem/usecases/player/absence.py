@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 
 from sqlmodel import update
 
-from ketchup_pbem.incoming.commands import Away, Back, Stop
-from ketchup_pbem.outgoing import Note
-from ketchup_pbem.store.states import RUNNING
+from ketchup_pbem.model.commands import Away, Back, Stop
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import RUNNING
 from ketchup_pbem.store.tables import Player, Question
-from ketchup_pbem.usecases.core import rhythm
+from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, refusal, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import presence
@@ -19,7 +19,7 @@ from ketchup_pbem.usecases.player import places
 def away(work: Work, request: Request, command: Away) -> Answer:
     """Stop the player's clocks. A date that could be either of two days is asked about."""
     player, limit = request.player, work.config.games.max_away
-    zone = rhythm.zone_of(work, player)
+    zone = people.zone_of(work, player)
     readings = presence.readings_of(work, command.when, zone)
     if not readings:
         raise Refused("away_unreadable", typed=command.typed)

@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from sqlmodel import select
 
-from ketchup_pbem.incoming.commands import Remove
-from ketchup_pbem.store.states import Asked
+from ketchup_pbem.model.commands import Remove
+from ketchup_pbem.model.states import Asked
 from ketchup_pbem.store.tables import Alias, Player, Question
 from ketchup_pbem.usecases.core import caps, people
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, tell

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from ketchup_pbem.incoming import commands
-from ketchup_pbem.incoming.commands import Command, Play
-from ketchup_pbem.store.states import Asked
+from ketchup_pbem.model import commands
+from ketchup_pbem.model.commands import Command, Play
+from ketchup_pbem.model.states import Asked
 from ketchup_pbem.store.tables import Question
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, tell
 from ketchup_pbem.usecases.core.work import Work

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlmodel import col, or_, select
 
-from ketchup_pbem.outgoing import Note
+from ketchup_pbem.model.notes import Note
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core import people

@@ -1,7 +1,7 @@
 """`hint`."""
 
-from ketchup_pbem.incoming.commands import Hint
-from ketchup_pbem.usecases.core.events import Happened
+from ketchup_pbem.model.commands import Hint
+from ketchup_pbem.model.events import Happened
 from ketchup_pbem.usecases.core.request import Answer, Move, Refused, Request
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import places

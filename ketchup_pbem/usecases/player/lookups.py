@@ -2,8 +2,8 @@
 
 from sqlmodel import col, select
 
-from ketchup_pbem.incoming.commands import Ask
-from ketchup_pbem.store.states import Status
+from ketchup_pbem.model.commands import Ask
+from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Game, Seat
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where
 from ketchup_pbem.usecases.core.work import Work

@@ -1,8 +1,8 @@
 """Moving: now, next turn, by standing order, or never again."""
 
 from ketchup_pbem import engine
-from ketchup_pbem.incoming.commands import Auto, Next, Play, Resign
-from ketchup_pbem.store.states import By, Status
+from ketchup_pbem.model.commands import Auto, Next, Play, Resign
+from ketchup_pbem.model.states import By, Status
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core.match import Match, digits_of
 from ketchup_pbem.usecases.core.request import Answer, Move, Refused, Request, tell

@@ -7,10 +7,10 @@ from typing import Any
 
 from ketchup_pbem.engine import DECK
 from ketchup_pbem.engine.position import PLAYERS
-from ketchup_pbem.incoming.commands import New, Rematch
-from ketchup_pbem.outgoing import Note
+from ketchup_pbem.model.commands import New, Rematch
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import RUNNING, Asked, Status
 from ketchup_pbem.store.database import lock_people
-from ketchup_pbem.store.states import RUNNING, Asked, Status
 from ketchup_pbem.store.tables import Player, Question
 from ketchup_pbem.usecases.core import caps, people
 from ketchup_pbem.usecases.core.match import Match
@@ -77,7 +77,7 @@ def rematch(work: Work, request: Request, command: Rematch) -> Answer:
     if len(reachable) < 2:
         raise Refused("cannot_invite", word=next(one.name for _, one in old.people() if not one.gets_mail))
     terms = Terms(game.remind, game.deadline, game.first_to, quick=game.quick)
-    game.rematch_id = _invite(work, request.player, list(map(guests.Guest, reachable)), terms, keep_order=True).game.id
+    game.rematch_id = _invite(work, request.player, list(map(guests.Guest, reachable)), terms, is_rematch=True).game.id
     return Answer(where=game.rematch_id)
 
 
@@ -119,7 +119,7 @@ def _start(work: Work, asker: Player, wish: dict[str, Any]) -> Answer:
     return Answer(where=_invite(work, asker, [guests.Guest(asker), *named], terms).game.id)
 
 
-def _invite(work: Work, asker: Player, named: Sequence[guests.Guest], terms: Terms, keep_order: bool = False) -> Match:
+def _invite(work: Work, asker: Player, named: Sequence[guests.Guest], terms: Terms, is_rematch: bool = False) -> Match:
     """Make the game and invite its people. Raises Refused if that would pass a cap."""
     lock_people(work.session)
     invited = [guest for guest in named if guest.who is not asker and not isinstance(guest.who, str)]
@@ -139,13 +139,13 @@ def _invite(work: Work, asker: Player, named: Sequence[guests.Guest], terms: Ter
         if isinstance(entrant, Player):
             words.setdefault(entrant.id, []).extend(filter(None, [typed]))
     match = dealing.create(work, entrants, terms, asker)
-    match.game.keep_order = keep_order
+    match.game.is_rematch = is_rematch
     for seat, player in match.people():
         seat.invited_as = words[player.id]
     if invited:
         invitations.send(work, match)
     else:
-        dealing.deal(work, match, draw_seats=not keep_order)
+        dealing.deal(work, match, draw_seats=not is_rematch)
     return match
 
 

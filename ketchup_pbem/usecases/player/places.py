@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ketchup_pbem.incoming.commands import Command, Play
-from ketchup_pbem.store.states import RUNNING, Status
+from ketchup_pbem.model.commands import Command, Play
+from ketchup_pbem.model.states import RUNNING, Status
 from ketchup_pbem.store.tables import Player, Seat
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Refused, Request, Where

@@ -4,14 +4,14 @@ from dataclasses import replace
 from datetime import time, timedelta
 
 from ketchup_pbem import languages
-from ketchup_pbem.incoming import zones
-from ketchup_pbem.incoming.commands import Language, Mail, Name, Quiet, Timezone
-from ketchup_pbem.outgoing import Note
+from ketchup_pbem.model import quiet_hours, zones
+from ketchup_pbem.model.commands import Language, Listed, Mail, Name, Quiet, Timezone
+from ketchup_pbem.model.notes import Note
 from ketchup_pbem.text import as_name
-from ketchup_pbem.usecases.core import people, rhythm
+from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, refusal, tell
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import pace
+from ketchup_pbem.usecases.games import daily_schedule
 from ketchup_pbem.usecases.player import places
 
 USUAL_DAILY = time(8)
@@ -23,7 +23,7 @@ def set_mail(work: Work, request: Request, command: Mail) -> Answer:
     places.claim(request, player, "mail", command)
     player.mail = command.which
     player.daily_at = (command.at or player.daily_at or USUAL_DAILY) if command.which == "daily" else None
-    pace.adjust(work, player)
+    daily_schedule.adjust(work, player)
     if player.daily_at is None:
         return tell("mail_set", which=command.which)
     return tell("daily_set", at=f"{player.daily_at:%H:%M}")
@@ -31,11 +31,11 @@ def set_mail(work: Work, request: Request, command: Mail) -> Answer:
 
 def set_quiet(work: Work, request: Request, command: Quiet) -> Answer:
     player = request.player
-    if command.hours and not timedelta(0) < rhythm.QuietHours(*command.hours).length <= LONGEST_QUIET:
+    if command.hours and not timedelta(0) < quiet_hours.QuietHours(*command.hours).length <= LONGEST_QUIET:
         raise Refused("quiet_too_long", typed=command.typed, limit=LONGEST_QUIET)
     places.claim(request, player, "quiet", command)
     player.quiet_from, player.quiet_until = command.hours or (None, None)
-    pace.adjust(work, player)
+    daily_schedule.adjust(work, player)
     if command.hours is None:
         return tell("quiet_off")
     begin, end = (f"{each:%H:%M}" for each in command.hours)
@@ -50,7 +50,7 @@ def set_zone(work: Work, request: Request, command: Timezone) -> Answer:
         return replace(refusal("zone_unclear" if choices else "zone_unknown", typed=command.typed), choices=choices)
     places.claim(request, request.player, "timezone", command)
     (request.player.zone,) = found.zones
-    pace.adjust(work, request.player)
+    daily_schedule.adjust(work, request.player)
     return tell("zone_set", now=work.now)
 
 
@@ -73,3 +73,11 @@ def set_name(work: Work, request: Request, command: Name) -> Answer:
     places.claim(request, player, "name", command)
     player.name, player.given_name = name, player.given_name or name
     return tell("name_set", name=name)
+
+
+def set_listed(work: Work, request: Request, command: Listed) -> Answer:
+    if command.on and not request.player.known:
+        raise Refused("club_members_only")
+    places.claim(request, request.player, "listed", command)
+    request.player.listed = command.on
+    return tell("listed_set", on=command.on)

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ketchup_pbem.incoming.commands import YesNo
-from ketchup_pbem.store.states import Asked, Status
+from ketchup_pbem.model.commands import YesNo
+from ketchup_pbem.model.states import Asked, Status
 from ketchup_pbem.store.tables import Question
 from ketchup_pbem.usecases.core.request import Answer, Move, Refused, Request, Where, tell
 from ketchup_pbem.usecases.core.work import Work

@@ -1,8 +1,9 @@
 """The one short answer that someone gets who does not play here."""
 
-from ketchup_pbem.outgoing import Draft, Note
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import Stage
+from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.database import lock_people
-from ketchup_pbem.store.states import Stage
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.club.season import in_stage
 from ketchup_pbem.usecases.core import caps

@@ -3,10 +3,10 @@
 from datetime import timedelta
 
 from ketchup_pbem import leaks
-from ketchup_pbem.incoming.commands import Say
+from ketchup_pbem.model.commands import Say
+from ketchup_pbem.model.events import Happened
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.core import caps
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.request import Answer, Move, Refused, Request, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import places

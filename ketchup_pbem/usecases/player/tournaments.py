@@ -1,9 +1,9 @@
 """A player's tournaments: `join`, `leave` and `standings`."""
 
-from ketchup_pbem.incoming.commands import Join, Leave, Standings
-from ketchup_pbem.outgoing import Note
+from ketchup_pbem.model.commands import Join, Leave, Standings
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import Kind, Stage
 from ketchup_pbem.store.club import Tournament
-from ketchup_pbem.store.states import Kind, Stage
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.club import bulletins, entries
 from ketchup_pbem.usecases.club.season import LIVE, entered_by, in_stage, key_of, load, named

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ketchup_pbem.incoming.commands import Undo
-from ketchup_pbem.store.states import By, Status
+from ketchup_pbem.model.commands import Undo
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.states import By, Status
 from ketchup_pbem.store.tables import Question, Seat
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, tell
 from ketchup_pbem.usecases.core.work import Work
@@ -20,7 +20,7 @@ def ask(work: Work, request: Request, command: Undo) -> Answer:
     match, seat = places.running_place(work, request, command)
     if match.game.tournament_id:
         raise Refused("undo_in_tournament")
-    if match.game.status is Status.PAUSED or match.held(seat):
+    if match.game.status is Status.PAUSED or match.bot_plays_for(seat):
         raise Refused("undo_not_now")
     takebacks.check_mail_is_newer(match, request, command)
     happened = showing.events(work, match)

@@ -3,11 +3,11 @@
 from sqlmodel import col, select
 
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.incoming.commands import Spectators, Watch
+from ketchup_pbem.model.commands import Spectators, Watch
+from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.states import RUNNING
 from ketchup_pbem.store.club import Watcher
-from ketchup_pbem.store.states import RUNNING
 from ketchup_pbem.store.tables import Game
-from ketchup_pbem.usecases.core.events import Happened
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import places

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from ketchup_pbem.incoming.commands.dates import parse_when
+from ketchup_pbem.model.dates import parse_when
 
 NOW = datetime(2026, 12, 25, 9, 0, tzinfo=ZoneInfo("Europe/Vienna"))  # A Friday.
 DAYS = {

@@ -2,8 +2,8 @@ from datetime import time, timedelta
 
 import pytest
 
-from ketchup_pbem.incoming import commands as c
 from ketchup_pbem.incoming.commands.grammar import parse_line
+from ketchup_pbem.model import commands as c
 
 MOVES = {
     (3, 5): [

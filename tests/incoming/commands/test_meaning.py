@@ -2,10 +2,10 @@
 
 import pytest
 
-from ketchup_pbem.incoming import commands as c
 from ketchup_pbem.incoming.commands.meaning import of_lines
 from ketchup_pbem.incoming.message.limits import OverLimit
 from ketchup_pbem.incoming.message.lines import Line
+from ketchup_pbem.model import commands as c
 
 THREE, YES, NO = c.Play((3,)), c.YesNo(True), c.YesNo(False)
 THREE_IN_11 = c.Play((3,), game=11)

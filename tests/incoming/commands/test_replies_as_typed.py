@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from ketchup_pbem.incoming.commands import Play
 from ketchup_pbem.incoming.commands.meaning import of_lines
 from ketchup_pbem.incoming.commands.verdicts import GRAVE
 from ketchup_pbem.incoming.message.lines import Line
+from ketchup_pbem.model.commands import Play
 from tests.support.replies import load, outcome
 
 REPLIES = load(Path(__file__).with_name("replies.txt"))

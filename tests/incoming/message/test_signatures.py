@@ -1,7 +1,7 @@
 import pytest
 
 from ketchup_pbem.incoming import read
-from ketchup_pbem.incoming.commands import Play
+from ketchup_pbem.model.commands import Play
 
 ANN = "Ann Lee <ann.lee@x.example>"
 SIGNATURES = [

@@ -1,7 +1,7 @@
 import pytest
 
 from ketchup_pbem.incoming import read
-from ketchup_pbem.incoming.commands import Play, Say
+from ketchup_pbem.model.commands import Play, Say
 from ketchup_pbem.tokens import CLOSING, OPENING, TALK
 
 TOKEN = "ku1" + "a" * 17

@@ -6,9 +6,11 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import event
 
-from ketchup_pbem.transports import rounds
-from ketchup_pbem.transports.server import Server
-from ketchup_pbem.usecases.chores import clocks
+from ketchup_pbem.service import ticking
+from ketchup_pbem.service.server import Server
+from ketchup_pbem.usecases.chores import due_jobs
+
+pytestmark = pytest.mark.both_databases
 
 HANDS = ["3 3 5 7 7", "4 6 7 4 4"]
 
@@ -24,7 +26,7 @@ def serve_for(club, server, hours):
     for _ in range(hours * 6):
         club.wait("10m")
         server._keep_clocks(None)
-        rounds.send(club.office, patient=True)
+        ticking.send(club.office, patient=True)
     club.collect()
 
 
@@ -37,7 +39,7 @@ def test_under_serve_a_moment_of_wrong_time_neither_stops_nor_hastens_a_deadline
     server._keep_clocks(None)
     with wrong_by(club, days):
         server._keep_clocks(None)
-        rounds.send(club.office, patient=True)
+        ticking.send(club.office, patient=True)
     serve_for(club, server, 3)
     assert club.moves == 0
     serve_for(club, server, hours - 2)
@@ -81,13 +83,13 @@ def test_held_deadlines_are_not_loaded_again_until_something_may_have_changed(cl
         club.start(name, "bot")
     club.tick("1d")
     club.wait("2d")
-    held, commits = clocks.Held(), []
-    clocks.keep(club.office, None, held)
-    clocks.keep(club.office, None, held)
+    held, commits = due_jobs.Held(), []
+    due_jobs.keep(club.office, None, held)
+    due_jobs.keep(club.office, None, held)
     event.listen(club.office.database.engine, "commit", commits.append)
     for _ in range(5):
         club.wait("1m")
-        clocks.keep(club.office, None, held)
+        due_jobs.keep(club.office, None, held)
     assert commits == []
-    clocks.keep(club.office, club.now, held)
+    due_jobs.keep(club.office, club.now, held)
     assert [game["moves"] for game in club.json("games")] == [2, 2, 2]

@@ -2,9 +2,9 @@ from datetime import UTC, datetime, time, timedelta
 from random import Random
 from zoneinfo import ZoneInfo
 
+from ketchup_pbem.model.quiet_hours import QuietHours
 from ketchup_pbem.store.tables import Game
 from ketchup_pbem.usecases.core.clock import plan
-from ketchup_pbem.usecases.core.rhythm import QuietHours
 
 ZONES = ("Europe/Vienna", "America/New_York", "Asia/Kolkata", "Australia/Lord_Howe")
 

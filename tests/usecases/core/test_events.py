@@ -1,6 +1,6 @@
 import pytest
 
-from ketchup_pbem.usecases.core.events import seen_by_others
+from ketchup_pbem.model.events import seen_by_others
 
 
 def test_a_new_kind_of_event_shows_others_nothing():

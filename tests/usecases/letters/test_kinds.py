@@ -1,6 +1,6 @@
 import pytest
 
-from ketchup_pbem.store.states import Status
+from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Question
 from ketchup_pbem.usecases.core.request import Answer, refusal, tell
 from ketchup_pbem.usecases.letters import kinds

@@ -13,3 +13,4 @@ def upgrade() -> None:
     op.add_column("player", sa.Column("identity", sa.String(), nullable=False, server_default=""))
     op.execute("UPDATE player SET identity = CAST(id AS VARCHAR)")
     op.add_column("seat", sa.Column("invited_as", sa.JSON(), nullable=False, server_default="[]"))
+    op.alter_column("game", "keep_order", new_column_name="is_rematch")

@@ -1,0 +1,166 @@
+"""What a player can ask for. `typed` is the line as they wrote it, for quoting back."""
+
+from dataclasses import dataclass, field
+from datetime import time, timedelta
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Command:
+    typed: str = field(default="", compare=False, kw_only=True)
+    game: int | None = field(default=None, kw_only=True)  # As in `game 11: 3` or `status 11`.
+
+
+@dataclass(frozen=True)
+class Play(Command):
+    cards: tuple[int, ...]  # Sorted. There may be too many: the engine says so.
+
+
+@dataclass(frozen=True)
+class Ask(Command):
+    """`commands` is the second page of the help."""
+
+    topic: Literal[
+        "status", "history", "games", "rules", "help", "commands", "ratings", "settings", "stats", "review", "players"
+    ]
+
+
+@dataclass(frozen=True)
+class Say(Command):
+    text: str  # Empty when the button was sent with nothing added.
+
+
+@dataclass(frozen=True)
+class Next(Command):
+    cards: tuple[int, ...]  # Empty for `next off`.
+
+
+@dataclass(frozen=True)
+class Auto(Command):
+    order: Literal["take", "safe", "off"]
+    everywhere: bool = False  # In all games, future ones too.
+
+
+@dataclass(frozen=True)
+class Away(Command):
+    when: str  # For `dates.parse_when`, which needs today's date. Empty for a bare `away`.
+    bot: bool = False
+
+
+@dataclass(frozen=True)
+class Back(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Resign(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class New(Command):
+    """`players` holds addresses, bots (`bot`, `bot:hard`) and the words of names, in the order typed."""
+
+    players: tuple[str, ...]
+    remind: timedelta | None = None
+    deadline: timedelta | Literal["none"] | None = None
+    first_to: int | None = None
+    quick: bool = False
+
+
+@dataclass(frozen=True)
+class YesNo(Command):
+    yes: bool
+
+
+@dataclass(frozen=True)
+class Rematch(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Mail(Command):
+    which: Literal["all", "turns", "daily"]
+    at: time | None = None  # For the daily mail.
+
+
+@dataclass(frozen=True)
+class Name(Command):
+    name: str
+
+
+@dataclass(frozen=True)
+class Remove(Command):
+    """Stop accepting mail from a second address."""
+
+    address: str
+
+
+@dataclass(frozen=True)
+class Stop(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Hint(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Undo(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Language(Command):
+    code: str | None  # None when no language of ours was named.
+
+
+@dataclass(frozen=True)
+class Timezone(Command):
+    place: str  # A zone or a city, as typed.
+
+
+@dataclass(frozen=True)
+class Quiet(Command):
+    hours: tuple[time, time] | None  # From and until. None for `quiet off`.
+
+
+@dataclass(frozen=True)
+class Join(Command):
+    tournament: str  # Empty when none was named.
+
+
+@dataclass(frozen=True)
+class Leave(Command):
+    tournament: str
+
+
+@dataclass(frozen=True)
+class Standings(Command):
+    tournament: str = ""
+
+
+@dataclass(frozen=True)
+class Seek(Command):
+    players: int | None = None  # The size of the table, if it matters.
+    off: bool = False
+
+
+@dataclass(frozen=True)
+class Watch(Command):
+    """Follow the game that `game` names, or stop."""
+
+    on: bool = True
+
+
+@dataclass(frozen=True)
+class Spectators(Command):
+    allowed: bool
+
+
+@dataclass(frozen=True)
+class Listed(Command):
+    """Whether the player's name may appear in `players` and on the club's pages."""
+
+    on: bool

@@ -1,0 +1,1 @@
+"""Keeping the service going: `tick` and `serve`, and what they do when something fails."""

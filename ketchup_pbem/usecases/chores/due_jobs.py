@@ -1,0 +1,173 @@
+"""What happens when time passes: reminders, deadlines, and the ends of absences and invitations."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import partial
+from typing import NamedTuple
+
+from sqlmodel import col, or_, select
+
+from ketchup_pbem.errors import trace
+from ketchup_pbem.model.states import Status
+from ketchup_pbem.store.database import PASSING_FAULTS, lock_people
+from ketchup_pbem.store.tables import PARKED, Alias, Arrival, Game, Player, Seat, Token
+from ketchup_pbem.usecases.club import seeking
+from ketchup_pbem.usecases.core import clock
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import invitations, presence, status, turns
+from ketchup_pbem.usecases.letters import daily, reminders
+from ketchup_pbem.usecases.office import Office
+
+log = logging.getLogger(__name__)
+
+
+class _Job(NamedTuple):
+    """Something that may be due. `run` checks again under the lock, and says what it did."""
+
+    about: str
+    run: Callable[[Work], str | None]
+    due_at: datetime | None = None
+
+
+class Held:
+    """Remembers the games whose deadline was found to be held, so that `serve` does not load each one every second."""
+
+    def __init__(self) -> None:
+        self.jobs: set[tuple[str, datetime | None]] = set()
+        self._heard_until: datetime | None = None
+
+    def forget_if_stale(self, heard_until: datetime | None) -> None:
+        """Nothing can change while we do not know that we have every reply. Else look again every half minute."""
+        if heard_until is None:
+            self._heard_until = None
+        elif self._heard_until is None or abs(heard_until - self._heard_until) >= timedelta(seconds=30):
+            self.jobs, self._heard_until = set(), heard_until
+
+
+def keep(office: Office, heard_until: datetime | None, held: Held | None = None) -> None:
+    """Do what is due, each thing in a transaction of its own.
+
+    `heard_until` is the moment up to which we know that we have every reply. No later deadline is judged.
+    """
+    held = held or Held()
+    held.forget_if_stale(heard_until)
+    with office.look() as look:
+        jobs = [job for job in _due(look, heard_until) if (job.about, job.due_at) not in held.jobs]
+    for job in jobs:
+        done = None
+        try:
+            with office.work() as work:
+                lock_people(work.session)  # A reminder locks several games, so two processes take turns.
+                done = job.run(work)
+        except PASSING_FAULTS:
+            raise
+        except Exception as error:  # One broken game must not stop the others' clocks.
+            for line in trace(error):
+                log.error("the clock of %s failed; the others go on: %s", job.about, line)
+        if done:
+            log.info("%s", done)
+        elif job.due_at and (heard_until is None or job.due_at <= heard_until):
+            held.jobs.add((job.about, job.due_at))
+
+
+def foresee(office: Office, heard_until: datetime | None) -> list[str]:
+    """What `keep` would do now."""
+    with office.rehearse() as work:
+        return [line for job in _due(work, heard_until) if (line := job.run(work))]
+
+
+def _due(work: Work, heard_until: datetime | None) -> list[_Job]:
+    returning = work.session.exec(select(Player.id).where(col(Player.away_until) <= work.now))
+    jobs = [_Job(f"player {each}", partial(_end_absence, player_id=each)) for each in returning]
+    jobs += [_Job(f"player {each}", partial(seeking.lapse, player_id=each)) for each in seeking.lapsing(work)]
+    jobs += [_Job(f"player {each}", partial(seeking.seat_late, player_id=each)) for each in seeking.overlooked(work)]
+    for moment, until, run in (
+        (Game.wake_at, work.now, _wake_turn),
+        (Game.lapses_at, heard_until, _lapse),
+        (Game.abandon_at, heard_until, _abandon),
+    ):
+        if until:
+            games = work.session.exec(select(Game.id, moment).where(col(moment) <= until).order_by(col(moment)))
+            jobs += [
+                _Job(f"game {each}", partial(run, game_id=each, heard_until=heard_until), at) for each, at in games
+            ]
+    # These come last, so that they tell of the deadlines that have just passed.
+    readers = set(work.session.exec(select(Seat.player_id).where(col(Seat.daily_due) <= work.now)))
+    return jobs + [_Job(f"player {each}", partial(_send_daily, player_id=each)) for each in readers if each]
+
+
+def _send_daily(work: Work, player_id: int) -> str | None:
+    return daily.send(work, work.session.get_one(Player, player_id, with_for_update={"key_share": True}))
+
+
+def _end_absence(work: Work, player_id: int) -> str | None:
+    player = work.session.get_one(Player, player_id, with_for_update={"key_share": True})
+    if player.away_until is None or player.away_until > work.now:
+        return None
+    presence.come_back(work, player)
+    return f"{player.name} is back"
+
+
+def _lapse(work: Work, game_id: int, heard_until: datetime | None) -> str | None:
+    match = work.match(game_id)
+    if not _all_silent_until(work, match, match.game.lapses_at, heard_until):
+        return None
+    if (expiry := invitations.expiry(work, match)) > work.now:
+        match.game.lapses_at = expiry
+        return None
+    invitations.lapse(work, match)
+    return f"game {game_id}: the invitation lapses"
+
+
+def _abandon(work: Work, game_id: int, heard_until: datetime | None) -> str | None:
+    match = work.match(game_id)
+    if not _all_silent_until(work, match, match.game.abandon_at, heard_until):
+        return None
+    status.cancel(work, match, by_host=False)
+    return f"game {game_id}: cancelled, as nobody came back"
+
+
+def _wake_turn(work: Work, game_id: int, heard_until: datetime | None) -> str | None:
+    match = work.match(game_id)
+    game, seat = match.game, match.awaited
+    player = match.player(seat) if seat and game.status is Status.PLAYING else None
+    if not seat or not player or game.wake_at is None or game.wake_at > work.now:  # Another process was here first.
+        return None
+    if clock.is_lost(work, game.turn_letter):
+        turns.restart(match)
+        return f"game {game.id}: {player.name}'s turn mail never left, and is written again"
+    if clock.is_lost(work, game.reminder_letter):
+        game.reminder_letter = None
+    if clock.is_lost(work, game.doubt_letter):
+        game.doubt_letter = None
+    times = clock.schedule(work, game)
+    game.wake_at = times.next_for(game)
+    if game.wake_at is None or game.wake_at > work.now:
+        return None
+    if times.deadline is None or times.deadline > work.now:
+        return reminders.remind(work, match, seat, player)
+    if not heard_until or heard_until < times.deadline or _unread(work, player):
+        return None
+    turns.miss_turn(work, match, seat)
+    return f"game {game.id}: time is up, and a bot moves for {player.name}"
+
+
+def _all_silent_until(work: Work, match: Match, moment: datetime | None, heard_until: datetime | None) -> bool:
+    """Whether `moment` has passed, and we know that we have handled every mail that came before it."""
+    if not moment or not heard_until or heard_until < moment:
+        return False
+    return not any(_unread(work, player) for _, player in match.people())
+
+
+def _unread(work: Work, player: Player) -> bool:
+    """Whether we hold mail of this player's that we have not handled. It may name any of their games."""
+    aliases = select(Alias.address).where(Alias.player_id == player.id)
+    query = (
+        select(Arrival.id)
+        .outerjoin(Token, col(Token.value) == Arrival.token)
+        .where(PARKED)
+        .where(or_(Token.player_id == player.id, Arrival.sender == player.address, col(Arrival.sender).in_(aliases)))
+    )
+    return work.session.exec(query).first() is not None

@@ -1,0 +1,97 @@
+"""Keeping tournaments going: taking in results, and dealing each game when its players are free."""
+
+from dataclasses import replace
+
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import Stage, Status
+from ketchup_pbem.store.club import Fixture
+from ketchup_pbem.usecases.club import bulletins
+from ketchup_pbem.usecases.club.scoring import Finish
+from ketchup_pbem.usecases.club.season import Season, load
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import dealing, turns
+
+
+def go_on(work: Work) -> None:
+    """Call once every game has been advanced. It costs nothing unless a tournament has been affected."""
+    for match in work.matches.values():
+        # A notice may be that a player has stopped all mail. Their later tables can then be dealt without them.
+        if match.game.tournament_id and (match.owed.ended or match.owed.notified):
+            work.tournaments.add(match.game.tournament_id)
+    for tournament_id in sorted(work.tournaments):
+        # Of two games that end at once, the second waits here and then sees the first one's result.
+        _go_on(work, load(work, tournament_id, lock=True))
+
+
+def _go_on(work: Work, season: Season) -> None:
+    ended = _take_results(work, season)
+    if season.tournament.stage is not Stage.PLAYING:
+        return
+    while _deal_those_ready(work, season):
+        ended += _take_results(work, season)  # A short game can end with nobody having been asked.
+    if all(fixture.done for fixture in season.fixtures):
+        season.tournament.stage = Stage.FINISHED
+        bulletins.send_final_tables(work, season)
+    for match in ended:
+        _add_standings(season, match)
+
+
+def _take_results(work: Work, season: Season) -> list[Match]:
+    ended = []
+    for fixture in season.running():
+        match = work.matches.get(fixture.game_id or 0)
+        if match and match.game.ended_at:
+            fixture.done = True
+            ended.append(match)
+            if match.game.status is Status.FINISHED:
+                fixture.result = [
+                    list(Finish(player, cards, seat.player_id != player or not match.present(seat)))
+                    for player, seat, cards in zip(fixture.players, match.seats, match.position.scores, strict=True)
+                ]
+    return ended
+
+
+def _deal_those_ready(work: Work, season: Season) -> bool:
+    """Tables go on without those who have left. Returns whether any game was dealt."""
+    active, busy, dealt = {player.id for player in season.active()}, season.games_running(), False
+    for fixture in season.fixtures:
+        players = [player for player in fixture.players if player in active]
+        if fixture.game_id or fixture.done or any(busy[one] >= season.tournament.at_once for one in players):
+            continue
+        fixture.players = players
+        if len(players) < 2:
+            fixture.done, fixture.result = True, [list(Finish(player, 0)) for player in players]
+        else:
+            _deal(work, season, fixture)
+            busy.update(players)
+            dealt = True
+    return dealt
+
+
+def _deal(work: Work, season: Season, fixture: Fixture) -> None:
+    tournament = season.tournament
+    match = dealing.create(work, [season.players[one] for one in fixture.players], dealing.Terms(**tournament.terms))
+    match.game.tournament_id, fixture.game_id = tournament.id, match.game.id
+    dealing.deal(work, match, draw_seats=False)
+    begun = [each for each in season.fixtures if each.game_id or each.done]
+    for seat, player in match.people():
+        number = sum(player.id in each.players for each in begun)
+        match.owe(seat, Note("club_game", {"name": tournament.name, "number": number, "total": tournament.games}))
+        if not any(each.game_id and each is not fixture and player.id in each.players for each in begun):
+            match.owed.sections[seat.number] = [bulletins.scoring_rules(tournament)]
+    turns.advance(work, match)
+
+
+def _add_standings(season: Season, match: Match) -> None:
+    tables = season.standings()
+    for seat, player in match.people():
+        if player.id in season.entries:
+            section = bulletins.table(
+                season, tables, season.entries[player.id].division, player, bulletins.ROWS_IN_BRIEF
+            )
+            if match.game.status is Status.CANCELLED:
+                section.lines.append(Note("club_void"))
+            elif not match.present(seat):
+                section.lines.append(Note("club_last_place"))
+            match.owed.sections[seat.number] = [replace(section, below=True)]

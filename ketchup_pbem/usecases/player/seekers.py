@@ -1,0 +1,47 @@
+"""`seek`: waiting for others who want a game."""
+
+from ketchup_pbem.engine.position import PLAYERS
+from ketchup_pbem.model.commands import Seek
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.store.club import Seeker
+from ketchup_pbem.store.database import lock_people
+from ketchup_pbem.usecases.club import seeking
+from ketchup_pbem.usecases.core import caps
+from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, tell
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.player import doubts, new_games, places
+
+
+def seek(work: Work, request: Request, command: Seek) -> Answer:
+    """Wait for others who want the same game, or stop waiting. A new wish takes the place of the last."""
+    player = request.player
+    places.claim(request, player, "seek", command)
+    lock_people(work.session)
+    seeker = work.session.get(Seeker, player.id)
+    if command.off:
+        if seeker:
+            work.session.delete(seeker)
+        return Answer(where=Where.ALONE) + tell("seek_off")
+    new_games.check_may_start(work, player)
+    if command.players not in (None, *PLAYERS):
+        raise Refused("seek_size")
+    if player.away_until:
+        raise Refused("seek_away")
+    if not caps.allow(
+        work, caps.key("invitations from", player.address), work.config.limits.invitations_sent, caps.DAY
+    ):
+        raise Refused("invited_enough")
+    player.known, lapses_at = True, work.now + seeking.OPEN_FOR
+    work.session.merge(Seeker(player_id=player.id, size=command.players, lapses_at=lapses_at))
+    work.session.flush()
+    if match := seeking.seat(work, player):
+        return Answer(where=match.game.id)
+    missing = command.players - len(seeking.fitting(seeking.waiting(work), command.players)) if command.players else 1
+    choices = (("seek off", Note("seek_stop")),)
+    return Answer(choices=choices, where=Where.ALONE) + tell("seek_waiting", count=missing, until=lapses_at)
+
+
+def confirm_first(work: Work, request: Request, command: Seek) -> Answer:
+    """Ask whether the player really sent this. Without a token, anyone could have."""
+    new_games.check_signup(work, request.player)
+    return Answer(question=doubts.ask(work, request, command).question, where=Where.ALONE)
