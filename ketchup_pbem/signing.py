@@ -1,7 +1,6 @@
 """Tokens that show whom they were sent to, even when a restore has removed every record of them."""
 
 import hmac
-from functools import lru_cache
 
 from ketchup_pbem import tokens
 
@@ -18,11 +17,4 @@ def was_sent_to(key: bytes, address: str, token: str) -> bool:
 
 def _signed(key: bytes, address: str, token: str) -> str:
     stem = token[:-_SIGNATURE]
-    signer = _keyed(key).copy()
-    signer.update(f"{stem} {address}".encode())
-    return stem + tokens.spelled(signer.digest()[:_SIGNATURE])
-
-
-@lru_cache(maxsize=1)
-def _keyed(key: bytes) -> hmac.HMAC:
-    return hmac.new(key, digestmod="sha256")  # Setting one up takes several times as long as using it.
+    return stem + tokens.spelled(hmac.digest(key, f"{stem} {address}".encode(), "sha256")[:_SIGNATURE])

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from ketchup_pbem import tokens
+from ketchup_pbem.errors import HostError
 
 NAME_LENGTH = 24
 # The shape of a mail address among other text. Whether it is a valid one is checked elsewhere.
@@ -35,9 +36,14 @@ def _is_kept(character: str) -> bool:
     return character not in STROKES + PICTURE_PLACE and unicodedata.category(character) not in ("Cc", "Cf", "Cs")
 
 
-def decode_file(data: bytes, errors: str = "strict") -> str:
-    """A file that a host saved. Windows editors add a byte-order mark, and PowerShell writes UTF-16."""
-    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors)
+def decode_file(data: bytes) -> str:
+    """A file that a host saved, in UTF-8, UTF-16 or Windows' own charset. Raises HostError if it is no text."""
+    from charset_normalizer import from_bytes
+
+    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    if found is None:
+        raise HostError("it is not a text file; save it as UTF-8")
+    return str(found)
 
 
 def as_name(text: str) -> str | None:

@@ -11,9 +11,9 @@ from ketchup_pbem.cli import wiring
 from ketchup_pbem.cli.games import game_argument
 from ketchup_pbem.cli.screen import json_option, print_json, when
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.incoming.message import charsets
 from ketchup_pbem.model.states import Status
 from ketchup_pbem.outgoing.site import SIGNATURE, pages
+from ketchup_pbem.text import decode_file
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.match import cards_of
 from ketchup_pbem.usecases.host import announcing, publishing
@@ -42,7 +42,7 @@ def announce(file: Path, tournament: str | None, game: int | None, everyone: boo
         raise HostError(f"cannot read {file}: {error.strerror}") from None
     if data.startswith(_DOCUMENTS):
         raise HostError(f"{file} is not plain text; save it as a .txt file, and give that")
-    lines, office = announcing.lines_of(charsets.decode(data)), wiring.open_office()
+    lines, office = announcing.lines_of(decode_file(data)), wiring.open_office()
     with office.look() if dry_run else wiring.changing(office) as work:
         audience = announcing.audience(work, tournament, game)
         readers = announcing.readers(audience)

@@ -7,8 +7,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.incoming.message import charsets
-from ketchup_pbem.text import ADDRESS, one_line
+from ketchup_pbem.text import ADDRESS, decode_file, one_line
 
 _SEPARATORS = ",;\t|"
 _MAILBOX = re.compile(
@@ -41,7 +40,7 @@ def read_roster(data: bytes) -> list[Row]:
     """Every player in the file, or HostError for the first bad row."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise HostError("This is a spreadsheet's own format. Save it as CSV, and give that file.")
-    text = unicodedata.normalize("NFC", charsets.decode(data))
+    text = unicodedata.normalize("NFC", decode_file(data))
     records = _records(_NOT_CONTENT.sub("", text))
     start = next((at for at, (_, cells) in enumerate(records) if any(map(_MAILBOX.fullmatch, cells))), None)
     if start is None:

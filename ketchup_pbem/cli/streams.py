@@ -1,27 +1,20 @@
 """Standard output and error that work anywhere: in an ASCII locale, and under `pythonw`, which has neither."""
 
-import codecs
 import io
 import os
 import sys
-import unicodedata
 from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
-_ASCII = "ketchup_ascii"
 _LOG_BYTES = 1_000_000
-_LOOK_ALIKES = {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "•": "*", "→": "->", "·": "-", "ß": "ss"}
 
 
 def print_what_can_be_shown() -> None:
-    """Make a character that the terminal lacks print as its plain letter, or as a question mark."""
-    codecs.register_error("ketchup-plain", _plain)
-    codecs.register(_renamed_ascii)
+    """Make a character that the terminal lacks print as a question mark."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            is_ascii = codecs.lookup(stream.encoding).name == "ascii"
-            stream.reconfigure(encoding=_ASCII if is_ascii else None, errors="ketchup-plain")
+            stream.reconfigure(errors="replace")
 
 
 def log_file(config: Path) -> Path:
@@ -51,26 +44,3 @@ def _open_log(file: Path) -> TextIO | None:
     except OSError:
         return None
     return open(descriptor, "a", buffering=1, encoding="utf-8", errors="replace")
-
-
-def _renamed_ascii(name: str) -> codecs.CodecInfo | None:
-    """Click takes a stream whose codec is called ASCII for a mistake, and writes UTF-8 to it."""
-    if name != _ASCII:
-        return None
-    real = codecs.lookup("ascii")
-    return codecs.CodecInfo(
-        real.encode,
-        real.decode,
-        incrementalencoder=real.incrementalencoder,
-        name=name,
-        incrementaldecoder=real.incrementaldecoder,
-    )
-
-
-def _plain(error: UnicodeError) -> tuple[str | bytes, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    character = error.object[error.start]
-    if "\udc80" <= character <= "\udcff":  # A byte of a file name that the locale could not read.
-        return character.encode("ascii", "surrogateescape"), error.start + 1
-    plain = _LOOK_ALIKES.get(character) or unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
-    return plain or ("" if unicodedata.combining(character) else "?"), error.start + 1

@@ -61,8 +61,8 @@ def _read(file: Path) -> dict[str, Any]:
         raise HostError(f"{file} does not exist; check the path, or write it with `ketchup init`") from None
     except OSError as error:
         raise HostError(f"cannot read {file}: {error.strerror}") from None
-    except UnicodeError:
-        raise HostError(f"{file} is not in UTF-8; save it again in that encoding") from None
+    except HostError as error:
+        raise HostError(f"cannot read {file}: {error}") from None
     except tomllib.TOMLDecodeError as error:
         raise HostError(f"{file} is not valid TOML: {error}; {_remedy(text, str(error))}") from None
 

@@ -5,25 +5,22 @@ import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy.exc import IntegrityError, OperationalError
-from sqlmodel import insert, select
+from sqlmodel import select
 
 from ketchup_pbem import incoming, tokens
 from ketchup_pbem.errors import HostError, trace
-from ketchup_pbem.handler.retention import trimmed
-from ketchup_pbem.handler.screening import Outcome, may_be_a_players, screen
+from ketchup_pbem.handler.retention import Keep, trimmed
+from ketchup_pbem.handler.screening import may_be_a_players, screen
 from ketchup_pbem.model.states import Handling
 from ketchup_pbem.store.database import PASSING_FAULTS, is_deadlock
-from ketchup_pbem.store.prepared import Prepared
 from ketchup_pbem.store.tables import PARKED, Arrival, Token
 from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.office import Office
 
 log = logging.getLogger(__name__)
-_STORE = Prepared(insert(Arrival))
 
 
 @dataclass(frozen=True)
@@ -34,21 +31,34 @@ class Envelope:
 
 def receive(office: Office, raw: bytes, envelope: Envelope) -> None:
     """Handle one message. When this returns it is safe on disk; if it raises, the sender must try again."""
-    arrival: dict[str, Any] = {
-        "fingerprint": incoming.fingerprint(raw, envelope.recipients),
-        "received_at": office.clock(),
-        "envelope": {"sender": envelope.sender, "recipients": list(envelope.recipients)},
-        "raw": raw,
-        "sender": "",
-    }
+    fingerprint, received, reading = incoming.fingerprint(raw, envelope.recipients), office.clock(), None
+
+    def arrival() -> Arrival:
+        """A new row for each try, since one that was rolled back keeps the changes made to it."""
+        # If the reader itself has failed, the token still says whose deadline must wait.
+        found = reading.tokens if reading else tokens.find(f"{envelope.recipients} {raw[:50_000].decode('latin-1')}")
+        return Arrival(
+            fingerprint=fingerprint,
+            received_at=received,
+            state=Handling.PARKED,
+            sender=one_line(reading.sender, 254) if reading else "",
+            token=next(iter(found), None),
+            envelope={"sender": envelope.sender, "recipients": list(envelope.recipients)},
+            raw=raw,
+        )
+
     try:
         reading = _read(office, raw, envelope)
-        arrival |= {"sender": one_line(reading.sender, 254), "token": next(iter(reading.tokens), None)}
-        _handle(office, reading, arrival)
+        for tries_left in (2, 1, 0):
+            try:
+                return _store_and_handle(office, reading, arrival())
+            except OperationalError as error:
+                if not (tries_left and is_deadlock(error)):
+                    raise
     except PASSING_FAULTS:
         raise
     except Exception as error:
-        _park(office, arrival, error)
+        _park(office, arrival(), error)
 
 
 def retry_parked(office: Office, ids: Sequence[int]) -> list[int]:
@@ -59,19 +69,16 @@ def retry_parked(office: Office, ids: Sequence[int]) -> list[int]:
         try:
             with office.work() as work:
                 arrival = _parked(work, arrival_id, lock=True)
-                if arrival.raw is None:  # It is still in the mailbox, which is asked for it at every fetch.
-                    continue
-                reading = incoming.read(arrival.raw, arrival.envelope["recipients"], arrival.envelope["sender"])
-                outcome = screen(work, reading, arrival.received_at, arrival.envelope["recipients"])
-                arrival.sqlmodel_update(outcome._asdict() | {"state": Handling.HANDLED})
-                arrival.raw = trimmed(arrival.raw, arrival.outcome)
+                if arrival.raw is not None:  # Else it is still in the mailbox, which is asked for it at every fetch.
+                    envelope = arrival.envelope
+                    _handle(work, incoming.read(arrival.raw, envelope["recipients"], envelope["sender"]), arrival)
         except (HostError, *PASSING_FAULTS):
             raise
         except Exception as error:
             with office.work() as work:
                 arrival = _parked(work, arrival_id, lock=True)
                 arrival.outcome = _where(error)
-            _log_crash(arrival_id, arrival.game_id, error)
+            _log_crash(arrival, error)
     return list(ids)
 
 
@@ -80,7 +87,7 @@ def drop_parked(office: Office, ids: Sequence[int]) -> None:
         for arrival_id in ids:
             arrival = _parked(work, arrival_id, lock=True)
             arrival.state, arrival.outcome = Handling.HANDLED, "dropped by the host"
-            arrival.raw = arrival.raw and trimmed(arrival.raw, arrival.outcome)
+            arrival.raw = arrival.raw and trimmed(arrival.raw, Keep.HEADERS)
 
 
 def _read(office: Office, raw: bytes, envelope: Envelope) -> incoming.Reading:
@@ -93,43 +100,37 @@ def _read(office: Office, raw: bytes, envelope: Envelope) -> incoming.Reading:
     return reading.whole() if worth_reading else reading
 
 
-def _handle(office: Office, reading: incoming.Reading, arrival: dict[str, Any], tries: int = 3) -> None:
+def _store_and_handle(office: Office, reading: incoming.Reading, arrival: Arrival) -> None:
     """The message, its outcome, the move and the letters commit together. A repeat's fingerprint undoes them all."""
-    try:
-        with office.work() as work:
-            outcome = screen(work, reading, arrival["received_at"], arrival["envelope"]["recipients"])
-            kept = arrival | {"raw": trimmed(arrival["raw"], outcome.outcome)}
-            arrival_id = _store(work, kept, Handling.HANDLED, outcome)
-    except OperationalError as error:
-        if tries > 1 and is_deadlock(error):
-            return _handle(office, reading, arrival, tries - 1)
-        raise
-    log.info("in %d from %s: %s", arrival_id, tokens.redact(arrival["sender"]) or "nobody", outcome.outcome)
+    with office.work() as work:
+        _handle(work, reading, arrival)
+        work.session.add(arrival)
+    log.info("in %d from %s: %s", arrival.id, tokens.redact(arrival.sender) or "nobody", arrival.outcome)
 
 
-def _park(office: Office, arrival: dict[str, Any], error: Exception) -> None:
-    if "token" not in arrival:  # The reader itself failed. The token says whose deadline must wait.
-        found = tokens.find(" ".join(arrival["envelope"]["recipients"]) + arrival["raw"][:50_000].decode("latin-1"))
-        arrival["token"] = next(iter(found), None)
+def _handle(work: Work, reading: incoming.Reading, arrival: Arrival) -> None:
+    outcome = screen(work, reading, arrival.received_at, arrival.envelope["recipients"])
+    arrival.outcome, arrival.player_id, arrival.game_id = outcome.outcome, outcome.player_id, outcome.game_id
+    arrival.state, arrival.raw = Handling.HANDLED, trimmed(arrival.raw or b"", outcome.keep)
+
+
+def _park(office: Office, arrival: Arrival, error: Exception) -> None:
     try:
         with office.work() as work:
-            game_id = work.session.exec(select(Token.game_id).where(Token.value == arrival["token"])).first()
-            arrival_id = _store(work, arrival, Handling.PARKED, Outcome(_where(error), game_id=game_id))
+            arrival.game_id = work.session.exec(select(Token.game_id).where(Token.value == arrival.token)).first()
+            arrival.outcome = _where(error)
+            work.session.add(arrival)
     except IntegrityError:
         log.info("in: a repeat of a message that we have")
     else:
-        _log_crash(arrival_id, game_id, error)
+        _log_crash(arrival, error)
 
 
-def _log_crash(arrival_id: int, game_id: int | None, error: Exception) -> None:
-    about = f"in {arrival_id}, game {game_id}" if game_id else f"in {arrival_id}"
+def _log_crash(arrival: Arrival, error: Exception) -> None:
+    about = f"in {arrival.id}, game {arrival.game_id}" if arrival.game_id else f"in {arrival.id}"
     log.error("%s: parked after %s; `ketchup inbox retry` tries it again", about, _where(error))
     for line in trace(error):
         log.error("%s: %s", about, line)
-
-
-def _store(work: Work, arrival: dict[str, Any], state: Handling, outcome: Outcome) -> int:
-    return _STORE.insert(work.connection, {**arrival, **outcome._asdict(), "state": state})
 
 
 def _parked(work: Work, arrival_id: int, lock: bool = False) -> Arrival:

@@ -10,9 +10,9 @@ from sqlmodel import bindparam, col, select
 from ketchup_pbem import tokens
 from ketchup_pbem.config import Config
 from ketchup_pbem.handler import conversation, dispatch, provenance, sorting, tokenless
+from ketchup_pbem.handler.retention import Keep
 from ketchup_pbem.incoming import Reading
 from ketchup_pbem.model.commands import Stop, YesNo
-from ketchup_pbem.store.loading import Loader
 from ketchup_pbem.store.tables import Alias, Player, Token
 from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core import people
@@ -21,7 +21,7 @@ from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.letters import undelivered
 from ketchup_pbem.usecases.player import aliases
 
-_HOLDER = Loader(
+_HOLDER = (
     select(Token, Player)
     .join(Player, col(Player.id) == Token.player_id)
     .where(Token.value == bindparam("value"))
@@ -33,12 +33,15 @@ class Outcome(NamedTuple):
     outcome: str  # As `inbox` shows it
     player_id: int | None = None
     game_id: int | None = None
+    keep: Keep = Keep.HEADERS
 
 
 def screen(work: Work, reading: Reading, received: datetime, recipients: Sequence[str]) -> Outcome:
     """Decide who wrote the message, and pass it on if they are heard. The order of the checks matters."""
     if recipients and all(is_postmaster(work.config, each) for each in recipients):
-        return Outcome(one_line(tokens.redact(f"for the postmaster: {reading.subject}: {reading.first_line}")))
+        return Outcome(
+            one_line(tokens.redact(f"for the postmaster: {reading.subject}: {reading.first_line}")), keep=Keep.TEXT
+        )
     if reading.robot == "bounce":
         return _bounce(work, reading)
     if reading.robot and not reading.unsubscribe:
@@ -47,9 +50,10 @@ def screen(work: Work, reading: Reading, received: datetime, recipients: Sequenc
         return Outcome("ignored: no single sender")
     token, player = _holder(work, reading)
     if token and player and (_is_theirs(work, player, reading.sender) or _vouches(work, token, reading)):
-        return Outcome(
-            _from_player(work, reading, _request(work, reading, player, token, received)), player.id, token.game_id
-        )
+        if player.blocked:
+            return Outcome("ignored: blocked", player.id, token.game_id)
+        request = _request(work, reading, player, token, received)
+        return Outcome(_from_player(work, reading, request), player.id, token.game_id, Keep.TEXT)
     senders = people.writing_from(work, reading.sender)
     if leaver := tokenless.unsubscriber(work, reading, senders):
         return Outcome(_unsubscribe(work, reading, Request(leaver, written=received)), leaver.id)
@@ -57,7 +61,9 @@ def screen(work: Work, reading: Reading, received: datetime, recipients: Sequenc
         return Outcome(f"ignored: {reading.robot} mail")
     if token and player and not aliases.is_anothers(work, player, reading.sender):
         return Outcome(_other_address(work, player, reading), player.id)
-    return Outcome(tokenless.handle(work, reading, senders), senders[0].id if senders else None)
+    outcome = tokenless.handle(work, reading, senders)
+    keep = Keep.TEXT if work.answers else Keep.HEADERS
+    return Outcome(outcome, senders[0].id if senders else None, keep=keep)
 
 
 def may_be_a_players(work: Work, reading: Reading) -> bool:
@@ -78,8 +84,6 @@ def _request(work: Work, reading: Reading, player: Player, token: Token, receive
 
 
 def _from_player(work: Work, reading: Reading, request: Request) -> str:
-    if request.player.blocked:
-        return "ignored: blocked"
     work.actor = request.player
     if not reading.robot:
         return conversation.carry_out(work, reading, request)
@@ -100,7 +104,7 @@ def _unsubscribe(work: Work, reading: Reading, request: Request) -> str:
 def _holder(work: Work, reading: Reading) -> tuple[Token, Player] | tuple[None, None]:
     """The most trusted of the tokens that we issued, and its player."""
     for value in reading.tokens:
-        for token, player in _HOLDER.rows(work.session, value=value):
+        for token, player in work.session.exec(_HOLDER, params={"value": value}):
             return token, player
     return None, None
 

@@ -5,7 +5,7 @@ A possessive group is written `(?>…)*+`, never `(?:…)*+`, which early releas
 
 from ketchup_pbem.incoming.message.identity import fingerprint
 from ketchup_pbem.incoming.message.limits import MAX_BYTES
-from ketchup_pbem.incoming.reader import read, searchable_text, skim
+from ketchup_pbem.incoming.reader import read, skim
 from ketchup_pbem.incoming.reading import Reading
 
-__all__ = ["MAX_BYTES", "Reading", "fingerprint", "read", "searchable_text", "skim"]
+__all__ = ["MAX_BYTES", "Reading", "fingerprint", "read", "skim"]

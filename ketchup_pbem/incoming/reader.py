@@ -1,7 +1,6 @@
 """The steps from bytes to a Reading, in order: who wrote it, what they typed, and what that means."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
@@ -24,7 +23,7 @@ _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to", "envelope-to"
 
 def read(raw: bytes, recipients: Sequence[str] = (), envelope_sender: str | None = None) -> Reading:
     """Any bytes give a Reading. An `envelope_sender` of "" or "<>" is the null sender, and None is unknown."""
-    return _read(mime.parse(raw), recipients, envelope_sender, WHOLE)
+    return _read(raw, recipients, envelope_sender, WHOLE)
 
 
 def skim(raw: bytes, recipients: Sequence[str] = (), envelope_sender: str | None = None) -> Reading:
@@ -32,29 +31,21 @@ def skim(raw: bytes, recipients: Sequence[str] = (), envelope_sender: str | None
 
     Call `whole` on the result before acting for a player.
     """
-    read_as_far_as = partial(_read, mime.parse(raw), recipients, envelope_sender)
+    read_as_far_as = partial(_read, raw, recipients, envelope_sender)
     reading = read_as_far_as(BRIEF)
     if reading.over_limit != "text":
         return reading
     return replace(reading, over_limit=None, read_on=cache(partial(read_as_far_as, WHOLE)))
 
 
-def searchable_text(raw: bytes) -> str:
-    """A stored mail's headers and text with their encodings undone, quotes and all."""
-    message = mime.parse(raw)
-    texts = [headers.decoded(value) for name in message.fields for value in message.headers(name)]
-    with suppress(OverLimit):
-        texts += [part.text(WHOLE.body_bytes) for part in message.leaves if part.type.startswith("text/")]
-    return "\n".join(texts)
-
-
-def _read(message: Part, recipients: Sequence[str], envelope_sender: str | None, reach: Reach) -> Reading:
+def _read(raw: bytes, recipients: Sequence[str], envelope_sender: str | None, reach: Reach) -> Reading:
+    message = mime.head(raw)
     reading = _read_headers(message, recipients)
     report = Report(message, [])
     try:
-        if len(message.source) > MAX_BYTES:
+        if len(raw) > MAX_BYTES:
             raise OverLimit("size")
-        report = Report(message, message.leaves)
+        report = Report(message, mime.leaves(raw))
         if verdict := robots.by_form(report, reading.sender, reading.subject, envelope_sender):
             return _as_robot(reading, report, verdict)
         version = best_version(wrappers.unwrap(report.parts, reach), _clues(message, reading), reach)

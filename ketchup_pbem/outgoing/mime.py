@@ -9,7 +9,6 @@ import binascii
 from datetime import datetime
 from email.header import Header
 from email.utils import format_datetime, formataddr
-from functools import lru_cache
 
 from ketchup_pbem.config.schema import Service
 from ketchup_pbem.outgoing.draft import Draft
@@ -22,10 +21,10 @@ def assemble(draft: Draft, sender: str, text: str, html: str, service: Service, 
     """The whole message but its To header, which is added as it leaves."""
     reply_to = service.reply_address(draft.token)
     headers = {
-        "From": _from(sender, service.address),
+        "From": formataddr((one_line(sender, 60), service.address)),
         "Reply-To": f"Ketch Up <{reply_to}>",
         "Subject": _subject(draft.subject),
-        "Date": _date(now),
+        "Date": format_datetime(now),
         "Message-ID": f"<{draft.token}@{service.domain}>",
         # The first id makes the thread. The second brings the token back when a relay replaces Message-ID.
         "References": f"<{draft.thread}@{service.domain}>\r\n <ref.{draft.token}@{service.domain}>",
@@ -47,17 +46,6 @@ def addressed(raw: bytes, address: str) -> bytes:
     return f"To: {address}\r\n".encode() + raw
 
 
-@lru_cache(maxsize=1)
-def _date(now: datetime) -> str:
-    return format_datetime(now)
-
-
-@lru_cache(maxsize=64)
-def _from(name: str, address: str) -> str:
-    return formataddr((one_line(name, 60), address))
-
-
-@lru_cache(maxsize=256)
 def _subject(subject: str) -> str:
     line = one_line(subject).replace("=?", "= ?")
     if line.isascii() and len(line) < 70:
@@ -66,14 +54,9 @@ def _subject(subject: str) -> str:
 
 
 def _part(subtype: str, content: str) -> bytes:
-    encoding, body = "quoted-printable", b"".join(map(_quoted_printable, content.removesuffix("\n").split("\n")))
-    if len(body) > 2 * len(content) and len(body) > 1.6 * len(data := content.replace("\n", "\r\n").encode()):
+    data = content.replace("\n", "\r\n").encode()
+    encoding, body = "quoted-printable", binascii.b2a_qp(data)
+    if len(body) > 2 * len(content) and len(body) > 1.6 * len(data):
         encoding, body = "base64", base64.encodebytes(data).replace(b"\n", b"\r\n")  # Mostly not Latin
     head = f"Content-Type: text/{subtype}; charset=utf-8\r\nContent-Transfer-Encoding: {encoding}"
     return f"\r\n--{_BOUNDARY}\r\n{head}\r\n\r\n".encode() + body
-
-
-@lru_cache(maxsize=768)
-def _quoted_printable(line: str) -> bytes:
-    """Most lines are the same in many letters."""
-    return binascii.b2a_qp(f"{line}\r\n".encode())

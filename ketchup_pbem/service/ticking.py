@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 
 from sqlmodel import col, select
 
-from ketchup_pbem.handler import retention
 from ketchup_pbem.service import host_alerts, outages
 from ketchup_pbem.store import memos, space
 from ketchup_pbem.store.database import PASSING_FAULTS, describe
@@ -111,7 +110,7 @@ def tidy(office: Office) -> None:
                 alerts.note_fault(work, what, text, at_once=True)
             else:
                 alerts.clear_fault(work, what)
-    if retention.trim_what_was_kept_whole(office) > space.WORTH_IT or space.is_wasted(office.database):
+    if space.is_wasted(office.database):
         _give_back_space(office)
 
 

@@ -1,15 +1,15 @@
-"""Giving the room of erased text back to the disk."""
+"""Giving the room of erased text back to the disk. PostgreSQL reuses it by itself."""
 
 from contextlib import closing
 
 from ketchup_pbem.store.connections import open_sqlite
 from ketchup_pbem.store.database import Database
 
-WORTH_IT = 4_000_000  # Bytes
+_WORTH_IT = 4_000_000  # Bytes
 
 
 def is_wasted(database: Database) -> bool:
-    """Whether a quarter of a SQLite file is empty. Less than that is soon filled again, as it is in PostgreSQL."""
+    """Whether a quarter of a SQLite file is empty. Less than that is soon filled again."""
     if not database.file:
         return False
     with database.read() as session:
@@ -17,22 +17,13 @@ def is_wasted(database: Database) -> bool:
         free, pages, size = (
             ask(f"PRAGMA {name}").scalar_one() for name in ("freelist_count", "page_count", "page_size")
         )
-    return bool(free * size > WORTH_IT and free * 4 > pages)
+    return bool(free * size > _WORTH_IT and free * 4 > pages)
 
 
 def give_back(database: Database) -> None:
-    """Rewrite the file, or PostgreSQL's table of messages. Writers wait meanwhile, and a failure changes nothing."""
+    """Rewrite the SQLite file. Writers wait meanwhile, and a failure changes nothing."""
     if database.file:
         with closing(open_sqlite(database.file, foreign_keys=True)) as plain:
             plain.execute("PRAGMA temp_store=FILE")  # The copy is as large as the database.
             plain.execute("VACUUM")
         database.empty_log()
-        return
-    with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-        connection.exec_driver_sql(
-            "SET lock_timeout = 5000"
-        )  # All others would queue behind us, and we behind pg_dump.
-        try:
-            connection.exec_driver_sql("VACUUM FULL arrival")
-        finally:
-            connection.exec_driver_sql("RESET lock_timeout")

@@ -38,11 +38,6 @@ def one_of(values: type[StrEnum], **options: Any) -> Any:
     return Field(sa_column=Column(_ByValue(values), nullable=False, **options), **options)
 
 
-class _OftenChanged(SQLModel):
-    # SQLModel would pass each change to pydantic too, which checks nothing on a table.
-    __setattr__ = object.__setattr__  # type: ignore[assignment]
-
-
 class Player(SQLModel, table=True):
     """A person. Several may share one address. A forgotten one keeps the row, with an empty address."""
 
@@ -89,7 +84,7 @@ class Alias(SQLModel, table=True):
     player_id: int = Field(foreign_key="player.id", primary_key=True)
 
 
-class Game(_OftenChanged, table=True):
+class Game(SQLModel, table=True):
     """A game's truth is its deck and its moves. The position is replayed from them."""
 
     __table_args__ = tuple(
@@ -135,7 +130,7 @@ class Game(_OftenChanged, table=True):
     had_daily: bool = False  # This turn has waited for a daily mail, and will not do so again.
 
 
-class Seat(_OftenChanged, table=True):
+class Seat(SQLModel, table=True):
     __table_args__ = (_index_where("ix_seat_daily_due", "daily_due", text("daily_due IS NOT NULL")),)
 
     id: int = Field(default=None, primary_key=True)

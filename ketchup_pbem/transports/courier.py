@@ -55,9 +55,6 @@ class Courier:
                     leave_at = min(leave_at, time.monotonic() + _FAREWELL)
 
     def due(self) -> list[Parcel]:
-        if self.office.config.send.daily_cap is None and not self._slow:
-            with self.office.database.glance() as connection:
-                return outbox.all_due(connection, self.office.clock())
         with self.office.look() as look:
             return outbox.next_batch(look, [parcel.player_id for parcel in self._slow])
 

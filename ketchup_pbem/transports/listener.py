@@ -2,13 +2,11 @@
 
 import asyncio
 import logging
-import re
 import ssl
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
 from typing import Any, AnyStr
 
 from aiosmtpd import smtp
@@ -23,39 +21,14 @@ from ketchup_pbem.store.database import PASSING_FAULTS, describe
 
 MAX_RECIPIENTS = 100
 _LATER = "451 4.3.0 Please try again later"
-_PLAIN_PATH_AND_OPTIONS = re.compile(r"<([\w+-]+(?:\.[\w+-]+)*@[\w-]+(?:\.[\w-]+)*)>(?: +(\w.*))?", re.ASCII)
 _FINAL_DOT = b"\r\n.\r\n"
 log = logging.getLogger(__name__)
 Receiver = Callable[[bytes, Envelope], None]
 
 
-@cache
-def _names(kind: type, prefix: str) -> list[str]:
-    return [name for name in dir(kind) if name.startswith(prefix)]
-
-
 class _Smtp(smtp.SMTP):
     line_length_limit = 64 * 1024  # For commands, and the size of the read buffer. A message's lines have no limit.
     connections: set["_Smtp"]
-    _unsent = ""  # The first lines of an answer
-
-    def __dir__(self) -> list[str]:
-        # For each connection aiosmtpd looks through every attribute for its verbs, at a twentieth of a move's cost.
-        return _names(type(self), "smtp_")  # type: ignore[arg-type]
-
-    def _getaddr(self, arg: str) -> tuple[str | None, str | None]:
-        # aiosmtpd's parser takes as long as the rest of the conversation, and a plain address needs none of it.
-        plain = _PLAIN_PATH_AND_OPTIONS.fullmatch(arg)
-        return (plain[1], plain[2] or "") if plain else super()._getaddr(arg)
-
-    async def push(self, status: AnyStr) -> None:
-        """An answer of several lines leaves in one packet."""
-        line = status if isinstance(status, str) else status.decode()
-        if line[3:4] == "-":
-            self._unsent += f"{line}\r\n"
-        else:
-            answer, self._unsent = self._unsent + line, ""
-            await super().push(answer)
 
     @smtp.syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:
@@ -146,10 +119,6 @@ class Listener:
             reason = (error.strerror or "").rpartition(": ")[2]
             raise HostError(f"cannot listen on {host}:{port} ({reason}); free it or change listen.port") from None
         self.port: int = self._server.sockets[0].getsockname()[1]
-
-    def __dir__(self) -> list[str]:
-        # aiosmtpd searches these too, for each connection.
-        return _names(type(self), "handle_")  # type: ignore[arg-type]
 
     @contextmanager
     def running(self, receive: Receiver) -> Iterator[None]:

@@ -59,7 +59,7 @@ class Mailbox:
     def _clear(self, mark: Bookmark) -> None:
         new = self._new_uids(mark)
         for uid in new:
-            message = mime.parse(self._headers(uid) or b"")
+            message = mime.head(self._headers(uid) or b"")
             if "x-ketchup-mail" in message.fields and self.office.config.service.owns(headers.sender(message)[0]):
                 self._server.file_away(uid, self.account.file_sent_into)
         if new:

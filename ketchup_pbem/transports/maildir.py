@@ -1,7 +1,7 @@
 """Letters written into a folder, for trying things out and for mail programs on the same machine."""
 
-import os
-import time
+import mailbox
+from contextlib import suppress
 from pathlib import Path
 
 from ketchup_pbem.transports.faults import Fault
@@ -13,20 +13,10 @@ class Maildir:
 
     def send(self, address: str, raw: bytes) -> None:
         self.open()
-        now = time.time_ns()
-        name = f"{now // 10**9}.N{now % 10**9:09}P{os.getpid()}.ketchup"
         try:
-            with open(self.folder / "tmp" / name, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                file.write(raw.replace(b"\r\n", b"\n"))
-                file.flush()
-                os.fsync(file.fileno())
-            os.rename(self.folder / "tmp" / name, self.folder / "new" / name)
-            if os.name == "posix":  # The new name must be on disk too.
-                folder = os.open(self.folder / "new", os.O_RDONLY)
-                try:
-                    os.fsync(folder)
-                finally:
-                    os.close(folder)
+            key = mailbox.Maildir(self.folder).add(raw.replace(b"\r\n", b"\n"))
+            with suppress(FileNotFoundError):  # A mail program has taken it already.
+                (self.folder / "new" / key).chmod(0o600)
         except OSError as error:
             raise self._fault(error) from None
 

@@ -35,7 +35,6 @@ class Office:
                 turns.advance(work, match)
             fixtures.go_on(work)
             writing.write_all(work)
-            work.close()
 
     @contextmanager
     def edit(self) -> Iterator[Work]:
@@ -57,4 +56,4 @@ class Office:
             yield self._work(session)
 
     def _work(self, session: Session) -> Work:
-        return Work(session, session.connection(), self.config, self.renderer, self.token_key, self.clock())
+        return Work(session, self.config, self.renderer, self.token_key, self.clock())

@@ -8,7 +8,7 @@ from ketchup_pbem.cli.roster import Row, read_roster
 from ketchup_pbem.errors import HostError
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
     "text",
     [

@@ -12,7 +12,7 @@ from tests.support.serving import KETCHUP
 WITHOUT_STREAMS = "import sys; sys.stdout = sys.stderr = None; from ketchup_pbem.cli import main; main()"
 
 
-@pytest.mark.parametrize(("encoding", "shown"), [("ascii", "Zoe"), ("cp1252", "Zoë")])
+@pytest.mark.parametrize(("encoding", "shown"), [("cp1251", "Zo?"), ("cp1252", "Zoë")])
 def test_a_name_is_printed_as_far_as_the_terminal_can(small_club, encoding, shown):
     def run(*words):
         command, env = [*KETCHUP, "--config", small_club.config_file, *words], {"PYTHONIOENCODING": encoding}

@@ -35,15 +35,15 @@ def test_the_date_is_aware_or_missing(raw_mail):
     assert read(raw_mail(Date="soon")).date is None
 
 
-@pytest.mark.parametrize("label", ["", "utf-8", "us-ascii", "iso-8859-1", "x-unknown", "idna", "base64", "utf-16"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"])
-def test_a_wrong_charset_label_does_no_harm(raw_mail, label, encoding):
+@pytest.mark.parametrize("label", ["", "utf-8", "us-ascii", "x-unknown", "idna", "base64", "é"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_without_a_usable_label_text_is_unicode(raw_mail, label, encoding):
     body = base64.b64encode("say café".encode(encoding)).rstrip(b"=")
     raw = raw_mail(body, Content_Type=f"text/plain; charset={label}", Content_Transfer_Encoding="base64")
     assert read(raw).commands == (Say("café"),)
 
 
-@pytest.mark.parametrize("label", ["koi8-r", "iso-2022-jp", "gb2312", "utf-7"])
+@pytest.mark.parametrize("label", ["koi8-r", "iso-2022-jp", "gb2312"])
 def test_a_right_charset_label_is_used(raw_mail, label):
     raw = raw_mail("say привет".encode(label), Content_Type=f"text/plain; charset={label}")
     assert read(raw).commands == (Say("привет"),)

@@ -231,7 +231,9 @@ class Club:
         self.collect()
 
     def collect(self):
-        for file in sorted(self.folder.glob("Maildir/new/*")):
+        for file in sorted(
+            self.folder.glob("Maildir/new/*"), key=lambda file: list(map(int, re.findall(r"\d+", file.name)))
+        ):
             mail = Mail(file.read_bytes())
             self.person(mail.to).mails.append(mail)
             file.unlink()

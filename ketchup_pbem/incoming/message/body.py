@@ -44,9 +44,9 @@ def _excerpt(parts: list[Part], kind: str, reach: Reach, joiner: str) -> Excerpt
 
 def _content(part: Part, room: int, skipping: bool) -> tuple[bytes, bool]:
     """About `room` bytes of the part at most, and whether any that could be typing were left out."""
-    if part.size <= room or not skipping or not room:
-        return part.content(room), part.size > room
-    content = part.content()
+    content = part.content
+    if len(content) <= room or not skipping or not room:
+        return content[:room], len(content) > room
     if part.type == "text/html":
         content = _INLINE_PICTURE.sub(b"", content)
     elif len(content) > room:

@@ -1,13 +1,13 @@
 """The sender, subject and date. The standard library's address parser raises on real mail, or picks a name."""
 
-import binascii
 import re
 import unicodedata
 from datetime import UTC, datetime
+from email.errors import HeaderParseError
+from email.header import decode_header
 from email.utils import parsedate_to_datetime
 
-from ketchup_pbem.incoming.message import charsets
-from ketchup_pbem.incoming.message.mime import Part, from_base64
+from ketchup_pbem.incoming.message.mime import Part, decode
 from ketchup_pbem.text import ADDRESS, one_line
 
 _LONGEST = 2000
@@ -24,9 +24,11 @@ def decoded(value: str) -> str:
     """`value` with its encoded words (RFC 2047) spelt out."""
 
     def spell(word: re.Match[str]) -> str:
-        data = word[3].encode()
-        data = from_base64(data) if word[2] in "bB" else binascii.a2b_qp(data, header=True)
-        return charsets.decode(data, word[1].partition("*")[0].lower())
+        try:
+            ((data, charset),) = decode_header(word[0].strip())
+        except (HeaderParseError, ValueError):
+            return word[0]
+        return decode(data, (charset or "").partition("*")[0])
 
     return _WORD.sub(spell, value[:_LONGEST])
 

@@ -11,7 +11,6 @@ MAX_SIGNED_BYTES = 250_000  # Of mail that S/MIME has wrapped whole. Its decoder
 # Past these the rest is passed over, and the message is still read.
 MAX_TOKENS = 20
 MAX_HEADER_BYTES = 256 * 1024
-MAX_PART_HEADER_BYTES = 8 * 1024
 
 
 class Reach(NamedTuple):

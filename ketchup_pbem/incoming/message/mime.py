@@ -1,172 +1,158 @@
-"""A message's headers and parts.
+"""A message's headers and parts, split by the standard library once its size, lines and parts have been capped."""
 
-`email.parser` takes every line of every attachment in Python, raises on some headers, and cannot be stopped
-at a limit. Cutting at the boundaries is quicker, and leaves the parts that we do not need uncopied and undecoded.
-"""
-
-import binascii
+import email
 import re
-import string
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from email.message import Message
+from email.parser import BytesHeaderParser
+from email.policy import Compat32
 from functools import cached_property
 
-from ketchup_pbem.incoming.message import charsets
-from ketchup_pbem.incoming.message.limits import (
-    MAX_DEPTH,
-    MAX_HEADER_BYTES,
-    MAX_PART_HEADER_BYTES,
-    MAX_PARTS,
-    OverLimit,
-)
+import webencodings
+
+from ketchup_pbem.incoming.message.limits import MAX_DEPTH, MAX_HEADER_BYTES, MAX_PARTS, OverLimit
 
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+")  # An editor's, in a saved message.
 _GAP = re.compile(rb"\n\r?\n")
-_STARTS_WITH_HEADER = re.compile(rb">?From |[!-9;-~]{1,200}+[ \t]{0,200}+:")
-_FIELD = re.compile(rb"(?m)^([!-9;-~]++)[ \t]*+:(.*+(?>\n[ \t].*+)*+)")
-_CONTENT_FIELD = re.compile(rb"(?im)^(content-(?:type|disposition|transfer-encoding))[ \t]*+:(.*+(?>\n[ \t].*+)*+)")
-_BOUNDARY_END = re.compile(rb"(--)?[ \t\r]{0,200}+(?:\n|\Z)")
+_BOUNDARY = re.compile(rb"(?i)boundary[*\d\s]{0,9}=")
 _TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
-_NOT_BASE64 = bytes(set(range(256)) - set((string.ascii_letters + string.digits + "+/=").encode()))
-_MOST_PADDINGS = 20_000
+_ASCII_LABELS = ("us-ascii", "ascii", "ansi_x3.4-1968")
+# The parser's time and memory go by bytes and by lines. It is given this many bytes, a line counting as at least 50.
+_PARSED, _LINE = 1_500_000, 50
+
+
+class _Unparsed(Compat32):
+    """Gives each header as it came. The library's own header parsers raise on real mail."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        return value
 
 
 @dataclass(frozen=True)
 class Part:
-    fields: dict[str, list[bytes]]  # By lower-case name.
-    source: bytes  # The whole message, which all its parts share.
-    start: int  # Where in it this part's body lies.
-    end: int
+    fields: dict[str, list[str]]  # The headers, by lower-case name
+    content: bytes = field(repr=False)  # With its transfer encoding undone
 
     @classmethod
     def of(cls, content_type: str, content: bytes) -> "Part":
-        return cls({"content-type": [content_type.encode()]}, content, 0, len(content))
+        return cls({"content-type": [content_type]}, content)
 
     def headers(self, name: str) -> list[str]:
-        return [_unfolded(value) for value in self.fields.get(name, ())]
+        return [" ".join(decode(_as_bytes(value)).split()) for value in self.fields.get(name, ())]
 
     def header(self, name: str) -> str:
-        return _unfolded(self.fields[name][0]) if name in self.fields else ""
+        return self.headers(name)[0] if name in self.fields else ""
 
     def parameter(self, name: str) -> str:
-        found = re.search(rf'(?i)[; ]{name}(?:\*0)? ?= ?(?:"([^"]*)|([^; ]*))', self._content_type)
+        found = re.search(rf'(?i)[; ]{name}(?:\*0)? ?= ?(?:"([^"]*)|([^; ]*))', self.header("content-type"))
         return (found[1] or found[2] or "")[:200] if found else ""
 
     @cached_property
-    def _content_type(self) -> str:
-        return self.header("content-type")
-
-    @cached_property
     def type(self) -> str:
-        found = _TYPE.match(self._content_type.lower())
+        found = _TYPE.match(self.header("content-type").lower())
         return found[0] if found else "text/plain"
 
     @cached_property
     def disposition(self) -> str:
         return self.header("content-disposition").lower()
 
-    @cached_property
-    def leaves(self) -> list["Part"]:
-        """The parts that hold content, in order. An enclosed message is one part: its words are not the sender's."""
-        return _leaves(self)
-
     @property
     def attached(self) -> bool:
         named = "filename" in self.disposition or bool(self.parameter("name"))
         return named or self.disposition.startswith("attachment")
 
-    @property
-    def size(self) -> int:
-        """The bytes of the body as sent, before decoding."""
-        return self.end - self.start
-
-    def content(self, most: int | None = None) -> bytes:
-        """The body with its transfer encoding undone; or as much of it as its first `most` bytes give."""
-        data = self.source[self.start : self.end if most is None else min(self.end, self.start + most)]
-        encoding = self.header("content-transfer-encoding").lower()
-        if "quoted-printable" in encoding:
-            return binascii.a2b_qp(data)
-        return from_base64(data) if "base64" in encoding else data
-
     def decode(self, content: bytes) -> str:
-        text = charsets.decode(content, self.parameter("charset").lower().strip("' "))
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        return decode(content, self.parameter("charset").strip("' ")).replace("\r\n", "\n").replace("\r", "\n")
 
     def text(self, most: int) -> str:
-        return self.decode(self.content(most))
+        return self.decode(self.content[:most])
 
 
-def from_base64(data: bytes) -> bytes:
-    """Forgives missing padding, and padding in the middle from encoders that work line by line."""
-    runs = data.translate(None, _NOT_BASE64).split(b"=", _MOST_PADDINGS)
-    runs[-1] = runs[-1].translate(None, b"=")
-    return b"".join(binascii.a2b_base64((run[:-1] if len(run) % 4 == 1 else run) + b"==") for run in runs if run)
+def decode(data: bytes, label: str = "") -> str:
+    """Text in the charset that `label` names. With an ASCII label, or none that is known, it is UTF-8."""
+    encoding = None if label.lower() in _ASCII_LABELS or not label.isascii() else webencodings.lookup(label)
+    return str(webencodings.decode(data, encoding or webencodings.UTF8)[0])
 
 
-def parse(raw: bytes) -> Part:
-    """The whole message, with its body as yet untouched."""
-    if b"\n" not in raw:
-        raw = raw.replace(b"\r", b"\n")
-    preamble = _PREAMBLE.match(raw)
-    return _part(raw, preamble.end() if preamble else 0, len(raw), _FIELD, MAX_HEADER_BYTES)
+def head(raw: bytes) -> Part:
+    """The message's headers, with its body untouched."""
+    start = _PREAMBLE.sub(b"", raw[:MAX_HEADER_BYTES], count=1)
+    return Part(_fields(BytesHeaderParser(policy=_Unparsed()).parsebytes(_GAP.split(start, maxsplit=1)[0])), b"")
 
 
-def _leaves(message: Part) -> list[Part]:
-    found: list[Part] = []
-    count = 0
+def leaves(raw: bytes) -> list[Part]:
+    """The parts that hold content, in order. An enclosed message is one part: its words are not the sender's.
 
-    def visit(part: Part, depth: int) -> None:
-        nonlocal count
-        if not part.type.startswith("multipart/"):
-            found.append(part)
-            return
-        if depth > MAX_DEPTH:
-            raise OverLimit("depth")
-        before = len(found)
-        for child in _children(part):
-            count += 1
-            if count > MAX_PARTS:
-                raise OverLimit("parts")
-            if child:
-                visit(child, depth + 1)
-        if len(found) == before:  # The boundary never appears, so a gateway has flattened the parts.
-            found.append(Part({}, part.source, part.start, part.end))
-
-    visit(message, 1)
+    Raises OverLimit if there are too many, or they are nested too deeply.
+    """
+    if len(_BOUNDARY.findall(capped := _capped(raw))) > 2 * MAX_DEPTH:
+        raise OverLimit("depth")
+    try:
+        found = list(_leaves(email.message_from_bytes(_PREAMBLE.sub(b"", capped, count=1), policy=_Unparsed()), 1))
+    except RecursionError:
+        raise OverLimit("depth") from None
+    if len(found) > MAX_PARTS:
+        raise OverLimit("parts")
     return found
 
 
-def _unfolded(value: bytes) -> str:
-    is_plain = value.isascii() and b"\0" not in value and b"\x1b" not in value
-    return " ".join((value.decode() if is_plain else charsets.decode(value)).split())
+def _leaves(message: Message, depth: int) -> Iterator[Part]:
+    if message.get_content_maintype() != "multipart":
+        yield Part(_fields(message), _content(message))
+    elif not message.is_multipart():  # The boundary never appears, so a gateway has flattened the parts.
+        yield Part({}, _content(message))
+    elif depth > MAX_DEPTH:
+        raise OverLimit("depth")
+    else:
+        for child in _children(message):
+            yield from _leaves(child, depth + 1)
 
 
-def _part(source: bytes, start: int, end: int, field: re.Pattern[bytes], most_header_bytes: int) -> Part:
-    if not _STARTS_WITH_HEADER.match(source, start, end):
-        return Part({}, source, start, end)
-    gap = _GAP.search(source, start, end)
-    head_end, body_start = gap.span() if gap else (end, end)
-    fields: dict[str, list[bytes]] = {}
-    for name, value in field.findall(source[start : min(head_end, start + most_header_bytes)]):
-        fields.setdefault(name.decode().lower(), []).append(value)
-    return Part(fields, source, body_start, end)
+def _content(message: Message) -> bytes:
+    """Of an enclosed message or a report, which the library splits further, all of its headers and text."""
+    if not message.is_multipart():
+        content = message.get_payload(decode=True)
+        return content if isinstance(content, bytes) else b""
+    return b"\n".join(
+        _as_bytes("".join(f"{name}: {value}\n" for name, value in child.items())) + b"\n" + _content(child)
+        for child in _children(message)
+    )
 
 
-def _children(part: Part) -> Iterator[Part | None]:
-    """The parts one level down. A line that only begins like the boundary gives None, so that it can be counted."""
-    boundary = part.parameter("boundary").encode()
-    source, delimiter = part.source, b"\n--" + boundary
-    at, start = max(part.start - 1, 0), None
-    while boundary and (found := source.find(delimiter, at, part.end)) >= 0:
-        at = found + len(delimiter)
-        rest = _BOUNDARY_END.match(source, at, part.end)
-        if not rest:
-            yield None
-            continue
-        if start is not None:
-            yield _part(source, start, max(found, start), _CONTENT_FIELD, MAX_PART_HEADER_BYTES)
-        if rest[1]:
-            return
-        start = rest.end()
-    if start is not None:
-        yield _part(source, start, part.end, _CONTENT_FIELD, MAX_PART_HEADER_BYTES)
+def _children(message: Message) -> list[Message]:
+    return [child for child in message.get_payload() if isinstance(child, Message)]
+
+
+def _fields(message: Message) -> dict[str, list[str]]:
+    fields: dict[str, list[str]] = {}
+    for name, value in message.items():
+        fields.setdefault(name.lower(), []).append(value)
+    return fields
+
+
+def _as_bytes(parsed: str) -> bytes:
+    return parsed.encode("utf-8", "surrogateescape")
+
+
+def _capped(raw: bytes) -> bytes:
+    """The message without the middle of its long parts. What people type is at the start or the end of one."""
+    pieces = raw.split(b"\n--", 4 * MAX_PARTS)
+    if len(pieces) > 4 * MAX_PARTS:
+        raise OverLimit("parts")
+    costs = [max(len(piece), _LINE * piece.count(b"\n")) for piece in pieces]
+    if sum(costs) <= _PARSED:
+        return raw
+    share = _PARSED // max(1, sum(cost > _PARSED // (4 * MAX_PARTS) for cost in costs))
+    return b"\n--".join(
+        _ends(piece, share) if cost > share else piece for piece, cost in zip(pieces, costs, strict=True)
+    )
+
+
+def _ends(piece: bytes, share: int) -> bytes:
+    end = share // 10
+    *first, rest_of_first = piece[: share - end].split(b"\n", (share - end) // _LINE)
+    rest_of_last, *last = piece[-end:].rsplit(b"\n", end // _LINE)
+    # A transfer encoding can only be cut between two lines. A line that is longer than mail allows has none.
+    long_lines = [rest for rest in (rest_of_first, rest_of_last) if len(rest) > 1000 and b"\n" not in rest]
+    return b"\n".join([*first, *long_lines, *last])

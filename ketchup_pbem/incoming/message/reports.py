@@ -54,7 +54,7 @@ class Report:
         for part in self.parts:
             if kind := _BY_PART.get(part.type):
                 return Verdict(kind, f"a {part.type} part")
-            if part.source.startswith(_HOTMAIL_COMPLAINT, part.start):
+            if part.content.startswith(_HOTMAIL_COMPLAINT):
                 return Verdict("abuse", "the message that it encloses")
         if kind := _BY_REPORT_TYPE.get(self.message.parameter("report-type").lower()):
             return Verdict(kind, "its report type")

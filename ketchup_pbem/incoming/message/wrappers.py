@@ -28,14 +28,14 @@ def unwrap(parts: list[Part], reach: Reach) -> list[Part]:
     Raises OverLimit("sealed") if the text is encrypted, or packed in a way that we cannot read.
     """
     texts = [part for part in parts if part.type in ("text/plain", "text/html") and not part.attached]
-    start = next(filter(None, (part.content(400).strip() for part in texts)), b"")
+    start = next(filter(None, (part.content[:400].strip() for part in texts)), b"")
     if start.startswith(_PGP_ARMOUR) or any(part.type in _ENCRYPTED for part in parts):
         raise OverLimit("sealed")
     for part in [] if start else parts:
         name = f"{part.parameter('name').lower()} {part.disposition}"
         signed = part.type in _SMIME or "smime.p7m" in name
         if signed or part.type in _TNEF or "winmail.dat" in name:
-            if reach.is_brief and part.size > reach.body_bytes:
+            if reach.is_brief and len(part.content) > reach.body_bytes:
                 raise OverLimit("text")
             return _signed_parts(part) if signed else _tnef_parts(part)
     return parts
@@ -44,13 +44,13 @@ def unwrap(parts: list[Part], reach: Reach) -> list[Part]:
 def _signed_parts(part: Part) -> list[Part]:
     from asn1crypto import cms
 
-    if part.size > MAX_SIGNED_BYTES:
+    if len(part.content) > MAX_SIGNED_BYTES:
         raise OverLimit("sealed")
     try:
-        content = cms.ContentInfo.load(part.content())["content"]["encap_content_info"]["content"].native
+        content = cms.ContentInfo.load(part.content)["content"]["encap_content_info"]["content"].native
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):  # Encrypted data has no such field.
         content = None
-    parts = mime.parse(content).leaves if isinstance(content, bytes) else []
+    parts = mime.leaves(content) if isinstance(content, bytes) else []
     if not parts or parts[0].type in _SMIME + _TNEF:
         raise OverLimit("sealed")
     return parts
@@ -58,7 +58,7 @@ def _signed_parts(part: Part) -> list[Part]:
 
 def _tnef_parts(part: Part) -> list[Part]:
     """The text and HTML of a winmail.dat. We read it ourselves, because a false count makes `tnefparse` hang."""
-    data = part.content(_TNEF_BYTES)
+    data = part.content[:_TNEF_BYTES]
     bodies: dict[str, bytes] = {}
     try:
         for name, value in _attributes(data) if data.startswith(_TNEF_SIGNATURE) else ():

@@ -9,7 +9,6 @@ from sqlmodel import Session, bindparam, col, select
 from ketchup_pbem import engine
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import RUNNING, Status
-from ketchup_pbem.store.loading import Loader
 from ketchup_pbem.store.tables import Game, Player, Seat
 from ketchup_pbem.text import guess_name
 
@@ -164,8 +163,6 @@ _QUERY = (
     .order_by(col(Seat.number))
 )
 _LOCK = select(Game.id).where(Game.id == bindparam("game")).with_for_update(key_share=True)
-# Without populate_existing, a row that the session already holds would stay as stale as it is.
-_ROWS, _FRESH_ROWS = Loader(_QUERY), Loader(_QUERY.execution_options(populate_existing=True))
 
 
 def load(session: Session, game_id: int, lock: bool) -> Match | None:
@@ -174,6 +171,7 @@ def load(session: Session, game_id: int, lock: bool) -> Match | None:
     is_shared = lock and session.get_bind().dialect.name != "sqlite"
     if is_shared:
         session.exec(_LOCK, params={"game": game_id}).all()
-    rows = (_FRESH_ROWS if is_shared else _ROWS).rows(session, game=game_id)
+    # Without populate_existing, a row that the session already holds would stay as stale as it is.
+    rows = session.exec(_QUERY, params={"game": game_id}, execution_options={"populate_existing": is_shared}).all()
     players = {player.id: player for _, _, player in rows if player}
     return Match(rows[0][0], [seat for _, seat, _ in rows], players) if rows else None

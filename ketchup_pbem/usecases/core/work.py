@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection
-from sqlmodel import Session, col, insert, select, update
+from sqlmodel import Session, col, select, update
 
 from ketchup_pbem.config import Config
 from ketchup_pbem.errors import HostError
@@ -15,19 +14,14 @@ from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import CURRENT, UNSENT, Asked, Delivery, Kind, Status
 from ketchup_pbem.outgoing import Draft, Renderer
-from ketchup_pbem.store.prepared import Prepared, write_changes
 from ketchup_pbem.store.tables import Alert, Event, Game, Letter, Player, Question, Seat, Token
 from ketchup_pbem.usecases.core.match import Match, load
 from ketchup_pbem.usecases.core.request import Answer, Refused
-
-_INSERT = {table: Prepared(insert(table)) for table in (Event, Token, Letter)}
 
 
 @dataclass(repr=False)
 class Work:
     session: Session
-    # The session's own, without the cost of a savepoint. Write through it only what no refusal has to take back.
-    connection: Connection
     config: Config
     renderer: Renderer
     token_key: bytes
@@ -37,10 +31,6 @@ class Work:
     answers: list[tuple[Player, Answer]] = field(default_factory=list)  # To be written when the work ends
     notices: list[tuple[Player, Draft]] = field(default_factory=list)  # Letters about no game, written last
     tournaments: set[int] = field(default_factory=set)  # Those that may have games to deal when the work ends
-    # New rows that nothing changes again are kept as plain values, which costs far less than model objects.
-    events: list[dict[str, Any]] = field(default_factory=list)
-    tokens: list[dict[str, Any]] = field(default_factory=list)
-    letters: list[dict[str, Any]] = field(default_factory=list)
 
     def match(self, game_id: int) -> Match:
         """The game, locked so that it can be changed. Raises HostError if there is none."""
@@ -84,10 +74,10 @@ class Work:
     def record(self, match: Match, kind: Happened, seat: Seat | None = None, **details: Any) -> None:
         """Add an event to the game's history. The players read it in their next mail."""
         match.game.events += 1
-        event = {"game_id": match.game.id, "number": match.game.events, "at": self.now, "kind": kind.value}
-        self.events.append(
-            event | {"details": details, "seat": seat and seat.number, "player_id": seat and seat.player_id}
-        )
+        event = Event(game_id=match.game.id, number=match.game.events, at=self.now, kind=kind.value, details=details)
+        if seat:
+            event.seat, event.player_id = seat.number, seat.player_id
+        self.session.add(event)
 
     def announce(self, match: Match, kind: Happened, seat: Seat | None = None, **details: Any) -> None:
         """Record an event, and have everyone at the table told of it now."""
@@ -109,38 +99,18 @@ class Work:
             query = query.where(col(Letter.game_id) == game_id)
         self.session.exec(query.values(state=Delivery.DROPPED, done_at=self.now, raw=None))
 
-    def store(self) -> None:
-        """Insert the new rows now, so that queries find them."""
-        if self.events or self.tokens or self.letters:
-            self._insert(self.session.connection())
-
-    def close(self) -> None:
-        """Write all that is still unwritten. Nothing may be changed afterwards."""
-        self._insert(self.connection)
-        for match in self.matches.values():
-            write_changes(self.session, self.connection, [match.game, *match.seats])
-
     @contextmanager
     def undone_if_refused(self) -> Iterator[None]:
         """If the block raises Refused, take back all that it changed, in the database and in memory."""
-        self.store()
         copies, answers = {key: match.copy() for key, match in self.matches.items()}, list(self.answers)
         notices = len(self.notices)
-        # Left open if all goes well, so that rows are written once, at the end. It costs SQL only if the block does.
-        savepoint = self.session.begin_nested()
         try:
-            yield
+            with self.session.begin_nested():
+                yield
         except Refused:
-            savepoint.rollback()
-            self.matches, self.answers, self.events, self.tokens, self.letters = copies, answers, [], [], []
+            self.matches, self.answers = copies, answers
             del self.notices[notices:]
             raise
-
-    def _insert(self, connection: Connection) -> None:
-        for table, rows in ((Event, self.events), (Token, self.tokens), (Letter, self.letters)):
-            if rows:
-                _INSERT[table].run(connection, rows)
-                rows.clear()
 
     def _load(self, game_id: int, lock: bool) -> Match:
         match = load(self.session, game_id, lock) if 0 < game_id < 2**31 else None

@@ -54,7 +54,6 @@ def _main_player(work: Work, match: Match, seat: Seat) -> Player | None:
     """Who had the seat for most of its moves; of equals, the later. None if that was a bot."""
     if not seat.former_players:
         return match.player(seat)
-    work.store()
     moves = select(Event.player_id).where(Event.game_id == match.game.id, Event.kind == Happened.MOVE)
     holders = Counter(work.session.exec(moves.where(Event.seat == seat.number).order_by(col(Event.number).desc())))
     main = max(holders, key=holders.__getitem__, default=seat.player_id)

@@ -78,7 +78,6 @@ def carry_out(work: Work, match: Match, asker: Seat, turn: int) -> None:
     for seat in match.seats:
         seat.queued = seat.queued_for = seat.hinted_at = None
         seat.news_from = seat.told + 1  # Repeating moves that no longer stand would mislead.
-    work.store()
     work.session.exec(update(Token).where(col(Token.game_id) == game.id).values(turn=_VOID_TURN, question_id=None))
     work.announce(match, Happened.UNDONE, asker, cards=cards, later=later)
     match.owe(asker, Note("undo_done", {"cards": cards}))

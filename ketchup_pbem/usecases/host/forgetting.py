@@ -5,10 +5,10 @@ import re
 from sqlmodel import col, delete, or_, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
-from ketchup_pbem.incoming import searchable_text
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import UNSENT, Asked, Delivery, Handling, Kind
 from ketchup_pbem.store.club import Entry, Seeker, Watcher
+from ketchup_pbem.store.stored_mail import searchable_text
 from ketchup_pbem.store.tables import Alert, Alias, Arrival, Event, Letter, Player, Question, Seat, Token
 from ketchup_pbem.usecases.club import entries
 from ketchup_pbem.usecases.club.season import LIVE, entered_by
@@ -55,7 +55,6 @@ def _mention(work: Work, player: Player) -> re.Pattern[str]:
 
 def _erase(work: Work, player: Player, mention: re.Pattern[str]) -> list[Letter]:
     """Returns the letters to others that name the player, and have yet to leave."""
-    work.store()
     owed = _erase_mail(work, player, mention)
     _erase_from_games(work, player)
     _erase_mentions(work, mention)

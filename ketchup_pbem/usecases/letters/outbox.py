@@ -4,13 +4,12 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select
+from sqlalchemy import Select
 from sqlalchemy.orm import aliased
 from sqlmodel import bindparam, col, exists, func, select, update
 
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.states import UNSENT, Delivery, Kind
-from ketchup_pbem.store.prepared import Prepared
 from ketchup_pbem.store.tables import Letter, Memo, Player
 from ketchup_pbem.usecases.core.work import Work
 
@@ -49,20 +48,14 @@ _last_urgent = (
 _DUE_FOR_A_TURN = _DUE.where(
     _last_urgent.c.player_id == Letter.player_id, _last_urgent.c.id >= Letter.id, col(Letter.kind) != Kind.ANNOUNCEMENT
 )
-_ALL_DUE = Prepared(_DUE)
 # While a letter travels, a restore may give its id to another, and the host may change its address.
 _SAME = (col(Letter.token) == bindparam("ref"), col(Letter.address) == bindparam("to"))
 # A bounce may have come while the batch was being sent, and counts as an attempt.
-_SENT = Prepared(
+_SENT = (
     update(Letter)
     .where(*_SAME, col(Letter.attempts) <= bindparam("seen"))
     .values(state=Delivery.SENT, error=None, done_at=bindparam("now"))
 )
-
-
-def all_due(connection: Connection, now: datetime) -> list[Parcel]:
-    """As `next_batch` when there is no cap and nobody is busy, for less work."""
-    return list(map(Parcel._make, _ALL_DUE.rows(connection, now=now, most=BATCH)))
 
 
 def next_batch(work: Work, busy: Collection[int] = ()) -> list[Parcel]:
@@ -72,7 +65,7 @@ def next_batch(work: Work, busy: Collection[int] = ()) -> list[Parcel]:
         if most <= 0:
             return []
         query = query.where(col(Letter.player_id).not_in(busy)) if busy else query
-        rows = work.connection.execute(query, {"now": work.now, "most": min(BATCH, most)})
+        rows = work.session.connection().execute(query, {"now": work.now, "most": min(BATCH, most)})
         return list(map(Parcel._make, rows))
 
     cap = work.config.send.daily_cap
@@ -100,7 +93,7 @@ def pause(work: Work) -> tuple[datetime, str] | None:
 
 def mark_sent(work: Work, parcels: Sequence[Parcel]) -> None:
     rows = [{"ref": each.token, "to": each.address, "seen": each.attempts, "now": work.now} for each in parcels]
-    _SENT.run(work.connection, rows)
+    work.session.connection().execute(_SENT, rows)
 
 
 def is_unchanged(work: Work, parcel: Parcel) -> bool:

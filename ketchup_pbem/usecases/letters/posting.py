@@ -5,7 +5,7 @@ from sqlmodel import col, update
 from ketchup_pbem import signing
 from ketchup_pbem.model.states import Delivery, Kind
 from ketchup_pbem.outgoing import Draft
-from ketchup_pbem.store.tables import Letter, Player, Question
+from ketchup_pbem.store.tables import Letter, Player, Question, Token
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
@@ -14,16 +14,10 @@ from ketchup_pbem.usecases.core.work import Work
 def issue_token(work: Work, player: Player, match: Match | None = None, question: Question | None = None) -> str:
     """A new token that lets a reply act in this turn of `match`, and answer `question`."""
     value = signing.mint(work.token_key, player.address)
-    work.tokens.append(
-        {
-            "value": value,
-            "player_id": player.id,
-            "game_id": match.game.id if match else None,
-            "turn": match.turn if match and match.game.dealt else None,
-            "question_id": question.id if question else None,
-            "issued_at": work.now,
-        }
-    )
+    token = Token(value=value, player_id=player.id, issued_at=work.now, question_id=question.id if question else None)
+    if match:
+        token.game_id, token.turn = match.game.id, match.turn if match.game.dealt else None
+    work.session.add(token)
     return value
 
 
@@ -36,19 +30,18 @@ def post(work: Work, player: Player, draft: Draft, match: Match | None = None, r
     _place_in_thread(work, player, draft, match)
     if match and draft.board and work.config.send.daily_cap:
         _drop_overtaken(work, player, match)
-    work.letters.append(
-        {
-            "token": draft.token,
-            "player_id": player.id,
-            "game_id": draft.game,
-            "address": player.address,
-            "kind": draft.kind,
-            "urgent": draft.kind in (Kind.REMINDER, Kind.DAILY) or bool(draft.board and draft.board.my_turn),
-            "routine": routine,
-            "created_at": work.now,
-            "raw": work.renderer.letter(draft, work.now),
-        }
+    letter = Letter(
+        token=draft.token,
+        player_id=player.id,
+        game_id=draft.game,
+        address=player.address,
+        kind=draft.kind,
+        urgent=draft.kind in (Kind.REMINDER, Kind.DAILY) or bool(draft.board and draft.board.my_turn),
+        routine=routine,
+        created_at=work.now,
+        raw=work.renderer.letter(draft, work.now),
     )
+    work.session.add(letter)
 
 
 def _place_in_thread(work: Work, player: Player, draft: Draft, match: Match | None) -> None:

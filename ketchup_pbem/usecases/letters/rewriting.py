@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from sqlmodel import col, select
 
-from ketchup_pbem.incoming import searchable_text
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import Asked, Delivery, Kind, Stage
+from ketchup_pbem.store.stored_mail import searchable_text
 from ketchup_pbem.store.tables import Event, Letter, Player, Token
 from ketchup_pbem.usecases.club.season import LIVE, entered_by
 from ketchup_pbem.usecases.core.request import Answer, Where, tell

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
-from sqlalchemy import bindparam, select
-from sqlmodel import col
+from sqlmodel import col, select
 
 from ketchup_pbem.model.board import PROVISIONAL_GAMES, Board, Line
 from ketchup_pbem.model.events import SECRET_CHOOSERS, Happened, seen_by_others
 from ketchup_pbem.model.states import RUNNING, By
 from ketchup_pbem.store.club import Tournament
-from ketchup_pbem.store.prepared import Prepared
 from ketchup_pbem.store.tables import Event, Player, Seat
 from ketchup_pbem.usecases.core import clock
 from ketchup_pbem.usecases.core.match import Match, cards_of
@@ -20,24 +18,6 @@ from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import daily_schedule, ratings
 
 _REPEATED = 12  # How many lines that were in an earlier mail are shown again.
-
-
-class Happening(NamedTuple):
-    """An Event as plain values, which are far quicker to load and to read."""
-
-    number: int
-    at: datetime
-    kind: str
-    seat: int | None
-    player_id: int | None
-    details: dict[str, Any]
-
-
-_EVENTS = Prepared(
-    select(*(getattr(Event, name) for name in Happening._fields))
-    .where(col(Event.game_id) == bindparam("game"), col(Event.number) >= bindparam("first"))
-    .order_by(col(Event.number))
-)
 
 
 def wants_all_mail(work: Work, match: Match, player: Player) -> bool:
@@ -92,18 +72,13 @@ def board(
     )
 
 
-def events(work: Work, match: Match, first: int = 1) -> Sequence[Happening]:
+def events(work: Work, match: Match, first: int = 1) -> Sequence[Event]:
     """The game's events from number `first`, secrets and all. Show them only through `line`."""
-    rows = _EVENTS.rows(work.connection, game=match.game.id, first=first)
-    unstored = [
-        Happening(*(event[name] for name in Happening._fields))
-        for event in work.events
-        if event["game_id"] == match.game.id and event["number"] >= first
-    ]
-    return [*map(Happening._make, rows), *unstored]
+    query = select(Event).where(Event.game_id == match.game.id, Event.number >= first)
+    return work.session.exec(query.order_by(col(Event.number))).all()
 
 
-def standing_moves(happened: Sequence[Happening]) -> list[Happening]:
+def standing_moves(happened: Sequence[Event]) -> list[Event]:
     """Of all a game's events, the moves that have not been taken back: one for each in `Game.moves`."""
     moves = []
     for event in happened:
@@ -114,12 +89,12 @@ def standing_moves(happened: Sequence[Happening]) -> list[Happening]:
     return moves
 
 
-def move_numbers(happened: Sequence[Happening]) -> dict[int, int]:
+def move_numbers(happened: Sequence[Event]) -> dict[int, int]:
     """Each standing move's number, from 1, by the number of its event."""
     return {event.number: number for number, event in enumerate(standing_moves(happened), 1)}
 
 
-def chosen_turns(happened: Sequence[Happening], seat: Seat) -> list[int]:
+def chosen_turns(happened: Sequence[Event], seat: Seat) -> list[int]:
     """Which standing moves, from 0, the seat's present player chose themselves. `happened` is all the game's events.
 
     Moves before a restore are left out: the hands that they were chosen from are lost with the new deal.
@@ -130,7 +105,7 @@ def chosen_turns(happened: Sequence[Happening], seat: Seat) -> list[int]:
     return [turn for turn, move in theirs if move.details["by"] in (By.PLAYER, By.QUEUE)]
 
 
-def line(work: Work, match: Match, names: tuple[str, ...], event: Happening, reader_id: int | None) -> Line | None:
+def line(work: Work, match: Match, names: tuple[str, ...], event: Event, reader_id: int | None) -> Line | None:
     """An event as this player may see it, or None if they may not. The host and spectators read as nobody."""
     mine = reader_id is not None and event.player_id == reader_id
     is_whole = mine and event.kind != Happened.WITHHELD  # It would get its writer's own letter refused.
@@ -144,19 +119,19 @@ def line(work: Work, match: Match, names: tuple[str, ...], event: Happening, rea
     return Line(event.kind, _who(work, match, names, event), mine, details, vital)
 
 
-def lines(work: Work, match: Match, happened: Sequence[Happening], reader: Player | None) -> list[Line]:
+def lines(work: Work, match: Match, happened: Sequence[Event], reader: Player | None) -> list[Line]:
     names, reader_id = match.names(), reader.id if reader else None
     return [shown for event in happened if (shown := line(work, match, names, event, reader_id))]
 
 
-def history(work: Work, match: Match, happened: Sequence[Happening], reader: Player) -> list[Line]:
+def history(work: Work, match: Match, happened: Sequence[Event], reader: Player) -> list[Line]:
     """All of a game's events, with the moves numbered. One that was taken back has no number."""
     names, numbers = match.names(), move_numbers(happened)
     shown = ((event, line(work, match, names, event, reader.id)) for event in happened)
     return [replace(each, number=numbers.get(event.number)) for event, each in shown if each]
 
 
-def news(work: Work, match: Match, happened: Sequence[Happening], seat: Seat, player: Player) -> list[Line]:
+def news(work: Work, match: Match, happened: Sequence[Event], seat: Seat, player: Player) -> list[Line]:
     """What has happened since this player's last turn. Of the moves that they have been told of, only the latest."""
     names, first, fresh = match.names(), seat.news_from, min(seat.told + 1, match.game.events + 1 - _REPEATED)
     return [
@@ -169,7 +144,7 @@ def news(work: Work, match: Match, happened: Sequence[Happening], seat: Seat, pl
     ]
 
 
-def _who(work: Work, match: Match, names: tuple[str, ...], event: Happening) -> str:
+def _who(work: Work, match: Match, names: tuple[str, ...], event: Event) -> str:
     if event.seat is None:
         return ""
     if "called" in event.details:  # They never accepted, so the table has not learnt their name.

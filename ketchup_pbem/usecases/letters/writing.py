@@ -7,7 +7,7 @@ from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import Kind, Status
 from ketchup_pbem.outgoing import Draft
-from ketchup_pbem.store.tables import Player, Seat
+from ketchup_pbem.store.tables import Event, Player, Seat
 from ketchup_pbem.usecases.core import caps, clock, people
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Answer
@@ -97,7 +97,7 @@ def _write_to_seat(
     seat: Seat,
     player: Player,
     answer: Answer | None,
-    happened: Sequence[showing.Happening],
+    happened: Sequence[Event],
     common: dict[str, Any],
 ) -> None:
     game, owed, my_turn = match.game, match.owed, match.is_to_move(seat)

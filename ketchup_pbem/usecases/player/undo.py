@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from ketchup_pbem.model.commands import Undo
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import By, Status
-from ketchup_pbem.store.tables import Question, Seat
+from ketchup_pbem.store.tables import Event, Question, Seat
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.request import Answer, Refused, Request, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import takebacks
 from ketchup_pbem.usecases.letters import showing
-from ketchup_pbem.usecases.letters.showing import Happening
 from ketchup_pbem.usecases.player import places
 
 
@@ -56,7 +55,7 @@ def answer(work: Work, request: Request, question: Question, yes: bool) -> Answe
     return tell("undo_agreed")
 
 
-def _turn_to_take_back(match: Match, seat: Seat, happened: Sequence[Happening]) -> int:
+def _turn_to_take_back(match: Match, seat: Seat, happened: Sequence[Event]) -> int:
     """The index of the player's last chosen move. Raises Refused if there is none, or a person has moved since."""
     chosen = showing.chosen_turns(happened, seat)
     if not chosen:

@@ -5,7 +5,7 @@ import email.policy
 from random import Random
 
 import pytest
-from sqlmodel import select, text
+from sqlmodel import select
 
 from ketchup_pbem.model.states import Handling
 from ketchup_pbem.store.tables import Arrival
@@ -20,9 +20,6 @@ def stored(club):
 
 
 def room(club):
-    if not club.office.database.file:
-        with club.office.look() as look:
-            return look.session.exec(text("SELECT pg_total_relation_size('arrival')")).scalar_one()
     return sum(file.stat().st_size for file in club.folder.glob("ketchup.db*"))
 
 
@@ -48,18 +45,19 @@ def test_a_move_keeps_its_text_and_no_attachment(club, kind, size):
     reply.add_attachment(b"x" * size, *kind.split("/"), filename="holiday")
     club.receive(reply)
     kept = email.message_from_bytes(stored(club)[0], policy=email.policy.default)
-    assert [part.get_content() for part in kept.iter_parts()] == [reply.get_body().get_content().replace("\n", "\r\n")]
+    assert [part.get_content() for part in kept.iter_parts()] == [reply.get_body().get_content().replace("\r\n", "\n")]
     assert (kept["From"], club.moves) == (ann.address, 1)
 
 
-def test_what_the_first_release_stored_whole_is_trimmed_and_its_room_given_back(club):
+def test_the_room_of_erased_text_is_given_back(small_club):
+    club = small_club
     with club.office.work() as work:
         for number in range(12):
             state, outcome = (Handling.HANDLED, "ignored: a stranger") if number else (Handling.PARKED, "KeyError")
             values = {"fingerprint": str(number), "state": state, "outcome": outcome, "raw": spam(number).as_bytes()}
             work.session.add(Arrival(received_at=club.now, **values))
     assert room(club) > 12_000_000
-    club.tick()
+    club.tick("31d")
     parked, *others = stored(club)
-    assert len(parked) > 1_000_000 and all(b"Subject: Offer" in raw and len(raw) < 1000 for raw in others)
+    assert len(parked) > 1_000_000 and not any(others)
     assert room(club) < 2_000_000

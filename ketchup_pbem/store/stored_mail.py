@@ -1,0 +1,14 @@
+"""Searching the mail that the database holds."""
+
+import email
+import email.policy
+
+
+def searchable_text(raw: bytes) -> str:
+    """A stored mail as it is, and then its text with the encodings undone."""
+    try:
+        message = email.message_from_bytes(raw, policy=email.policy.default)
+        texts = [part.get_content() for part in message.walk() if part.get_content_maintype() == "text"]
+        return "\n".join([raw.decode(errors="replace"), str(message["Subject"]), *texts])
+    except Exception:  # The library raises all kinds of errors on a broken mail, which a stranger may have sent.
+        return raw.decode(errors="replace")
