@@ -25,25 +25,42 @@ KETCHUP = str(Path(sys.executable).with_name("ketchup"))
 
 
 class _Conversation(socketserver.StreamRequestHandler):
+    """It answers all that has come at once, after the time that a round trip takes."""
+
     disable_nagle_algorithm = True
 
     def handle(self):
-        self.wfile.write(b"220 relay\r\n")
-        for line in self.rfile:
-            verb = line[:4].upper()
-            if verb == b"RCPT":
-                to = re.search(rb"<(.*)>", line)[1].decode()
-            elif verb == b"DATA":
-                self.wfile.write(b"354 go on\r\n")
-                data = b""
-                while not data.endswith(b"\r\n.\r\n") and (more := self.rfile.read1()):
-                    data += more
-                self.server.box(to).put(data)
-            self.wfile.write(b"221 bye\r\n" if verb == b"QUIT" else b"250 ok\r\n")
+        self._to, self._ending, heard = "", b"\r\n", b""
+        self._answer([b"220 relay\r\n"])
+        while more := self.request.recv(1 << 20):
+            heard, answers = heard + more, []
+            while self._ending in heard:
+                said, _, heard = heard.partition(self._ending)
+                answers.append(self._take(said))
+            if answers:
+                self._answer(answers)
+
+    def _take(self, said):
+        if self._ending != b"\r\n":
+            self._ending = b"\r\n"
+            self.server.box(self._to).put(said)
+        elif (verb := said[:4].upper()) == b"RCPT":
+            self._to = re.search(rb"<(.*)>", said)[1].decode()
+        elif verb == b"DATA":
+            self._ending = b"\r\n.\r\n"
+            return b"354 go on\r\n"
+        elif verb == b"EHLO":
+            return b"250-relay\r\n250 PIPELINING\r\n"
+        return b"250 ok\r\n"
+
+    def _answer(self, answers):
+        time.sleep(self.server.round_trip)
+        self.wfile.write(b"".join(answers))
 
 
 class Relay(socketserver.ThreadingTCPServer):
     daemon_threads = True
+    round_trip = 0  # Seconds
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Conversation)

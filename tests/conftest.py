@@ -3,6 +3,7 @@ import os
 import shutil
 import uuid
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 
@@ -34,6 +35,12 @@ def private_home(tmp_path_factory, monkeypatch):
     logger.handlers, logger.propagate = [], True
     logger.setLevel(logging.NOTSET)
     return home
+
+
+@pytest.fixture(autouse=True)
+def cron_never_stops(monkeypatch):
+    """A test skips days between ticks that cron would have filled, so those are no gap."""
+    monkeypatch.setattr("ketchup_pbem.usecases.chores.system_time.LONGEST_GAP", timedelta.max)
 
 
 @pytest.fixture(scope="session")

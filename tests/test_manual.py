@@ -14,10 +14,11 @@ import pytest
 from ketchup_pbem.cli import ketchup
 from ketchup_pbem.config.loading import SECTIONS
 from ketchup_pbem.config.schema import Config
-from ketchup_pbem.handler.dispatch import USE_CASES
 from ketchup_pbem.incoming.commands.grammar import parse_line
+from ketchup_pbem.model.commands import AddAlias, AllowUndo
 from ketchup_pbem.outgoing import Draft, Renderer
 from ketchup_pbem.outgoing.renderer import render
+from ketchup_pbem.usecases.player.acting import USE_CASES
 from tests.support.dovecot import Dovecot
 from tests.support.postfix import Postfix
 
@@ -73,7 +74,7 @@ def test_every_mail_command_is_documented(place):
         pages, _ = render(renderer.templates(renderer.built_in), Draft("help", "Ann", topics={"help", "commands"}))
         found = [*re.findall(r"(?m)^• (.*) → ", pages), "yes"]  # A question says itself how to answer it.
     examples = [each for line in found for each in line.split(", ")]
-    assert {type(parse_line(example)) for example in examples} >= set(USE_CASES)
+    assert {type(parse_line(example)) for example in examples} >= set(USE_CASES) - {AddAlias, AllowUndo}  # Only asked
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.soak import marks
 from benchmarks.soak.clock import Clock
 from benchmarks.soak.plants import PLANTS
-from benchmarks.soak.rehearsal import warmed_press
+from benchmarks.soak.rehearsal import warmed_renderer
 from ketchup_pbem import config
 from ketchup_pbem.cli import wiring
 from ketchup_pbem.service.server import serving
@@ -69,7 +69,7 @@ def _serve(settings, folder, renderer, plant):
 
 
 def main():
-    renderer = warmed_press()
+    renderer = warmed_renderer()
     gc.freeze()  # Else each server's collector would touch, and so copy, all of this process's memory.
     gc.set_threshold(5_000, 4, 4)  # As `ketchup serve` does
     while line := sys.stdin.readline():

@@ -13,7 +13,7 @@ from ketchup_pbem.model.states import By
 from ketchup_pbem.transports.relays import Smtp
 from ketchup_pbem.usecases.club import fixtures
 from ketchup_pbem.usecases.games import turns
-from ketchup_pbem.usecases.letters import showing, writing
+from ketchup_pbem.usecases.letters import posting, writing
 
 
 class Plant(NamedTuple):
@@ -48,28 +48,32 @@ def _move_unasked(by):
 
 
 def _lose(kind):
-    def offer(real, relay, to, raw, patience):
+    def offer(real, relay, to, raw, *rest):
         is_lost = f"X-Ketchup-Mail: {kind}".encode() in raw and to.startswith(("bob", "dee"))
-        return None if is_lost else real(relay, to, raw, patience)
+        return None if is_lost else real(relay, to, raw, *rest)
 
     return offer
 
 
 def _show(change):
-    def board(real, work, match, seat, *rest):
-        shown, next_seat = real(work, match, seat, *rest), match.seats[seat.number - 1]
+    def board(real, match, seat, *rest):
+        shown, next_seat = real(match, seat, *rest), match.seats[seat.number - 1]
         return replace(shown, view=replace(shown.view, **change(match.view(next_seat))))
 
     return board
 
 
 def _add_note(words):
-    def post(real, work, player, draft, match=None, routine=False):
-        if match:
-            draft.notes.append(Note("verbatim", {"text": words(match, match.seat_of(player))}))
-        real(work, player, draft, match, routine)
+    def send(real, work, renderer, post):
+        if match := post.match:
+            post.draft.notes.append(Note("verbatim", {"text": words(match, match.seat_of(post.player))}))
+        real(work, renderer, post)
 
-    return post
+    return send
+
+
+def _turn_mails_token(match, seat):
+    return match.game.clock.turn_mail if match.game.clock else ""
 
 
 def _neighbours_hand(match, seat):
@@ -95,13 +99,11 @@ PLANTS = {
     "results are lost": Plant("mail lost", "no result", Smtp, "offer", _lose("result")),
     "final tables are lost": Plant("mail lost", "no final table", Smtp, "offer", _lose("standings")),
     "the next seat's hand is shown": Plant(
-        "hand shown", "but they hold", showing, "board", _show(lambda view: {"hand": view.hand})
+        "hand shown", "but they hold", writing, "board", _show(lambda view: {"hand": view.hand})
     ),
-    "a note has another's cards": Plant("hand shown", "no known reason", writing, "post", _add_note(_neighbours_hand)),
-    "a note has another's token": Plant(
-        "token shown", "a token of", writing, "post", _add_note(lambda match, seat: match.game.turn_letter or "")
-    ),
-    "the rows are shown empty": Plant("wrong position", "rows", showing, "board", _show(lambda _: {"rows": (0,) * 5})),
+    "a note has another's cards": Plant("hand shown", "no known reason", posting, "send", _add_note(_neighbours_hand)),
+    "a note has another's token": Plant("token shown", "a token of", posting, "send", _add_note(_turn_mails_token)),
+    "the rows are shown empty": Plant("wrong position", "rows", writing, "board", _show(lambda _: {"rows": (0,) * 5})),
     "bots never move": Plant("unfinished", "never came", turns, "advance", lambda *_: None),
     "no further table is dealt": Plant("unfinished", "1 of 2", fixtures, "go_on", lambda *_: None),
     "an error is logged": Plant("error logged", "planted", receiving, "receive", _log_an_error),

@@ -18,8 +18,8 @@ from ketchup_pbem.service import ticking
 from ketchup_pbem.usecases.letters import outbox
 
 
-def warmed_press():
-    """The press is all that is kept. The scratch database is closed and gone."""
+def warmed_renderer():
+    """The renderer is all that is kept. The scratch database is closed and gone."""
     for module in ("psycopg", "sqlalchemy.dialects.postgresql"):
         with suppress(ImportError):
             importlib.import_module(module)
@@ -45,6 +45,6 @@ def _play(office, clock):
         for reply in players.replies[-2:] if step < 4 or step > 18 else ():  # The pause brings on a deadline.
             receiving.receive(office, reply.raw, receiving.Envelope(reply.sender, [reply.to]))
         clock.step(may_jump=False)
-        ticking.is_time_right(office)
-        ticking.tidy(office)
-        ticking.keep_clocks(office, None)
+        trusted = ticking.check_time(office)
+        ticking.tidy(office, trusted)
+        ticking.keep_clocks(office, None, trusted)

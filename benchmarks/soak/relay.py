@@ -7,7 +7,6 @@ from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
-_FINAL_DOT = b"\r\n.\r\n"
 _ODDS = {  # For each letter
     "down": 0.001,
     "account limit": 0.0007,
@@ -37,9 +36,13 @@ class _Conversation(socketserver.StreamRequestHandler):
         self.wfile.write(b"220 relay\r\n")
         for line in self.rfile:
             verb, answer = line[:4].upper(), "250 ok"
-            if verb == b"RCPT":
+            if verb == b"EHLO":
+                answer = "250-relay\r\n250 PIPELINING"
+            elif verb == b"RCPT":
                 to, fault = re.search(rb"<(.*)>", line)[1].decode(), self.server.next_fault()
                 answer = {"down": None, "4xx at RCPT": "450 4.2.1 Try again later"}.get(fault, answer)
+            elif verb == b"DATA" and fault == "4xx at RCPT":
+                answer = "554 5.5.1 No valid recipients"
             elif verb == b"DATA" and fault == "account limit":
                 answer = "550 5.4.5 Daily user sending limit exceeded"
             elif verb == b"DATA":
@@ -51,13 +54,13 @@ class _Conversation(socketserver.StreamRequestHandler):
     def _take(self, to, fault):
         """The answer to the final dot, or None to hang up."""
         self.wfile.write(b"354 go on\r\n")
-        data = b""
-        while not data.endswith(_FINAL_DOT):
-            if not (more := self.rfile.read1()):
+        lines = []
+        while (line := self.rfile.readline()) != b".\r\n":
+            if not line:
                 return None
-            data += more
+            lines.append(line.removeprefix(b"."))
         if fault in (None, "dropped after the dot, mail kept"):
-            self.server.keep(to, data[:-3].replace(b"\n..", b"\n."))
+            self.server.keep(to, b"".join(lines))
         return {None: "250 taken", "4xx after the dot": "451 4.3.0 Try again later"}.get(fault)
 
 

@@ -18,10 +18,10 @@ from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.states import CURRENT
 from ketchup_pbem.store.tables import Game
 from ketchup_pbem.text import decode_file, one_line
+from ketchup_pbem.usecases.core import history
 from ketchup_pbem.usecases.games.dealing import Terms
 from ketchup_pbem.usecases.host import games as hosting
 from ketchup_pbem.usecases.host import starting
-from ketchup_pbem.usecases.letters import showing
 
 game_argument = click.argument("game", type=click.INT)
 _ENDED_SHOWN = 10
@@ -121,11 +121,12 @@ def log(game: int, as_json: bool) -> None:
 
     Example: ketchup log 1
     """
-    with wiring.open_office().look() as look:
+    office = wiring.open_office()
+    with office.look() as look:
         match = look.peek(game)
-        names, events = match.names(), showing.events(look, match)
-        told = [(event, line) for event in events if (line := showing.line(look, match, names, event, None))]
-    numbers, zone = showing.move_numbers(events), look.config.service.zone
+        names, events = match.names(), history.events(look, match)
+        told = [(event, line) for event in events if (line := history.line(look, match, names, event, None))]
+    numbers, zone = history.move_numbers(events), look.config.service.zone
     if as_json:
         print_json(
             [
@@ -137,7 +138,11 @@ def log(game: int, as_json: bool) -> None:
         )
         return
     rows = [
-        (numbers.get(event.number, "undone" * (event.kind == "move")), when(event.at, zone), look.renderer.event(line))
+        (
+            numbers.get(event.number, "undone" * (event.kind == "move")),
+            when(event.at, zone),
+            office.renderer.event(line),
+        )
         for event, line in told
     ]
     print_table(("Move", "When", "What"), rows, "Nothing has happened yet.")

@@ -101,10 +101,11 @@ def site(folder: Path, language: str | None) -> None:
 
     Example: ketchup site public_html/ketchup
     """
-    with wiring.open_office().look() as look:
+    office = wiring.open_office()
+    with office.look() as look:
         code = people.checked_language(language) if language else look.config.service.language
         seasons, careers, replays = publishing.seasons(look), publishing.careers(look), publishing.replays(look)
-    templates = look.renderer.templates(look.renderer.overridden or look.renderer.built_in, code)
+    templates = office.renderer.templates(office.renderer.overridden or office.renderer.built_in, code)
     try:
         _write(folder, pages(templates, seasons, careers, replays))
     except OSError as error:

@@ -9,7 +9,6 @@ from ketchup_pbem.cli.screen import print_table, when
 from ketchup_pbem.engine import VALUES
 from ketchup_pbem.model.states import CURRENT, RUNNING, Status
 from ketchup_pbem.model.story import places
-from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
@@ -68,7 +67,7 @@ def game_row(match: Match, zone: tzinfo) -> tuple[object, ...]:
 def sheet_row(look: Work, match: Match) -> list[object]:
     """A game for a spreadsheet, with each seat's player, score and final place."""
     game, zone = match.game, look.config.service.zone
-    tournament = look.session.get_one(Tournament, game.tournament_id).name if game.tournament_id else None
+    tournament = match.tournament
     row: list[object] = [game.id, game.status.value, tournament, when(game.created_at, zone), when(game.ended_at, zone)]
     row.append(match.turn)
     placed = places(match.view(match.seats[0]))

@@ -11,9 +11,11 @@ from ketchup_pbem.cli.player_files import read_people
 from ketchup_pbem.cli.screen import json_option, print_json, print_table
 from ketchup_pbem.cli.spreadsheet import csv_option, one_format
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.incoming.commands.grammar import parse_line
+from ketchup_pbem.model.commands import Join, Leave
 from ketchup_pbem.model.states import Stage
 from ketchup_pbem.usecases.club import schedule
-from ketchup_pbem.usecases.club.season import Season, in_stage, load
+from ketchup_pbem.usecases.club.season import Season, in_stage, key_of, load
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.games.dealing import Terms
 from ketchup_pbem.usecases.host import starting, tournaments
@@ -71,6 +73,7 @@ def new(
     with wiring.changing(office) as work:
         chosen = Terms.of(work.config.games, **terms)
         season = tournaments.create(work, name, chosen, table, games, at_once, divisions or 1)
+        _check_typeable(season.tournament.name)
         tournaments.add(work, season, persons, language)
     _report(office, season, as_json, remarks)
 
@@ -192,6 +195,7 @@ def follow(name: str, new_name: str | None, as_json: bool) -> None:
     office = wiring.open_office()
     with wiring.changing(office) as work:
         season = tournaments.follow(work, name, new_name)
+        _check_typeable(season.tournament.name)
     _report(office, season, as_json, [])
 
 
@@ -212,3 +216,10 @@ def _report(office: Office, season: Season, as_json: bool, remarks: list[str]) -
             print_json(season_reports.describe(season))
         else:
             season_reports.print_season(look, season, in_full=False)
+
+
+def _check_typeable(name: str) -> None:
+    for verb in ("join", "leave"):
+        read = parse_line(f"{verb} {name}")
+        if not isinstance(read, Join | Leave) or key_of(read.tournament) != key_of(name):
+            raise HostError(f'a player\'s "{verb} {name}" would not be understood; choose a shorter or plainer name')

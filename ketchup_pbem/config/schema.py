@@ -209,6 +209,11 @@ class Send(Account):
         return self
 
     @property
+    def reaches_players(self) -> bool:
+        """False while letters go into a folder only because the host has set nothing up."""
+        return self.via == "smtp" or not self.model_fields_set.isdisjoint({"via", "maildir"})
+
+    @property
     def folder(self) -> Path:
         return self.maildir or _in_data_folder("Maildir")
 

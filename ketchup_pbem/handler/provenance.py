@@ -2,53 +2,50 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
 
-from ketchup_pbem.handler.dispatch import HARMLESS
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.model.commands import Auto, Away, Command, Leave, Play, Watch, YesNo
-from ketchup_pbem.model.states import Asked, Status
-from ketchup_pbem.store.tables import Question, Token
-from ketchup_pbem.usecases.core.request import Answer, Request, tell
+from ketchup_pbem.model.commands import HARMLESS, Auto, Away, Command, Leave, Play, Watch, YesNo
+from ketchup_pbem.model.states import Status
+from ketchup_pbem.usecases.core import questions
+from ketchup_pbem.usecases.core.actor import Actor, seeing_the_present
+from ketchup_pbem.usecases.core.answers import Answer, tell
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.player import doubts
+from ketchup_pbem.usecases.player import acting
 
-_OPEN_FOR = timedelta(days=3)
-_ABOUT_THE_SENDER = (Asked.SENDER, Asked.ALIAS, Asked.START)
 _MOST_QUOTED = 5
 
 
-def is_marked_as_forged(work: Work, reading: Reading, request: Request) -> bool:
+def is_marked_as_forged(work: Work, reading: Reading, actor: Actor) -> bool:
     """Whether the mail fails DMARC, and that tells against it.
 
     It does not if it answers our question about who sent a mail, which went only to the player's stored address. Unless
     that answer is no, it shows that their own mail fails.
     """
-    if not reading.fails_dmarc or request.player.fails_dmarc:
+    if not reading.fails_dmarc or actor.player.fails_dmarc:
         return False
-    question = work.open_question(request.token)
-    if question is None or question.kind not in _ABOUT_THE_SENDER:
+    question = questions.still_open(work, actor.question_id)
+    if question is None or not question.vouches:
         return True
-    request.player.fails_dmarc = bool(reading.commands) and YesNo(False) not in reading.commands
+    actor.player.fails_dmarc = bool(reading.commands) and YesNo(False) not in reading.commands
     return False
 
 
-def reaches_a_newer_game(work: Work, request: Request, command: Command) -> bool:
+def reaches_a_newer_game(work: Work, actor: Actor, command: Command) -> bool:
     """Whether the command would act in a game that began after the mail that it answers.
 
     That mail may have been forwarded long ago. A move is left to the rule for mails from before its turn.
     """
-    if request.token is None or isinstance(command, (*HARMLESS, Play, Watch)):
+    if actor.seen_at is None or isinstance(command, (*HARMLESS, Play, Watch)):
         return False
     if _plays_in_all_games(command):
-        games = work.games_of(request.player)
+        games = work.games_of(actor.player)
     elif isinstance(command, Leave):
-        games = [each for each in work.games_of(request.player) if work.peek(each).game.tournament_id]
-    elif command.game in (None, request.game_id):
+        games = [each for each in work.games_of(actor.player) if work.peek(each).game.tournament_id]
+    elif command.game in (None, actor.game_id):
         return False
     else:
-        games = [each for each in work.games_of(request.player, tuple(Status), declined=True) if each == command.game]
-    return any(work.peek(each).game.created_at > request.token.issued_at for each in games)
+        games = [each for each in work.games_of(actor.player, tuple(Status), declined=True) if each == command.game]
+    return any(work.peek(each).game.created_at > actor.seen_at for each in games)
 
 
 def _plays_in_all_games(command: Command) -> bool:
@@ -57,26 +54,23 @@ def _plays_in_all_games(command: Command) -> bool:
     return isinstance(command, Away) and command.bot
 
 
-def ask_about_forged(work: Work, request: Request, commands: Sequence[Command]) -> Answer:
-    """A yes carries the commands out as a reply to the mail that they answered, so a late move stays late."""
-    return tell("marked_as_forged") + _ask(work, request, commands, request.token)
+def ask_about_forged(work: Work, actor: Actor, reading: Reading) -> list[Answer]:
+    """Show what was only asked to see. Ask about the certain commands together, or else about the doubtful one."""
+    if not all(isinstance(each, HARMLESS) for each in reading.commands):
+        return [_did_you_send(work, actor, reading.commands) + tell("marked_as_forged")]
+    answers = [acting.apply(work, actor, each) for each in reading.commands]
+    if reading.doubt:
+        asked = acting.ask(work, actor, reading.doubt, vouches=True)
+        answers.append(asked + replace(tell("marked_as_forged"), refusal="doubt") if asked.question else asked)
+    return answers
 
 
-def ask_about_old(work: Work, request: Request, commands: Sequence[Command]) -> Answer:
-    """A yes carries the commands out as a reply to the question."""
-    answer = tell("older_than_the_game") + _ask(work, request, commands, None)
-    return replace(answer, where=commands[0].game or answer.where)
+def ask_about_old(work: Work, actor: Actor, commands: Sequence[Command]) -> Answer:
+    in_that_game = seeing_the_present(work, replace(actor, game_id=commands[0].game or actor.game_id))
+    return _did_you_send(work, in_that_game, commands) + tell("older_than_the_game")
 
 
-def vouched_for(work: Work, request: Request, question: Question) -> tuple[Token | None, list[Command]]:
-    """The commands that the player has just said yes to, and the token that they count as a reply to."""
-    question.answer = True
-    token = work.session.get(Token, question.about["token"]) if question.about["token"] else request.token
-    return token, [doubts.command_of(each) for each in question.about["commands"]]
-
-
-def _ask(work: Work, request: Request, commands: Sequence[Command], token: Token | None) -> Answer:
+def _did_you_send(work: Work, actor: Actor, commands: Sequence[Command]) -> Answer:
     shown = commands[:_MOST_QUOTED]  # A yes must not carry out what the player has not read.
-    about = {"commands": list(map(doubts.stored, shown)), "typed": [each.typed for each in shown]}
-    question = work.ask(request.player, Asked.SENDER, about | {"token": token and token.value}, _OPEN_FOR)
-    return Answer(question=question, refusal="doubt")
+    question = questions.ask(work, actor, shown, vouches=True, topic=questions.SENT)
+    return acting.placed(Answer(question=question, refusal="doubt"), actor)

@@ -2,7 +2,7 @@
 
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.core import caps, people
-from ketchup_pbem.usecases.core.request import Answer, tell
+from ketchup_pbem.usecases.core.answers import Answer, tell
 from ketchup_pbem.usecases.core.work import Work
 
 ANSWERS_AN_HOUR = 20

@@ -9,17 +9,18 @@ from sqlmodel import bindparam, col, select
 
 from ketchup_pbem import tokens
 from ketchup_pbem.config import Config
-from ketchup_pbem.handler import conversation, dispatch, provenance, sorting, tokenless
+from ketchup_pbem.handler import conversation, provenance, sorting, tokenless
 from ketchup_pbem.handler.retention import Keep
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.model.commands import Stop, YesNo
+from ketchup_pbem.model.commands import AddAlias, Stop, YesNo
 from ketchup_pbem.store.tables import Alias, Player, Token
 from ketchup_pbem.text import one_line
-from ketchup_pbem.usecases.core import people
-from ketchup_pbem.usecases.core.request import Answer, Request, Where
+from ketchup_pbem.usecases.core import people, questions
+from ketchup_pbem.usecases.core.actor import Actor
+from ketchup_pbem.usecases.core.answers import Answer, Where
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.letters import undelivered
-from ketchup_pbem.usecases.player import aliases
+from ketchup_pbem.usecases.player import acting, aliases
 
 _HOLDER = (
     select(Token, Player)
@@ -52,11 +53,11 @@ def screen(work: Work, reading: Reading, received: datetime, recipients: Sequenc
     if token and player and (_is_theirs(work, player, reading.sender) or _vouches(work, token, reading)):
         if player.blocked:
             return Outcome("ignored: blocked", player.id, token.game_id)
-        request = _request(work, reading, player, token, received)
-        return Outcome(_from_player(work, reading, request), player.id, token.game_id, Keep.TEXT)
+        actor = _actor(work, reading, player, token, received)
+        return Outcome(_from_player(work, reading, actor), player.id, token.game_id, Keep.TEXT)
     senders = people.writing_from(work, reading.sender)
     if leaver := tokenless.unsubscriber(work, reading, senders):
-        return Outcome(_unsubscribe(work, reading, Request(leaver, written=received)), leaver.id)
+        return Outcome(_unsubscribe(work, reading, Actor(leaver, chosen_at=received)), leaver.id)
     if reading.robot:
         return Outcome(f"ignored: {reading.robot} mail")
     if token and player and not aliases.is_anothers(work, player, reading.sender):
@@ -77,27 +78,28 @@ def is_postmaster(config: Config, address: str) -> bool:
     return address.lower() in ("postmaster", f"postmaster@{service.domain}") and not service.owns(address)
 
 
-def _request(work: Work, reading: Reading, player: Player, token: Token, received: datetime) -> Request:
+def _actor(work: Work, reading: Reading, player: Player, token: Token, received: datetime) -> Actor:
     # The sender's clock may be wrong, but they wrote after we did and before the mail came.
     written = max(token.issued_at, min(reading.date or received, received))
-    return replace(conversation.request_for(work, player, token), written=written)
+    is_seated = token.game_id is not None and work.match(token.game_id).seat_of(player) is not None
+    game_id, version = (token.game_id, token.version) if is_seated else (None, None)
+    is_invitation = token.game_id is not None and token.version is None and token.question_id is None
+    return Actor(player, game_id, version, token.issued_at, token.question_id, is_invitation, written)
 
 
-def _from_player(work: Work, reading: Reading, request: Request) -> str:
-    work.actor = request.player
+def _from_player(work: Work, reading: Reading, actor: Actor) -> str:
     if not reading.robot:
-        return conversation.carry_out(work, reading, request)
-    if provenance.is_marked_as_forged(work, reading, request):
-        return conversation.carry_out(work, replace(reading, commands=(Stop(typed="unsubscribe"),)), request)
-    return _unsubscribe(work, reading, request)
+        return conversation.carry_out(work, reading, actor)
+    if provenance.is_marked_as_forged(work, reading, actor):
+        return conversation.carry_out(work, replace(reading, commands=(Stop(typed="unsubscribe"),)), actor)
+    return _unsubscribe(work, reading, actor)
 
 
-def _unsubscribe(work: Work, reading: Reading, request: Request) -> str:
+def _unsubscribe(work: Work, reading: Reading, actor: Actor) -> str:
     """Clients mark their own List-Unsubscribe requests as automatic. We obey those too, but do not answer them."""
-    work.actor = request.player
-    answer = dispatch.apply(work, request, Stop())
+    (answer,) = acting.act(work, actor, [Stop()])
     if not reading.robot:
-        conversation.respond(work, request, [answer], True, reading.gist)
+        conversation.respond(work, actor, [answer], True, reading.gist)
     return "refused: overtaken" if answer.refusal else "unsubscribed"
 
 
@@ -118,8 +120,8 @@ def _vouches(work: Work, token: Token, reading: Reading) -> bool:
 
     Someone whose mail is forwarded can answer from nowhere else, and that token went only to their stored address.
     """
-    question = work.open_question(token)
-    asked = question is not None and question.about.get("address") == reading.sender
+    question = questions.still_open(work, token.question_id)
+    asked = question is not None and questions.commands_of(question) == [AddAlias(reading.sender)]
     return asked and [type(command) for command in reading.commands] == [YesNo]
 
 

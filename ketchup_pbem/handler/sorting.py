@@ -7,7 +7,7 @@ from ketchup_pbem import incoming, tokens
 from ketchup_pbem.model.commands import New
 from ketchup_pbem.store.tables import Token
 from ketchup_pbem.usecases.core import people
-from ketchup_pbem.usecases.core.request import Refused
+from ketchup_pbem.usecases.core.answers import Refused
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.office import Office
 from ketchup_pbem.usecases.player import guests
@@ -37,17 +37,17 @@ def _has_our_token(office: Office, raw: bytes, found: Sequence[str]) -> bool:
         return issued_token(look, found) is not None
 
 
-def _starts_a_game(office: Office, sender: str, request: New) -> bool:
+def _starts_a_game(office: Office, sender: str, actor: New) -> bool:
     """Everyday mail has lines such as "New kitchen". This one names players, and its sender may start a game."""
     signup = office.config.service.signup
     with office.look() as look:
         known = [player for player in people.writing_from(look, sender) if player.known]
-        if signup == "off" or not request.players:
+        if signup == "off" or not actor.players:
             return False
         if not known:
-            return signup == "open" and all(map(guests.is_plain, request.players))
+            return signup == "open" and all(map(people.is_address_or_bot, actor.players))
         try:
-            return bool(guests.resolve(look, known[0], request.players))
+            return bool(guests.resolve(look, known[0], actor.players))
         except Refused:
             return False
 

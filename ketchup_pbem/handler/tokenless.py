@@ -1,27 +1,24 @@
 """Mail without a token that still works. Anyone can forge a sender, so we only write to the player's own address."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from sqlmodel import select
 
 from ketchup_pbem import signing
 from ketchup_pbem.handler.conversation import respond
-from ketchup_pbem.handler.dispatch import HARMLESS, UseCase, apply, placed
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.model.commands import Ask, Command, Join, New, Seek, Stop
+from ketchup_pbem.model.commands import HARMLESS, Ask, Join, New, Seek, Stop
 from ketchup_pbem.store.tables import Letter, Player
 from ketchup_pbem.text import as_name
 from ketchup_pbem.usecases.core import people
-from ketchup_pbem.usecases.core.request import Answer, Request, refusal
+from ketchup_pbem.usecases.core.actor import Actor
+from ketchup_pbem.usecases.core.answers import Answer, refusal
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.player import doubts, new_games, seekers, strangers, tournaments
+from ketchup_pbem.usecases.player import acting, new_games, strangers
+from ketchup_pbem.usecases.player.acting import apply, placed
 
-# What a newcomer may ask for, and the use case that asks them to confirm it.
-_WISHES: dict[type[Command], UseCase] = {
-    New: new_games.confirm_first,
-    Join: tournaments.confirm_first,
-    Seek: seekers.confirm_first,
-}
+_WISHES = (New, Join, Seek)  # What a newcomer may ask for. It is confirmed first.
 
 
 def unsubscriber(work: Work, reading: Reading, senders: list[Player]) -> Player | None:
@@ -42,16 +39,16 @@ def handle(work: Work, reading: Reading, senders: list[Player]) -> str:
     """Returns the outcome, as `inbox` shows it."""
     if any(player.blocked for player in senders):
         return "ignored: blocked"
-    wish = next((command for command in reading.commands if type(command) in _WISHES), None)
+    wish = next((command for command in reading.commands if isinstance(command, _WISHES)), None)
     heard = [player for player in senders if player.known or (work.games_of(player) and not wish)]
     if wish and not heard and (stranger := _admit(work, reading, senders, new_games.may_confirm_stranger)):
         heard = [stranger]
     if not heard:
         return _direct(work, reading, senders)
     if wish:
-        request = Request(heard[0])
-        answer = apply(work, request, wish, _WISHES[type(wish)])
-        return "no token; " + respond(work, request, [answer], True, reading.gist, "asked to confirm")
+        actor = Actor(heard[0])
+        answer = acting.ask(work, actor, replace(wish, game=None), vouches=True)
+        return "no token; " + respond(work, actor, [answer], True, reading.gist, "asked to confirm")
     # At a shared address, whoever has a game going is meant.
     playing = [player for player in heard if work.games_of(player)] or heard[:1]
     return "no token; " + ", ".join({_offer_games(work, reading, player) for player in playing})
@@ -60,16 +57,16 @@ def handle(work: Work, reading: Reading, senders: list[Player]) -> str:
 def _offer_games(work: Work, reading: Reading, player: Player) -> str:
     """Change nothing, and send the player mail that they can answer."""
     games = work.games_of(player)
-    request = Request(player, game_id=games[0] if len(games) == 1 else None)
+    actor = Actor(player, game_id=games[0] if len(games) == 1 else None)
     harmless = [command for command in reading.commands if isinstance(command, HARMLESS)]
-    answers = [apply(work, request, command) for command in harmless]
+    answers = [apply(work, actor, command) for command in harmless]
     if Stop() in reading.commands and not player.stopped:
-        answers.append(apply(work, request, Stop(typed="stop"), doubts.ask))
+        answers.append(replace(acting.ask(work, actor, Stop(typed="stop"), vouches=True), refusal="doubt"))
     elif len(harmless) < len(reading.commands):
-        answers.append(placed(refusal("no_token", one_game=len(games) == 1), request))
+        answers.append(placed(refusal("no_token", one_game=len(games) == 1), actor))
     if not harmless:
-        answers.append(placed(Answer(topics=frozenset({"status" if request.game_id else "games"})), request))
-    return respond(work, request, answers, bool(reading.commands), reading.gist, "sent their games")
+        answers.append(placed(Answer(topics=frozenset({"status" if actor.game_id else "games"})), actor))
+    return respond(work, actor, answers, bool(reading.commands), reading.gist, "sent their games")
 
 
 def _direct(work: Work, reading: Reading, senders: list[Player]) -> str:
@@ -78,7 +75,7 @@ def _direct(work: Work, reading: Reading, senders: list[Player]) -> str:
     stranger = _admit(work, reading, senders, strangers.may_answer) if asks else None
     if stranger is None:
         return "ignored: a stranger"
-    work.notices.append((stranger, strangers.directions(work, stranger)))
+    work.answers.append((stranger, strangers.directions(work)))
     return "a stranger, who is told how to get in"
 
 

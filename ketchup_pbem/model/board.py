@@ -51,11 +51,9 @@ class Board:
     bot_plays: bool = False  # For the reader
     order: str | None = None
     queued: Cards = ()
-    all_mail: bool = True
     ratings: tuple[tuple[int, int] | None, ...] = ()  # Before and after, by seat.
     provisional: tuple[bool, ...] = ()  # By seat: whether the rating rests on few games.
     quick: bool = False  # Safe moves are made for everyone.
-    hints: bool = True
     undone: bool = False  # A move was taken back.
     tournament: str | None = None
     shared_mailbox: bool = False  # Another seat's mail goes to the reader's address too.
@@ -79,21 +77,6 @@ class Board:
     @cached_property
     def near_end(self) -> card_counting.NearEnd | None:
         return card_counting.near_end(self.view)
-
-    @cached_property
-    def offers(self) -> tuple[str, ...]:
-        """The commands worth offering at this moment, besides the moves."""
-        if self.watching or self.view.seat in self.view.resigned:
-            return ()
-        best = self.choices[0] if self.my_turn else None
-        easy = best is not None and bool(best.points or not (best.one_short or best.two_short))
-        wanted = {
-            "hint": best is not None and not easy and len(self.choices) > 1 and self.hints and not self.tournament,
-            "auto off": bool(self.order),
-            "auto safe": easy and not self.order,
-            "mail turns": self.all_mail and not self.my_turn and self.status == "playing",
-        }
-        return tuple(command for command, helps in wanted.items() if helps)
 
     @cached_property
     def seats(self) -> tuple[Standing, ...]:

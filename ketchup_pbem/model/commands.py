@@ -1,8 +1,11 @@
 """What a player can ask for. `typed` is the line as they wrote it, for quoting back."""
 
 from dataclasses import dataclass, field
-from datetime import time, timedelta
-from typing import Literal
+from datetime import datetime, time, timedelta
+from functools import cache
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Auto(Command):
 class Away(Command):
     when: str  # For `dates.parse_when`, which needs today's date. Empty for a bare `away`.
     bot: bool = False
+    until: datetime | None = None  # What `when` meant at the time that the player was asked about it
 
 
 @dataclass(frozen=True)
@@ -164,3 +168,48 @@ class Listed(Command):
     """Whether the player's name may appear in `players` and on the club's pages."""
 
     on: bool
+
+
+@dataclass(frozen=True)
+class AddAlias(Command):
+    """Accept the player's mail from a second address. Nobody can type this; a yes to our question carries it out."""
+
+    address: str
+
+
+@dataclass(frozen=True)
+class AllowUndo(Command):
+    """Agree to another's `undo`, of these `cards` and the `later` moves. Only a yes to our question carries it out."""
+
+    asker: int  # Their seat
+    cards: tuple[int, ...]
+    later: int
+
+
+# Open questions store commands under these names, so never change one.
+BY_NAME: dict[str, type[Command]] = {
+    "play": Play, "ask": Ask, "say": Say, "next": Next, "auto": Auto, "away": Away, "back": Back, "resign": Resign,
+    "new": New, "yesno": YesNo, "rematch": Rematch, "mail": Mail, "name": Name, "remove": Remove, "stop": Stop,
+    "hint": Hint, "undo": Undo, "language": Language, "timezone": Timezone, "quiet": Quiet, "join": Join,
+    "leave": Leave, "standings": Standings, "seek": Seek, "watch": Watch, "spectators": Spectators, "listed": Listed,
+    "add_alias": AddAlias, "allow_undo": AllowUndo,
+}  # fmt: skip
+# These change nothing, and show only what the player may see.
+HARMLESS: tuple[type[Command], ...] = (Ask, Standings)
+
+
+def name_of(command: Command) -> str:
+    return next(name for name, kind in BY_NAME.items() if type(command) is kind)
+
+
+def as_data(command: Command) -> dict[str, Any]:
+    return {"name": name_of(command), "fields": _adapter(name_of(command)).dump_python(command, mode="json")}
+
+
+def from_data(data: dict[str, Any]) -> Command:
+    return _adapter(data["name"]).validate_python(data["fields"])
+
+
+@cache
+def _adapter(name: str) -> TypeAdapter[Command]:
+    return TypeAdapter(BY_NAME[name])

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Any
 
-from ketchup_pbem.model.states import By
+from ketchup_pbem.model.states import By, Order
 
 Details = dict[str, Any]
-SECRET_CHOOSERS = (By.QUEUE, By.TAKE, By.SAFE)  # To everyone else, these are the player's own moves.
+BY_ORDER = tuple(map(By, Order))
+SECRET_CHOOSERS = (By.QUEUE, *BY_ORDER)  # To everyone else, these are the player's own moves.
 
 
 class Happened(StrEnum):
@@ -23,6 +24,7 @@ class Happened(StrEnum):
     RESIGNED = "resigned"
     REPLACED = "replaced"
     UNREACHABLE = "unreachable"
+    BOUNCED = "bounced"  # So the turn has more time.
     PAUSED = "paused"
     DESERTED = "deserted"
     RESUMED = "resumed"
@@ -60,6 +62,7 @@ _PUBLIC: dict[str, Callable[[Details], Details]] = {
     Happened.RESIGNED: _only(),
     Happened.REPLACED: _only("number"),
     Happened.UNREACHABLE: _only(),
+    Happened.BOUNCED: _only(),
     Happened.PAUSED: _only(),
     Happened.DESERTED: _only(),
     Happened.RESUMED: _only(),

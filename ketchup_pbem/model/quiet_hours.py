@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from typing import Self
 from zoneinfo import ZoneInfo
 
 _DAY = timedelta(days=1)
+_UTC = ZoneInfo("UTC")
 
 
 @dataclass(frozen=True)
@@ -14,18 +14,7 @@ class QuietHours:
 
     begin: time = time()
     end: time = time()
-    zone: tzinfo = UTC
-
-    @classmethod
-    def parse(cls, stored: str | None) -> Self:
-        if stored is None:
-            return cls()
-        begin, end, zone = stored.split()
-        return cls(time.fromisoformat(begin), time.fromisoformat(end), ZoneInfo(zone))
-
-    @property
-    def stored(self) -> str | None:
-        return None if self.begin == self.end else f"{self.begin:%H:%M} {self.end:%H:%M} {self.zone}"
+    zone: ZoneInfo = _UTC
 
     @property
     def length(self) -> timedelta:

@@ -1,6 +1,6 @@
 """The fixed sets of values in the tables. The values are stored, and appear in JSON and headers: never change one."""
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 
 class Status(StrEnum):
@@ -79,11 +79,25 @@ class Handling(StrEnum):
     PARKED = "parked"  # It crashed the handler, and is kept to be tried again.
 
 
-class Asked(StrEnum):
-    """What a question is about."""
+class Order(StrEnum):
+    """A standing order."""
 
-    ALIAS = "alias"  # Is this address yours too?
-    START = "start"  # Did you ask for this game?
-    DOUBT = "doubt"  # Did you mean this command?
-    SENDER = "sender"  # Was it you who sent these commands?
-    UNDO = "undo"  # May this move be taken back?
+    TAKE = "take"
+    SAFE = "safe"
+
+
+class Mailing(StrEnum):
+    """How much mail a player gets."""
+
+    ALL = "all"
+    TURNS = "turns"
+    DAILY = "daily"
+
+
+class Priority(IntEnum):
+    """Letters leave in this order."""
+
+    TURN = 0  # A game waits for its reader.
+    ANSWER = 1
+    NEWS = 2
+    ANNOUNCEMENT = 3

@@ -54,6 +54,7 @@ class Draft:
     headline: Note | None = None  # In place of the usual one.
     games_left_out: int = 0  # How many more there are than `games` holds. The mail says so.
     ratings_left_out: int = 0
+    all_mail: bool = True  # The reader gets a mail after every move.
     daily: bool = False  # It may be longer, and a game that does not fit goes in a further letter.
 
     @property
@@ -63,6 +64,22 @@ class Draft:
         if self.board.status in ("finished", "cancelled"):
             return "result"
         return "watch" if self.board.watching else "game"
+
+    @property
+    def offers(self) -> tuple[str, ...]:
+        """The commands worth offering at this moment, besides the moves."""
+        board = self.board
+        if board is None or board.watching or board.view.seat in board.view.resigned:
+            return ()
+        best = board.choices[0] if board.my_turn else None
+        easy = best is not None and bool(best.points or not (best.one_short or best.two_short))
+        wanted = {
+            "hint": best is not None and not easy and len(board.choices) > 1 and not board.tournament,
+            "auto off": bool(board.order),
+            "auto safe": easy and not board.order,
+            "mail turns": self.all_mail and not board.my_turn and board.status == "playing",
+        }
+        return tuple(command for command, helps in wanted.items() if helps)
 
     @property
     def has_extras(self) -> bool:

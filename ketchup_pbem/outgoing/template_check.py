@@ -9,6 +9,7 @@ from jinja2 import TemplateSyntaxError
 
 from ketchup_pbem import engine, tokens
 from ketchup_pbem.model.board import Board, Line, Rating
+from ketchup_pbem.model.commands import New, Play
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.outgoing.draft import Draft, Summary
 from ketchup_pbem.outgoing.renderer import Renderer, render
@@ -66,10 +67,10 @@ def drafts() -> Iterator[Draft]:
     yield replace(draft, kind="reminder", news=draft.news * 9, left_out=2)
     yield replace(draft, kind="refusal", notes=[Note("not_in_hand", {"typed": "7"})])
     asked = board.view.hand[:1]
-    yield replace(draft, kind="refusal", question=Note("play_question", {"cards": asked}), suggestion=asked)
+    yield replace(draft, kind="refusal", question=Note("ask_play", {"command": Play(asked)}), suggestion=asked)
     yield replace(draft, kind="result", board=replace(waiting, status="finished", view=engine.view(position, 0)))
     general = replace(draft, board=None, game=None, news=[])
     yield replace(general, kind="commands", topics={"commands"})
-    yield replace(general, kind="confirmation", question=Note("start_question", {"about": {"shown": ["bot"]}}))
+    yield replace(general, kind="confirmation", question=Note("ask_new", {"command": New(("bot",)), "vouches": True}))
     games = [Summary(1, "playing", ("Bob",), None, board, draft.token), Summary(2, "playing", ("Bob",), "Bob")]
     yield replace(general, kind="reminder", topics={"games", "ratings"}, games=games, ratings=[Rating("Ann", 1000, 1)])

@@ -30,8 +30,8 @@ class Server:
         self._last_beat: datetime | None = None
         self._last_sent = self._next_outage_check = 0.0
         self._mailbox_failures = 0
-        self._is_time_right = False
-        self._held = due_jobs.Held()
+        self._trusted: datetime | None = None
+        self._postponed = due_jobs.Postponed()
         self._put_off = False  # We answered 451 and could not even leave a mark of it.
 
     def receive(self, raw: bytes, envelope: receiving.Envelope) -> None:
@@ -126,16 +126,16 @@ class Server:
         if self._last_beat is None or abs(now - self._last_beat) >= _BEAT:
             self._beat()
             self._last_beat = now
-        if self._is_time_right:
-            ticking.keep_clocks(self.office, fetched, self._held)
+        if self._trusted:
+            ticking.keep_clocks(self.office, fetched, self._trusted, self._postponed)
         host_alerts.announce(self.office)
 
     def _beat(self) -> None:
-        self._is_time_right = ticking.is_time_right(self.office)
-        if self._is_time_right:
+        self._trusted = ticking.check_time(self.office)
+        if self._trusted:
             with self.office.work() as work:  # First, so that a long stop is known before a deadline is judged.
                 upkeep.serve_is_up(work)
-            ticking.tidy(self.office)
+            ticking.tidy(self.office, self._trusted)
         outages.worked(self.office.config)
         self._next_outage_check = 0.0
 

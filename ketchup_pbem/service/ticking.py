@@ -25,10 +25,10 @@ log = logging.getLogger(__name__)
 def tick(office: Office) -> None:
     """Fetch, keep the clocks, send, and tell the host what they need to know."""
     fetched = fetch(office)
-    if is_time_right(office):
+    if trusted := check_time(office):
         outages.hold_after_own_failure(office)
-        keep_clocks(office, fetched)
-        tidy(office)
+        keep_clocks(office, fetched, trusted)
+        tidy(office, trusted)
     if send(office, patient=True) and fetched:
         _clear_sent_folders(office)
     host_alerts.announce(office)
@@ -86,25 +86,28 @@ def note_fetch(office: Office, fault: Fault | None) -> None:
             log.info("%s", text)
 
 
-def is_time_right(office: Office) -> bool:
+def check_time(office: Office) -> datetime | None:
+    """The latest moment that has surely passed, or None if the system clock cannot be gone by at all."""
     with office.work() as work:
-        is_right = system_time.check(work)
-    if not is_right:
+        trusted = system_time.check(work)
+    if not trusted:
         log.warning("the system clock says %s, which is hard to believe; the games' clocks wait", work.now.date())
-    return is_right
+    return trusted
 
 
-def keep_clocks(office: Office, fetched: datetime | None, held: due_jobs.Held | None = None) -> None:
+def keep_clocks(
+    office: Office, fetched: datetime | None, trusted: datetime, postponed: due_jobs.Postponed | None = None
+) -> None:
     outages.hold_for_put_off_mail(office)
     with office.look() as look:
         heard = upkeep.heard_until(look, fetched)
-    due_jobs.keep(office, heard, held)
+    due_jobs.keep(office, heard, trusted, postponed)
 
 
-def tidy(office: Office) -> None:
+def tidy(office: Office, trusted: datetime) -> None:
     """Erase old text, give its room back, and raise an alert for whatever holds deadlines up."""
     with office.work() as work:
-        upkeep.tidy(work)
+        upkeep.tidy(work, trusted)
         for what, text in _hold_ups(work).items():
             if text:
                 alerts.note_fault(work, what, text, at_once=True)

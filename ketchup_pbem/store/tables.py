@@ -5,10 +5,12 @@ from datetime import datetime, time
 from enum import StrEnum
 from typing import Any
 
+from pydantic import TypeAdapter
 from sqlalchemy import JSON, Column, Dialect, Index, String, TextClause, TypeDecorator, text
 from sqlmodel import Field, SQLModel
 
-from ketchup_pbem.model.states import Asked, Delivery, Handling, Status
+from ketchup_pbem.model.states import Delivery, Handling, Mailing, Order, Priority, Status
+from ketchup_pbem.model.turn_clock import TurnClock
 
 # SQLite uses a partial index only for a query that spells its condition the same way.
 PARKED = text("state = 'parked'")
@@ -34,6 +36,21 @@ class _ByValue(TypeDecorator[StrEnum]):
         return None if value is None else self.values(value)
 
 
+class _Clock(TypeDecorator[TurnClock]):
+    impl, cache_ok = JSON(none_as_null=True), True
+    _adapter = TypeAdapter(TurnClock)
+
+    def process_bind_param(self, value: TurnClock | None, dialect: Dialect) -> Any:
+        return value and self._adapter.dump_python(value, mode="json")
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> TurnClock | None:
+        return None if value is None else self._adapter.validate_python(value)
+
+
+def none_or(values: type[StrEnum]) -> Any:
+    return Field(default=None, sa_column=Column(_ByValue(values)))
+
+
 def one_of(values: type[StrEnum], **options: Any) -> Any:
     return Field(sa_column=Column(_ByValue(values), nullable=False, **options), **options)
 
@@ -51,14 +68,14 @@ class Player(SQLModel, table=True):
     known: bool = False  # Added by the host, or has agreed to play.
     blocked: bool = False
     stopped: bool = False
-    mail: str | None = None  # "all", "turns" or "daily"; None follows the config.
+    mail: Mailing | None = none_or(Mailing)  # None follows the config.
     daily_at: time | None = None  # In their zone, as are the quiet hours. Set only while `mail` is "daily".
     quiet_from: time | None = None
     quiet_until: time | None = None
     away_since: datetime | None = None
     away_until: datetime | None = Field(default=None, index=True)
     away_bot: bool = False
-    order: str | None = None  # "take" or "safe": the standing order with which they begin each game
+    order: Order | None = none_or(Order)  # With which they begin each game
     language: str | None = None  # None follows the config.
     zone: str | None = None  # Such as "Europe/Vienna". None follows the config.
     idle_answers: int = 0  # Answers in a row to mails that we did not understand
@@ -97,6 +114,8 @@ class Game(SQLModel, table=True):
     deck: str = Field(repr=False)  # One digit a card, first dealt first.
     dealt: bool = False
     moves: str = ""  # "35 4 446"
+    version: int = 0  # Rises with each move and each undo, so that unlike a turn's number it never comes again.
+    undone_version: int = 0  # The version that the latest undo made. Earlier ones are of positions that are gone.
     thread: str  # Random, so that two services never share a mail thread.
     remind: int  # Seconds, as is the deadline.
     deadline: int | None = None
@@ -104,11 +123,11 @@ class Game(SQLModel, table=True):
     quick: bool = False  # Everyone begins with `auto safe`, and nobody gets status mails.
     host_deck: bool = False
     host_moved: bool = False
-    undo_questions: list[int] | None = Field(default=None, sa_type=JSON)  # While an undo is asked for
+    undo_asker: int | None = None  # The seat that is asking for an undo
     undone_to: int | None = None  # The number of moves that the latest undo left
     undone_at: datetime | None = None
     asker_id: int | None = Field(default=None, foreign_key="player.id")
-    is_rematch: bool = False  # Seats are not drawn at the deal.
+    is_rematch: bool = False  # Its seats are not drawn at the deal.
     rematch_id: int | None = None
     deserted: bool = False  # Paused because no person is playing, not by the host.
     tournament_id: int | None = None
@@ -119,18 +138,13 @@ class Game(SQLModel, table=True):
     ended_at: datetime | None = None
     lapses_at: datetime | None = None  # The earliest that the invitation can lapse
     abandon_at: datetime | None = None  # When a deserted game is cancelled
-    # This turn's clock counts from the letters with these tokens.
-    turn_letter: str | None = Field(default=None, repr=False)
-    reminder_letter: str | None = Field(default=None, repr=False)
-    doubt_letter: str | None = Field(default=None, repr=False)
-    warned: bool = False
-    time_left: int | None = None  # Seconds, if the clock was stopped in this turn
-    wake_at: datetime | None = None  # The earliest that a reminder or the deadline can fall due
-    quiet: str | None = None  # The quiet hours that this turn's clock keeps: "21:00 08:00 Europe/Vienna"
-    had_daily: bool = False  # This turn has waited for a daily mail, and will not do so again.
+    clock: TurnClock | None = Field(default=None, sa_column=Column(_Clock))
+    wake_at: datetime | None = None  # The earliest that the clock can call for anything
 
 
 class Seat(SQLModel, table=True):
+    """A place at a table, and all that belongs to whoever has it. A substitute gets a new row."""
+
     __table_args__ = (_index_where("ix_seat_daily_due", "daily_due", text("daily_due IS NOT NULL")),)
 
     id: int = Field(default=None, primary_key=True)
@@ -145,7 +159,7 @@ class Seat(SQLModel, table=True):
     replied: bool = False
     misread: bool = False  # We did not understand their last mail.
     unreachable: bool = False
-    order: str | None = None  # "take" or "safe"
+    order: Order | None = none_or(Order)
     queued: str | None = Field(default=None, repr=False)
     queued_for: int | None = None  # The number of moves made when that turn comes.
     hinted_at: int | None = None  # The number of moves made when they last took a hint
@@ -179,7 +193,7 @@ class Token(SQLModel, table=True):
     value: str = Field(primary_key=True, repr=False)
     player_id: int = Field(foreign_key="player.id")
     game_id: int | None = Field(default=None, foreign_key="game.id")
-    turn: int | None = None  # The number of moves made when it was issued.
+    version: int | None = None  # The game's, when it was issued. None before the deal.
     question_id: int | None = Field(default=None, foreign_key="question.id")
     issued_at: datetime
 
@@ -189,8 +203,11 @@ class Question(SQLModel, table=True):
 
     id: int = Field(default=None, primary_key=True)
     player_id: int = Field(foreign_key="player.id", index=True)
-    kind: Asked = one_of(Asked)
-    about: dict[str, Any] = Field(sa_type=JSON)
+    game_id: int | None = Field(default=None, index=True)
+    topic: str  # The name of its command, or "sent" if it asks whether the player sent them
+    commands: list[dict[str, Any]] = Field(sa_type=JSON)  # What a yes carries out
+    context: dict[str, Any] = Field(sa_type=JSON)  # What the player had seen when they chose those: fields of an Actor
+    vouches: bool = False  # A yes also says that a mail which anyone could have sent was the player's.
     expires_at: datetime
     answer: bool | None = None
 
@@ -230,13 +247,14 @@ class Letter(SQLModel, table=True):
     game_id: int | None = Field(default=None, foreign_key="game.id")
     address: str
     kind: str
-    urgent: bool = False  # A game waits for its reader.
+    priority: int = Priority.NEWS
     routine: bool = False  # A status that the next mail about the game makes needless.
     created_at: datetime
     state: Delivery = one_of(Delivery, default=Delivery.WAITING)
     attempts: int = 0
     retry_at: datetime | None = None
     done_at: datetime | None = None
+    left_at: datetime | None = None  # When it first set out for its reader. Clocks count from this.
     error: str | None = None
     raw: bytes | None = Field(default=None, repr=False)  # All but the To header, which follows `address`.
 

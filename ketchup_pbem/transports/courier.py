@@ -32,12 +32,11 @@ class Courier:
         self._unrecorded: list[tuple[Parcel, Fault | None]] = []
         self._was_failing = True  # As far as we know
         self._refused_alike = 0
-        self._has_rewritten = False
 
     def deliver(self, wait: float = 10, stopping: Callable[[], bool] = lambda: False) -> None:
         """Send all that may leave. If another process is sending for longer than `wait`, it takes ours too."""
         with self.office.database.sole_sender(wait) as ours:
-            began, leave_at = time.monotonic(), math.inf
+            leave_at = math.inf
             if ours and self._unrecorded:  # The database failed last time. Until it works, we would only repeat them.
                 self._record()
             while ours and time.monotonic() < leave_at:
@@ -45,11 +44,10 @@ class Courier:
                 batch, was_slow = self.due() if has_room else [], bool(self._slow)
                 self._send(batch)
                 self._listen_to_slow(0.01 if batch else 0.25)
+                self.relay.withdraw()
                 if self._unrecorded:
                     self._record()
-                # Whoever has queued more in this first second is still waiting for their turn to send.
-                was_all = len(batch) < outbox.BATCH and time.monotonic() - began < 1 and not self._may_be_more()
-                if not self._slow and not was_slow and (not batch or was_all):
+                if not batch and not was_slow:
                     break
                 if stopping():
                     leave_at = min(leave_at, time.monotonic() + _FAREWELL)
@@ -67,23 +65,20 @@ class Courier:
             self._slow.popitem()[1].abandon()
         self.relay.close()
 
-    def _may_be_more(self) -> bool:
-        """A failure may have written notices, and under a cap the turn mails make a batch of their own."""
-        return self._was_failing or self._has_rewritten or self.office.config.send.daily_cap is not None
-
     def _send(self, batch: list[Parcel]) -> None:
         troubled = {parcel.player_id for parcel in batch if parcel.attempts}  # They go last, in case they fail again.
         held: set[int] = set()
-        self._has_rewritten = False
         recorded_at = time.monotonic()
-        for parcel in sorted(batch, key=lambda parcel: parcel.player_id in troubled):
+        batch = sorted(batch, key=lambda parcel: parcel.player_id in troubled)
+        for number, parcel in enumerate(batch, 1):
             if parcel.player_id in held:
                 continue
             if self._unrecorded and not held and time.monotonic() - recorded_at > _RECORD_AFTER:
                 self._record()
                 recorded_at = time.monotonic()
+            following = next((each.address for each in batch[number:] if each.player_id not in held), None)
             try:
-                pending = self.relay.offer(parcel.address, addressed(parcel.raw, parcel.address), PATIENCE)
+                pending = self.relay.offer(parcel.address, addressed(parcel.raw, parcel.address), PATIENCE, following)
             except Fault as fault:
                 if not self._note(parcel, fault):
                     return
@@ -129,7 +124,6 @@ class Courier:
             is_new = letter is not None and rewriting.without_talk(work, letter, only_links=not is_filtered)
         if is_new:
             log.info("out %d, %s to %s: refused, and written anew", parcel.id, parcel.kind, parcel.address)
-        self._has_rewritten |= is_new
         return is_new
 
     def _record(self) -> None:

@@ -20,8 +20,11 @@ class Maildir:
         except OSError as error:
             raise self._fault(error) from None
 
-    def offer(self, address: str, raw: bytes, patience: float) -> None:
+    def offer(self, address: str, raw: bytes, patience: float, following: str | None) -> None:
         self.send(address, raw)
+
+    def withdraw(self) -> None:
+        pass
 
     def open(self) -> None:
         try:

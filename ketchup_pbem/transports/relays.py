@@ -2,12 +2,11 @@
 
 import base64
 import smtplib
-from contextlib import suppress
 
 from ketchup_pbem.config import Config
 from ketchup_pbem.transports import accounts
 from ketchup_pbem.transports.faults import Barred, Deferred, Fault, Rejected
-from ketchup_pbem.transports.handover import Handover, Refusal
+from ketchup_pbem.transports.handover import Connection, Handover, Refusal
 from ketchup_pbem.transports.maildir import Maildir
 from ketchup_pbem.usecases.letters import blame
 from ketchup_pbem.usecases.letters.blame import Blame
@@ -22,7 +21,7 @@ class Smtp:
     def __init__(self, config: Config) -> None:
         self.config, self.account = config, config.send
         self.port = self.account.port or _PORTS[self.account.security]
-        self._client: smtplib.SMTP | None = None
+        self._connection: Connection | None = None
 
     def send(self, address: str, raw: bytes) -> None:
         """Return when the relay has taken the letter. Raises Fault."""
@@ -30,24 +29,34 @@ class Smtp:
         while pending and not pending.advance(accounts.TIMEOUT):
             pass
 
-    def offer(self, address: str, raw: bytes, patience: float) -> "Pending | None":
-        """Like `send`, but if an answer takes over `patience` seconds, return the letter as pending."""
-        reused, client = self._client is not None, self.open()
-        self._client, pending = None, Pending(self, client, address, raw)
+    def offer(self, address: str, raw: bytes, patience: float, following: str | None = None) -> "Pending | None":
+        """Like `send`, but if an answer takes over `patience` seconds, return the letter as pending.
+
+        To name the address of the `following` letter saves a round trip. Call `withdraw` when no more will come.
+        """
+        self.withdraw(unless=address)
+        reused, connection = self._connection is not None, self.open()
+        handover = Handover(connection, self.config.service.address, address, raw, following)
+        self._connection, pending = None, Pending(self, connection, handover)
         try:
             return None if pending.advance(patience) else pending
         except Fault:
-            if not reused or pending.handover.step != "MAIL":
+            if not reused or handover.step != "MAIL":
                 raise
-        return self.offer(address, raw, patience)  # The relay may just have tired of the connection.
+        return self.offer(address, raw, patience, following)  # The relay may just have tired of the connection.
 
-    def keep(self, client: smtplib.SMTP) -> None:
+    def withdraw(self, unless: str | None = None) -> None:
+        """Take back an envelope that was sent ahead. Only hanging up can do that."""
+        if self._connection and self._connection.begun_for not in (None, unless):
+            self.close()
+
+    def keep(self, connection: Connection) -> None:
         """Use this connection for the next letter."""
         self.close()
-        self._client = client
+        self._connection = connection
 
-    def open(self) -> smtplib.SMTP:
-        if self._client is None:
+    def open(self) -> Connection:
+        if self._connection is None:
             try:
                 self._connect()
             except Fault:
@@ -56,13 +65,13 @@ class Smtp:
             except (OSError, UnicodeError) as error:
                 self.close()
                 raise accounts.connection_fault(error, "send", self.account.host, self.port) from None
-        assert self._client
-        return self._client
+        assert self._connection
+        return self._connection
 
     def close(self) -> None:
-        client, self._client = self._client, None
-        if client:
-            _hang_up(client)
+        connection, self._connection = self._connection, None
+        if connection:
+            connection.hang_up()
 
     def _connect(self) -> None:
         account, where = self.account, (self.account.host, self.port, self.config.service.domain)
@@ -72,7 +81,7 @@ class Smtp:
             )
         else:
             client = smtplib.SMTP(*where, timeout=accounts.TIMEOUT)
-        self._client = client
+        self._connection = Connection(client)
         if account.security == "starttls":
             client.starttls(context=accounts.tls_context(account))
         client.ehlo_or_helo_if_needed()
@@ -104,35 +113,34 @@ class Smtp:
 class Pending:
     """A letter that the relay has not yet taken or refused. It has its connection to itself until then."""
 
-    def __init__(self, relay: Smtp, client: smtplib.SMTP, address: str, raw: bytes) -> None:
-        assert client.sock
-        self._relay, self._client = relay, client
-        self.handover = Handover(client.sock, relay.config.service.address, address, raw)
+    def __init__(self, relay: Smtp, connection: Connection, handover: Handover) -> None:
+        self._relay, self._connection, self._handover = relay, connection, handover
 
     def advance(self, patience: float) -> bool:
         """True once the letter is taken; False if the relay is silent for `patience` seconds. Raises Fault."""
-        relay = self._relay
+        relay, handover = self._relay, self._handover
         try:
-            if not self.handover.advance(patience):
+            if not handover.advance(patience):
                 return False
         except OSError as error:
             self.abandon()
-            fault = accounts.connection_fault(error, "send", relay.account.host, relay.port)
-            # Past MAIL, even a hang-up may be this very letter's doing, so it must not block the others.
-            raise fault if self.handover.step == "MAIL" else Deferred(str(fault)) from None
-        if refusal := self.handover.refusal:
+            if not handover.refusal:
+                fault = accounts.connection_fault(error, "send", relay.account.host, relay.port)
+                # Past MAIL, even a hang-up may be this very letter's doing, so it must not block the others.
+                raise fault if handover.step == "MAIL" else Deferred(str(fault)) from None
+        if refusal := handover.refusal:
             fault = _as_fault(refusal, relay.account.host)
             fault.may_be_the_text = refusal.step == "dot" and blame.may_be_the_text(refusal.said)
-            if isinstance(fault, Deferred | Rejected) and _is_reset(self._client):
-                relay.keep(self._client)
+            if isinstance(fault, Deferred | Rejected) and self._connection.reset():
+                relay.keep(self._connection)
             else:
-                _hang_up(self._client)
+                self._connection.hang_up()
             raise fault
-        relay.keep(self._client)
+        relay.keep(self._connection)
         return True
 
     def abandon(self) -> None:
-        self._client.close()
+        self._connection.client.close()
 
 
 def relay_for(config: Config) -> Smtp | Maildir:
@@ -153,19 +161,6 @@ def _as_fault(refusal: Refusal, host: str) -> Fault:
     if verdict is Blame.POLICY and "relay" in words.lower():
         return Deferred(f"{said}; {_CHECK_US}", needs_host=True)
     return Deferred(said, is_permanent, is_personal=step == "RCPT" and not is_permanent)
-
-
-def _is_reset(client: smtplib.SMTP) -> bool:
-    """Whether the connection is ready for the next letter, which saves a login."""
-    with suppress(OSError):
-        return client.rset()[0] == 250
-    return False
-
-
-def _hang_up(client: smtplib.SMTP) -> None:
-    with suppress(OSError):
-        client.quit()
-    client.close()
 
 
 def _answer(code: int, said: bytes | str) -> tuple[int, str]:

@@ -7,21 +7,21 @@ from datetime import UTC, datetime
 from sqlmodel import Session
 
 from ketchup_pbem.config import Config
-from ketchup_pbem.outgoing import Renderer
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.database import Database
 from ketchup_pbem.store.tables import Memo
 from ketchup_pbem.usecases.club import fixtures
+from ketchup_pbem.usecases.core import clocks
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import turns
-from ketchup_pbem.usecases.letters import writing
+from ketchup_pbem.usecases.letters import posting, writing
 
 
 class Office:
     def __init__(self, config: Config, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self.config, self.clock = config, clock
         self.database = Database(config.database.url, config.database.file)
-        self.renderer = Renderer(config.service)
+        self.renderer = posting.renderer_for(config)
         with self.database.read() as session:
             self.token_key = bytes.fromhex(session.get_one(Memo, memos.TOKEN_KEY).details["key"])
 
@@ -33,8 +33,9 @@ class Office:
             yield work
             for match in list(work.matches.values()):
                 turns.advance(work, match)
+                clocks.stop_unless_expected(work, match)
             fixtures.go_on(work)
-            writing.write_all(work)
+            writing.write_all(work, self.renderer)
 
     @contextmanager
     def edit(self) -> Iterator[Work]:
@@ -56,4 +57,4 @@ class Office:
             yield self._work(session)
 
     def _work(self, session: Session) -> Work:
-        return Work(session, self.config, self.renderer, self.token_key, self.clock())
+        return Work(session, self.config, self.token_key, self.clock())

@@ -42,15 +42,15 @@ def test_a_reminder_can_be_answered(club):
     assert club.moves == 1
 
 
-def test_a_late_reminder_pushes_the_deadline_back_and_comes_alone(club):
+def test_a_late_reminder_comes_alone_and_leaves_an_hour(club):
     ann, _ = club.start("ann", "bob")
     club.tick("10d")
     club.tick()
     assert (ann.kinds(), club.moves) == (["reminder"], 0)
-    assert "by Saturday 13 March" in ann.last.text
-    club.tick("47h")
+    assert "by Thursday 11 March, 14:00" in ann.last.text
+    club.tick("59m")
     assert club.moves == 0
-    club.tick("1h")
+    club.tick("1m")
     assert club.moves == 1
 
 
@@ -89,13 +89,22 @@ def test_the_clock_starts_when_the_relay_takes_the_turn_mail(club):
     club.receive(ann.last.answer("3"))
     for _ in range(3):
         club.wait("5d")
-        ticking.keep_clocks(club.office, None)
+        ticking.keep_clocks(club.office, None, club.now)
     club.tick()
     assert (bob.kinds(), club.moves) == (["turn"], 1)
     club.tick("23h")
     assert bob.kinds() == []
     club.tick("1h")
     assert bob.kinds() == ["reminder"]
+
+
+def test_no_clock_runs_on_a_maildir_that_the_host_did_not_choose(club):
+    del club.settings["send"]
+    club.configure()
+    club.start("ann", "bob")
+    for _ in range(5):
+        club.tick("2d")
+    assert club.moves == 0 and [letter["kind"] for letter in club.json("outbox")] == ["turn", "status"]
 
 
 @pytest.mark.both_databases

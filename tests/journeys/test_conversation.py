@@ -78,8 +78,8 @@ def test_a_question_gives_an_hour_to_answer_once_a_turn(club):
     club.tick("1d")
     ann.reply(DOUBTFUL)
     club.tick("2870m")
-    assert "13:50" in ann.reply(DOUBTFUL).text
-    club.tick("59m")
+    assert "14:00" in ann.reply(DOUBTFUL).text
+    club.tick("69m")
     assert club.moves == 0
     ann.reply(DOUBTFUL)
     club.tick("1m")

@@ -110,14 +110,10 @@ def test_invitations_first_mails_and_results_come_at_once_and_later_talk_with_th
     assert "Well played" in daily.text
 
 
-def test_switching_in_mid_turn(club):
+def test_switching_in_mid_turn_leaves_this_turns_deadline(club):
     ann, _ = club.start("ann", "bob", options=["--deadline", "2h"])
-    assert due(ann.reply("mail daily 18:00")) == "Tuesday 2 March, 18:00 Vienna time"
-    club.tick("4h")
-    assert not ann.unread() and club.moves == 0
-    assert due(ann.reply("mail turns")) == "Monday 1 March, 19:00 Vienna time"
-    club.tick("108m")
-    assert ann.kinds() == ["reminder"]
+    club.tick("115m")
+    assert due(ann.reply("mail daily 18:00")) == "Monday 1 March, 15:07 Vienna time"
     club.tick("12m")
     assert club.moves == 1
 
@@ -146,8 +142,8 @@ def test_no_clock_starts_during_an_absence(small_club):
     ann, bob, (turn,) = games_with_bob(small_club, 1, ["--deadline", "1d"])
     ann.reply("away 3d")
     bob.reply("7", to=turn)
-    assert days(small_club, ann, 4) == ["Mon 18 notice", "Thu 18 turn"]
-    assert small_club.moves == 1 and due(ann.last) == "Friday 5 March, 18:00 Vienna time"
+    assert days(small_club, ann, 3) == ["Mon 18 notice", "Thu 13 turn"]
+    assert small_club.moves == 1 and due(ann.last) == "Friday 5 March, 13:00 Vienna time"
 
 
 def test_games_that_do_not_fit_follow_in_a_further_mail(small_club):
@@ -169,8 +165,9 @@ def test_games_that_do_not_fit_follow_in_a_further_mail(small_club):
 )
 def test_there_is_one_mail_on_a_day_when_the_clocks_change(small_club, start, expected):
     at(small_club, start)
-    ann, _ = small_club.start("ann", "bob", options=["--deadline", "none"])
+    ann, bob, (turn,) = games_with_bob(small_club, 1, ["--deadline", "none"])
     ann.reply("mail daily 2:30")
+    bob.reply("7", to=turn)
     sent = []
     for _ in range(3 * 48):
         small_club.tick("30m")

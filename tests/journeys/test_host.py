@@ -126,7 +126,7 @@ def test_two_players_at_one_address_are_told_apart_by_the_token(club):
     assert "Mum vs Kid" in mum.message["Subject"] and "Kid vs Mum" in kid.message["Subject"]
     assert "not your turn" in home.reply(mum.moves[0], to=kid).text
     club.deliver(mum.answer(mum.moves[0]))
-    assert home.kinds() == ["status", "turn"]
+    assert home.kinds() == ["turn", "status"]
     assert "Mum <home@players.test>" in club.error("players", "back", home.address)
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ketchup_pbem.handler import dispatch
 from ketchup_pbem.model.commands import Play
+from ketchup_pbem.usecases.player import acting
 from tests.support.seasons import mail_about
 from tests.support.shortcuts import answer_later, pass_hours
 
@@ -97,7 +97,7 @@ def test_the_move_holds_its_deadline_while_it_is_parked(small_club, monkeypatch)
     small_club.wait("1m")
     small_club.start("bob", "ann")
     with monkeypatch.context() as patch:
-        patch.setitem(dispatch.USE_CASES, Play, lambda *_: 1 / 0)
+        patch.setitem(acting.USE_CASES, Play, lambda *_: 1 / 0)
         answer_later(small_club, mail_about(ann, 2), "game 1: 5")
     pass_hours(small_club, 5)
     assert small_club.json("inbox")[-1]["state"] == "parked" and small_club.show(1)["moves"] == 0

@@ -1,11 +1,30 @@
 """A clock cannot be wound back by the player that it runs against."""
 
+from random import Random
+
 import pytest
 
 from tests.journeys.test_time import at
 from tests.support.shortcuts import answer_later, pass_hours
 
 HANDS = ["3 3 5 7 7", "3 6 7 4 4"]
+TRICKS = (
+    *("mail daily", "mail daily 12:50", "mail all", "mail turns", "quiet 13-23", "quiet off", "timezone Tokyo"),
+    *("status", "history", "rules", "hint", "games", "settings", "paly 5", "what?", "no", "undo", "say wait", "back"),
+    *("away 1d\nback", "name Annie", "language en", "next off", "auto off", "6 6 6", "game 1: status", "list me"),
+)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_series_of_commands_lengthens_a_turn_by_more_than_an_hour(small_club, seed):
+    club, rng = small_club, Random(seed)
+    ann, _ = club.start("ann", "bob", hands=HANDS, options=["--deadline", "2h"])
+    for minute in range(0, 181, 10):
+        assert club.moves == 0 or minute > 120
+        for typed in rng.sample(TRICKS, rng.randrange(3)):
+            club.deliver(ann.last.answer(typed, date=club.now))
+        club.tick("10m")
+    assert club.moves == 1
 
 
 @pytest.mark.both_databases
@@ -45,10 +64,9 @@ def test_an_absence_that_runs_out_leaves_time_to_read_the_mail(club):
     club.wait("1559m")
     ann.reply("away 2d")
     club.tick("2d")
-    for _ in range(9):
-        club.tick("30m")
+    club.tick("59m")
     assert club.moves == 0
-    club.tick("30m")
+    club.tick("1m")
     assert club.moves == 1
 
 
@@ -102,7 +120,7 @@ def test_away_and_back_do_not_renew_the_hour_after_a_question(small_club):
     assert club.moves == 1
 
 
-def test_an_early_question_and_an_absence_do_not_use_up_that_hour(small_club):
+def test_an_absence_does_not_use_up_that_hour(small_club):
     club = small_club
     ann, _ = club.start("ann", "bob", hands=HANDS, options=["--deadline", "2h"])
     answer_later(club, ann.last, "paly 5")

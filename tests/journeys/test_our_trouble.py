@@ -56,18 +56,19 @@ def test_an_unclear_refusal_holds_the_mail_and_the_clock_and_is_told(club, relay
 
 
 @pytest.mark.parametrize("report", [GMAIL_LIMIT, MICROSOFT_LIMIT, BLOCKED], ids=["gmail", "microsoft", "policy"])
-def test_a_bounce_that_is_not_about_the_address_holds_the_clock_and_the_letter_goes_again(club, relay, report):
-    ann, _ = club.start("ann", "bob", hands=HANDS[:2])
+def test_bounces_give_a_turn_its_length_again_once_and_the_table_is_told(club, relay, report):
+    ann, bob = club.start("ann", "bob", hands=HANDS[:2])
     first, said = ann.last, ""
     for _ in range(5):
-        club.receive(bounce(ann.last, *report))
+        club.receive(bounce(first, *report))
         said += tick(club, "1d")
     assert (club.moves, problems(club)) == (0, []) and report[1] in said
-    assert [mail.id for mail in ann.unread()] == [first.id] * 5
-    club.tick("23h")
-    assert ann.unread() == []
-    club.tick("1h")
-    assert ann.kinds() == ["reminder"]
+    assert [mail.id for mail in ann.unread()].count(first.id) == 5
+    (told,) = bob.unread()
+    assert "Ann" in told.text and "more time" in told.text
+    club.receive(bounce(first, *report))
+    club.tick("1d")
+    assert club.moves == 1
 
 
 def test_two_readers_bounces_for_a_limit_pause_everyones_mail_and_one_for_policy_does_not(club, relay):
@@ -94,7 +95,7 @@ def test_a_bounce_for_a_dead_address_lets_the_clock_run_and_is_told_once(club, r
 def test_a_bounce_that_overtakes_its_batch_is_not_overwritten(club, relay, report, state):
     relay.on_mail = lambda mail: mail.kind == "turn" and club.receive(bounce(mail, *report))
     club.start("ann", "bob")
-    assert [letter["state"] for letter in club.json("outbox")] == [state, "sent"]
+    assert [letter["state"] for letter in club.json("outbox")][:2] == [state, "sent"]
 
 
 @pytest.mark.parametrize(
@@ -132,7 +133,7 @@ def first_mail_of(club, stranger):
 
 
 def test_a_refusal_that_everyone_gets_is_not_tried_on_everyone(club, relay):
-    relay.to_data["*"] = "451 4.3.0 Queue file write error"
+    relay.to_data["*"], relay.pipelines = "451 4.3.0 Queue file write error", False
     club.start(*FIVE)
     assert (relay.tries, relay.connections) == (3, 1)
 

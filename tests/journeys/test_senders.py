@@ -2,8 +2,8 @@
 
 import pytest
 
-from ketchup_pbem.handler import dispatch
 from ketchup_pbem.model.commands import Play
+from ketchup_pbem.usecases.player import acting
 from tests.support.club import SERVICE, compose
 
 HANDS = ["3 3 5", "4 6 7"]
@@ -131,14 +131,14 @@ def test_a_bounce_that_matches_nothing_changes_nothing(club):
 
 def test_a_message_that_crashes_is_parked_holds_the_deadline_and_can_be_retried(club, monkeypatch):
     ann, bob = club.start("ann", "bob", hands=HANDS)
-    play = dispatch.USE_CASES[Play]
+    play = acting.USE_CASES[Play]
 
     def crash(work, reply, command):
         play(work, reply, command)
         raise KeyError("3 3 5")
 
     with monkeypatch.context() as patched:
-        patched.setitem(dispatch.USE_CASES, Play, crash)
+        patched.setitem(acting.USE_CASES, Play, crash)
         assert ann.reply("5") is None
         assert bob.reply("status")
     parked = club.json("inbox")[0]
@@ -158,7 +158,7 @@ def test_after_a_passing_fault_the_same_message_is_played(club, monkeypatch):
         raise OSError("No space left on device")
 
     with monkeypatch.context() as patched, pytest.raises(OSError):
-        patched.setitem(dispatch.USE_CASES, Play, full_disk)
+        patched.setitem(acting.USE_CASES, Play, full_disk)
         club.deliver(message)
     club.deliver(message)
     assert (club.moves, bob.kinds()) == (1, ["turn"])

@@ -4,10 +4,9 @@ import re
 
 import pytest
 
-from ketchup_pbem.handler import dispatch
 from ketchup_pbem.model.commands import Name, New, Resign, Say
-from ketchup_pbem.usecases.core.request import Refused
-from ketchup_pbem.usecases.player import moves, new_games, talk
+from ketchup_pbem.usecases.core.answers import Refused
+from ketchup_pbem.usecases.player import acting, moves, new_games, talk
 from tests.support.seasons import mail_about, open_season
 from tests.support.shortcuts import answer_later
 
@@ -116,7 +115,7 @@ def test_a_refused_command_leaves_nothing_behind(club, monkeypatch):
         new_games.new(work, request, New(("cy@players.test",)))
         raise Refused("bad_name", typed=command.typed)
 
-    monkeypatch.setitem(dispatch.USE_CASES, Name, think_again)
+    monkeypatch.setitem(acting.USE_CASES, Name, think_again)
     ann, bob = club.start("ann", "bob", hands=HANDS)
     assert ann.reply("3\nsay before\nname Jo\nsay after").kind == "status"
     assert [event.get("text", event["kind"]) for event in club.json("log", 1)] == ["move", "before", "after"]

@@ -245,3 +245,16 @@ def test_forgetting_leaves_the_waiting_letters_of_strangers_alone(club):
         ann.reply("new bob@players.test")
         club.run("players", "forget", "Will", "--yes")
         assert [letter["state"] for letter in club.json("outbox")][-2:] == ["waiting", "waiting"]
+
+
+def test_a_yes_beside_another_command_does_both(club):
+    ann, _ = club.start("ann", "bob", hands=["3 3 5", "4 6 7"])
+    ann.reply("paly 5")
+    ann.reply("yes\nname Annie")
+    assert (club.moves, club.json("players")[0]["name"]) == (1, "Annie")
+
+
+def test_saying_yes_i_sent_it_does_not_settle_a_move_in_doubt(club):
+    ann, _ = club.start("ann", "bob", hands=["3 3 5", "4 6 7"])
+    ann.reply("paly 5", **FAILED)
+    assert club.moves == 0 and "Play 5?" in ann.last.text

@@ -44,10 +44,12 @@ def test_an_unclear_place_changes_nothing_and_its_buttons_work(small_club):
 def test_the_nights_on_which_the_clocks_change(small_club, start, plain, quiet, end):
     club = small_club
     at(club, start)
-    ann, _ = club.start("ann", "bob")
-    assert due(ann.last) == f"{plain} Vienna time"
-    assert due(ann.reply("quiet 21-8")) == f"{quiet} Vienna time"
-    while club.moves == 0:
+    bob, ann = club.start("bob", "ann")
+    assert due(bob.last) == f"{plain} Vienna time"
+    ann.reply("quiet 21-8")
+    bob.tap(bob.last.moves[0])
+    assert due(ann.last) == f"{quiet} Vienna time"
+    while club.moves == 1:
         club.tick("30m")
     assert club.now == datetime.fromisoformat(end)
 
@@ -82,16 +84,18 @@ def test_no_reminder_and_no_deadline_falls_in_quiet_hours(club):
 
 def test_a_tick_that_runs_late_into_the_quiet_hours_waits_for_their_end(small_club):
     club = small_club
-    ann, _ = club.start("ann", "bob")
+    bob, ann = club.start("bob", "ann")
     ann.reply("quiet 21-8")
+    bob.tap(bob.last.moves[0])
+    ann.unread()
     at(club, "2027-03-02T22:00+01:00")
     assert not ann.unread()
     at(club, "2027-03-03T08:00+01:00")
-    assert ann.kinds() == ["reminder"] and due(ann.last) == "Friday 5 March, 08:00 Vienna time"
-    at(club, "2027-03-05T23:00+01:00")
-    assert club.moves == 0 and due(ann.reply("status")) == "Saturday 6 March, 08:00 Vienna time"
-    at(club, "2027-03-06T08:00+01:00")
+    assert ann.kinds() == ["reminder"] and due(ann.last) == "Thursday 4 March, 13:00 Vienna time"
+    at(club, "2027-03-04T23:00+01:00")
     assert club.moves == 1
+    at(club, "2027-03-05T08:00+01:00")
+    assert club.moves == 2
 
 
 @pytest.mark.parametrize("typed", ["quiet 20-9", "quiet 8-21"])
@@ -101,20 +105,11 @@ def test_quiet_hours_last_twelve_hours_at_most(small_club, typed):
     assert ann.reply("quiet 20-8").kind != "refusal"
 
 
-def test_ending_quiet_hours_tells_each_game_whose_deadline_comes_sooner_and_leaves_time_to_move(small_club):
-    club = small_club
-    at(club, "2027-03-01T23:00+01:00")
-    ann = club.start("ann", "bot", options=["--deadline", "1d", "--remind", "12h"])
-    ann.reply("quiet 21-8")
-    club.deliver(ann.write("help").answer("status", date=club.now))
-    club.start("bob", "ann")
-    club.deliver(ann.last.answer("quiet off", date=club.now))
-    (told,) = [mail for mail in ann.unread() if mail.game == "1"]
-    assert "sooner" in told.text and due(told) == "Tuesday 2 March, 23:00 Vienna time"
-    ann.reply("quiet 21-8", to=told)
-    at(club, "2027-03-02T11:00+01:00")
-    at(club, "2027-03-02T23:30+01:00")
-    assert due(ann.reply("quiet off", to=told)) == "Wednesday 3 March, 08:00 Vienna time"
+def test_quiet_hours_apply_from_the_next_turn(small_club):
+    at(small_club, "2027-03-01T23:00+01:00")
+    ann = small_club.start("ann", "bot", options=["--deadline", "1d"])
+    assert due(ann.reply("quiet 21-8")) == "Tuesday 2 March, 23:00 Vienna time" and "next turn" in ann.last.text
+    assert due(ann.tap(ann.last.moves[0])) == due(ann.reply("quiet off")) == "Wednesday 3 March, 08:00 Vienna time"
 
 
 @pytest.mark.parametrize(
@@ -186,4 +181,4 @@ def test_the_host_sees_the_settings_and_forgetting_erases_them(club):
         match = look.peek(club.game)
         seat, player = match.people()[0]
         kept = player.model_dump(include={"language", "zone", "mail", "daily_at", "quiet_from", "quiet_until"})
-        assert set(kept.values()) == {None} and seat.daily_due is None and match.game.quiet is None
+        assert set(kept.values()) == {None} and seat.daily_due is None and match.game.clock.quiet.begin.hour == 0

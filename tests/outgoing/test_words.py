@@ -14,14 +14,16 @@ from babel.messages import Catalog, pofile
 from jinja2 import nodes
 
 from ketchup_pbem import engine, languages
+from ketchup_pbem.model import commands
 from ketchup_pbem.model.events import Happened, seen_by_others
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.outgoing import Draft, Renderer, catalogues, locale, templating
 from ketchup_pbem.outgoing.sources import BUILT_IN
+from ketchup_pbem.usecases.player.acting import USE_CASES
 from tests.support.letters import RENDERER, turn, visible, write
 
 PACKAGE = Path(languages.__file__).parents[1]
-NOTE_MAKERS = {"Note", "Refused", "tell", "refuse"}
+NOTE_MAKERS = {"Note", "Refused", "tell", "refusal"}
 PLACE = re.compile(r"%\(\w+\)s")
 
 
@@ -57,7 +59,7 @@ def test_every_note_in_the_package_has_a_macro_that_takes_its_fields():
     macros, checked = signatures("notes"), set()
     for place, call in calls(NOTE_MAKERS):
         literal = call.args[1] if call.args[1:] else None
-        fields = {each.arg for each in call.keywords} - {"where"}
+        fields = {each.arg for each in call.keywords} - {"where", "choices"}
         if isinstance(literal, ast.Dict):
             fields |= {key and key.value for key in literal.keys}
         spelled_out = None not in fields and (literal is None or isinstance(literal, ast.Dict))
@@ -69,6 +71,15 @@ def test_every_note_in_the_package_has_a_macro_that_takes_its_fields():
     assert len(checked) > 100
     for refusal in engine.Refusal.__subclasses__():
         assert macros[refusal.code] == ({"typed"}, {"typed"})
+
+
+def test_each_maker_of_notes_is_one_that_the_package_calls():
+    assert all(list(calls({name})) for name in NOTE_MAKERS)
+
+
+def test_every_command_has_a_sentence_that_asks_about_it():
+    macros = signatures("notes")
+    assert [name for name, kind in commands.BY_NAME.items() if kind in USE_CASES and f"ask_{name}" not in macros] == []
 
 
 def test_every_kind_of_event_has_a_macro_that_takes_its_details():

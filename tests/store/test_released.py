@@ -10,9 +10,13 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlmodel import SQLModel
 
+from tests.journeys.test_time import due
 from tests.support.club import Club, Mail, compose
 
 ARCHIVES = sorted(Path(__file__).with_name("released").glob("*.zip"))
+
+
+since_0002 = pytest.mark.parametrize("upgraded", ARCHIVES[2:], ids=lambda file: file.stem, indirect=True)
 
 
 @pytest.fixture(params=ARCHIVES, ids=lambda file: file.stem)
@@ -34,15 +38,15 @@ def upgraded(request, tmp_path):
 
 
 def statuses(club):
-    return [game["status"] for game in club.json("games")]
+    return [game["status"] for game in club.json("games")][:7]
 
 
 def test_the_tables_are_as_the_code_expects_and_nothing_is_lost(upgraded):
     club, _ = upgraded
     with club.office.database.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
-    assert statuses(club) == ["paused", "finished", "playing", "inviting"]
-    assert club.show(3)["moves"] == 6 and club.run("log", 3).count("said: “Good luck”") == 4
+    assert statuses(club) == ["paused", "playing", "playing", "finished", "playing", "inviting", "playing"]
+    assert club.show(5)["moves"] == 6 and club.run("log", 5).count("said: “Good luck”") == 4
     assert [(row["name"], row["games"]) for row in club.json("ratings")] == [("Eve", 1), ("Fay", 1)]
 
 
@@ -52,26 +56,66 @@ def test_a_game_is_finished_by_answering_its_old_mail(upgraded):
     assert ann.reply(old["turn"].text, to=old["turn"]).kind == "refusal", "an unmarked quote of it plays nothing"
     ann.reply(old["turn"].moves[0], to=old["turn"])
     club.play_out(ann, bob)
-    assert club.show(3)["status"] == "finished"
+    assert club.show(5)["status"] == "finished"
 
 
 def test_old_buttons_and_questions_work(upgraded):
     club, old = upgraded
     club.person("ann").tap(old["turn"].moves[0], on=old["turn"])
     club.person("cy").tap("yes", on=old["invitation"])
-    assert club.person("fay").tap("yes", on=old["question"]).game == "5"
+    assert club.person("fay").tap("yes", on=old["question"]).game == str(len(club.json("games")))
     assert club.person("fay").reply("say Sorry", to=old["result"]).kind == "receipt"
-    assert club.show(3)["moves"] == 7
+    assert "now counts as yours" in club.person("ida").tap("yes", on=old["alias"]).text
+    assert club.show(5)["moves"] == 7
+
+
+@since_0002
+def test_a_move_in_doubt_can_still_be_confirmed(upgraded):
+    club, old = upgraded
+    club.deliver(old["doubt"].answer("yes", date=club.now))
+    assert club.show(8)["moves"] == 2
+
+
+@since_0002
+def test_a_move_can_still_be_taken_back(upgraded):
+    club, old = upgraded
+    club.deliver(old["undo"].answer("yes", date=club.now))
+    assert club.show(8)["moves"] == 0
+
+
+def test_waiting_letters_leave(upgraded):
+    club, _ = upgraded
+    club.tick()
+    assert (club.person("mo").kinds(), club.person("ned").kinds()) == (["status"], ["turn"])
+
+
+def test_a_running_deadline_keeps_its_time(upgraded):
+    club, old = upgraded
+    for mail in filter(None, (old["deadline"], old.get("doubt"))):
+        assert due(mail).startswith(due(club.person(mail.to).reply("status", to=mail)).removesuffix(" Vienna time"))
 
 
 def test_every_clock_goes_on(upgraded):
-    club, _ = upgraded
+    club, old = upgraded
+    club.tick()
     club.tick("1d")
     assert club.person("ann").kinds() == ["reminder"]
     club.tick("2d")
-    assert statuses(club) == ["paused", "finished", "playing", "cancelled"] and club.show(3)["moves"] == 7
-    club.tick("27d")
+    assert statuses(club)[5] == "cancelled" and club.show(5)["moves"] == 7 and not club.person("kim").unread()
+    club.tick("2d")
+    # Eleven days were left. The first release kept no record of that, and gave the whole time again.
+    assert due(club.person("kim").last).startswith("Friday 26 March, 13:00" if "undo" in old else "Sunday 4 April")
+    club.tick("25d")
     assert statuses(club)[0] == "cancelled"
+
+
+@since_0002
+def test_a_turn_that_waits_for_the_daily_mail_gets_it(upgraded):
+    club, _ = upgraded
+    club.tick()
+    assert club.person("rae").kinds() == []
+    club.tick("5h")
+    assert club.person("rae").kinds() == ["turn"]
 
 
 def test_old_mail_unsubscribes_after_a_restore(upgraded):

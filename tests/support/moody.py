@@ -17,12 +17,13 @@ class MoodyRelay:
         self.club, self.to_sender, self.to_recipient, self.to_data = club, None, {}, {}
         self.hangs_on = {}  # At "RCPT", or at the "dot" once it has the mail
         self.banned = None  # A mail whose text holds this is refused at the final dot.
+        self.pipelines = True
         self.tries, self.connections, self.on_mail = 0, 0, lambda mail: None
 
     async def handle_EHLO(self, server, session, envelope, hostname, responses):
         self.connections += 1
         session.host_name = hostname
-        return responses
+        return [responses[0], *["250-PIPELINING"] * self.pipelines, *responses[1:]]
 
     async def handle_MAIL(self, server, session, envelope, address, options):
         self.tries += 1
@@ -30,12 +31,15 @@ class MoodyRelay:
         return self.to_sender or "250 OK"
 
     async def handle_RCPT(self, server, session, envelope, address, options):
-        envelope.rcpt_tos.append(address)
+        envelope.rcpt_tos.append(address)  # Even if it is refused. Some relays then agree to DATA.
         await self._hang(address, "RCPT")
         return _for(address, self.to_recipient) or "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
         (address,) = envelope.rcpt_tos
+        if _for(address, self.to_recipient):
+            assert not envelope.content.strip()
+            return "554 5.5.1 No valid recipients"
         if refusal := _for(address, self.to_data):
             return refusal
         mail = Mail(envelope.content)

@@ -10,14 +10,16 @@ from sqlmodel import col, or_, select
 
 from ketchup_pbem.errors import trace
 from ketchup_pbem.model.states import Status
+from ketchup_pbem.model.turn_clock import Duty
 from ketchup_pbem.store.database import PASSING_FAULTS, lock_people
 from ketchup_pbem.store.tables import PARKED, Alias, Arrival, Game, Player, Seat, Token
+from ketchup_pbem.usecases.chores import system_time
 from ketchup_pbem.usecases.club import seeking
-from ketchup_pbem.usecases.core import clock
+from ketchup_pbem.usecases.core import clocks
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations, presence, status, turns
-from ketchup_pbem.usecases.letters import daily, reminders
+from ketchup_pbem.usecases.letters import daily, outbox, reminders
 from ketchup_pbem.usecases.office import Office
 
 log = logging.getLogger(__name__)
@@ -31,8 +33,8 @@ class _Job(NamedTuple):
     due_at: datetime | None = None
 
 
-class Held:
-    """Remembers the games whose deadline was found to be held, so that `serve` does not load each one every second."""
+class Postponed:
+    """Remembers what was due but could not be done yet, so that `serve` does not load each such game every second."""
 
     def __init__(self) -> None:
         self.jobs: set[tuple[str, datetime | None]] = set()
@@ -46,16 +48,17 @@ class Held:
             self.jobs, self._heard_until = set(), heard_until
 
 
-def keep(office: Office, heard_until: datetime | None, held: Held | None = None) -> None:
+def keep(office: Office, heard_until: datetime | None, trusted: datetime, postponed: Postponed | None = None) -> None:
     """Do what is due, each thing in a transaction of its own.
 
-    `heard_until` is the moment up to which we know that we have every reply. No later deadline is judged.
+    We have every reply up to `heard_until`, and no later deadline is judged. Nothing that cannot be undone is done
+    unless it was due by `trusted`, the latest moment that has surely passed.
     """
-    held = held or Held()
-    held.forget_if_stale(heard_until)
+    postponed, heard_until = postponed or Postponed(), heard_until and min(heard_until, trusted)
+    postponed.forget_if_stale(heard_until)
     with office.look() as look:
-        jobs = [job for job in _due(look, heard_until) if (job.about, job.due_at) not in held.jobs]
-    for job in jobs:
+        jobs = _due(look, office, heard_until, trusted)
+    for job in (job for job in jobs if (job.about, job.due_at) not in postponed.jobs):
         done = None
         try:
             with office.work() as work:
@@ -69,37 +72,43 @@ def keep(office: Office, heard_until: datetime | None, held: Held | None = None)
         if done:
             log.info("%s", done)
         elif job.due_at and (heard_until is None or job.due_at <= heard_until):
-            held.jobs.add((job.about, job.due_at))
+            postponed.jobs.add((job.about, job.due_at))
 
 
 def foresee(office: Office, heard_until: datetime | None) -> list[str]:
     """What `keep` would do now."""
     with office.rehearse() as work:
-        return [line for job in _due(work, heard_until) if (line := job.run(work))]
+        trusted = system_time.check(work)
+        jobs = _due(work, office, heard_until and min(heard_until, trusted), trusted) if trusted else []
+        return [line for job in jobs if (line := job.run(work))]
 
 
-def _due(work: Work, heard_until: datetime | None) -> list[_Job]:
-    returning = work.session.exec(select(Player.id).where(col(Player.away_until) <= work.now))
+def _due(work: Work, office: Office, heard_until: datetime | None, trusted: datetime) -> list[_Job]:
+    passed = min(work.now, trusted)
+    returning = work.session.exec(select(Player.id).where(col(Player.away_until) <= passed))
     jobs = [_Job(f"player {each}", partial(_end_absence, player_id=each)) for each in returning]
-    jobs += [_Job(f"player {each}", partial(seeking.lapse, player_id=each)) for each in seeking.lapsing(work)]
+    jobs += [_Job(f"player {each}", partial(seeking.lapse, player_id=each)) for each in seeking.lapsing(work, passed)]
     jobs += [_Job(f"player {each}", partial(seeking.seat_late, player_id=each)) for each in seeking.overlooked(work)]
-    for moment, until, run in (
-        (Game.wake_at, work.now, _wake_turn),
+    by_game: list[tuple[datetime | None, datetime | None, Callable[..., str | None]]] = [
+        (Game.wake_at, work.now, partial(_wake_turn, office)),
         (Game.lapses_at, heard_until, _lapse),
         (Game.abandon_at, heard_until, _abandon),
-    ):
-        if until:
+    ]
+    for moment, until, run in by_game:
+        if until and work.config.send.reaches_players:
             games = work.session.exec(select(Game.id, moment).where(col(moment) <= until).order_by(col(moment)))
             jobs += [
                 _Job(f"game {each}", partial(run, game_id=each, heard_until=heard_until), at) for each, at in games
             ]
     # These come last, so that they tell of the deadlines that have just passed.
     readers = set(work.session.exec(select(Seat.player_id).where(col(Seat.daily_due) <= work.now)))
-    return jobs + [_Job(f"player {each}", partial(_send_daily, player_id=each)) for each in readers if each]
+    return jobs + [_Job(f"player {each}", partial(_send_daily, office, player_id=each)) for each in readers if each]
 
 
-def _send_daily(work: Work, player_id: int) -> str | None:
-    return daily.send(work, work.session.get_one(Player, player_id, with_for_update={"key_share": True}))
+def _send_daily(office: Office, work: Work, player_id: int) -> str | None:
+    return daily.send(
+        work, office.renderer, work.session.get_one(Player, player_id, with_for_update={"key_share": True})
+    )
 
 
 def _end_absence(work: Work, player_id: int) -> str | None:
@@ -129,26 +138,21 @@ def _abandon(work: Work, game_id: int, heard_until: datetime | None) -> str | No
     return f"game {game_id}: cancelled, as nobody came back"
 
 
-def _wake_turn(work: Work, game_id: int, heard_until: datetime | None) -> str | None:
+def _wake_turn(office: Office, work: Work, game_id: int, heard_until: datetime | None) -> str | None:
     match = work.match(game_id)
     game, seat = match.game, match.awaited
     player = match.player(seat) if seat and game.status is Status.PLAYING else None
     if not seat or not player or game.wake_at is None or game.wake_at > work.now:  # Another process was here first.
         return None
-    if clock.is_lost(work, game.turn_letter):
-        turns.restart(match)
+    clocks.forget_lost_letters(work, game)
+    if game.clock is None:
         return f"game {game.id}: {player.name}'s turn mail never left, and is written again"
-    if clock.is_lost(work, game.reminder_letter):
-        game.reminder_letter = None
-    if clock.is_lost(work, game.doubt_letter):
-        game.doubt_letter = None
-    times = clock.schedule(work, game)
-    game.wake_at = times.next_for(game)
-    if game.wake_at is None or game.wake_at > work.now:
+    if (due := clocks.due_now(work, game)) is None:
         return None
-    if times.deadline is None or times.deadline > work.now:
-        return reminders.remind(work, match, seat, player)
-    if not heard_until or heard_until < times.deadline or _unread(work, player):
+    duty, since = due
+    if duty is not Duty.PLAY:
+        return reminders.remind(work, office.renderer, match, seat, player)
+    if not heard_until or heard_until < since or _unread(work, player) or outbox.pause(work):
         return None
     turns.miss_turn(work, match, seat)
     return f"game {game.id}: time is up, and a bot moves for {player.name}"

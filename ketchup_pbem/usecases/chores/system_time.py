@@ -1,43 +1,47 @@
 """Getting over a system clock that is wrong for a while."""
 
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
-from sqlmodel import col, delete, select, update
+from sqlmodel import col, delete, func, select, update
 
 from ketchup_pbem.model.states import CURRENT, Delivery
+from ketchup_pbem.model.turn_clock import DAY, HOUR
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.tables import Game, Letter, Memo, Player, Seat, Tally, Token
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import status
 from ketchup_pbem.usecases.letters.outbox import PAUSE
 
+LONGEST_GAP = DAY  # Between two runs. After a longer one, in either direction, the clock may be wrong.
 _UNSET_BEFORE = datetime(2020, 1, 1, tzinfo=UTC)  # A machine with no battery starts in 1970.
-_LEAP = timedelta(days=180)
-_PROBATION = timedelta(minutes=10)
 _SLACK = timedelta(minutes=10)  # Several machines' clocks never quite agree.
 _LONGEST_DELAY = timedelta(days=8)  # Of a letter's next try, and of a cap
-_LEAPT = "clock leapt"  # The key of a memo
-_MOMENTS = (memos.CLOCKS_RAN, memos.SERVE_SEEN, memos.SERVE_RETURNED)
+_MOMENTS = (memos.SERVE_SEEN, memos.SERVE_RETURNED)
 
 
-def check(work: Work) -> bool:
-    """Whether the clock can be acted on. A leap of months must last ten minutes; a step back is made good here."""
-    if work.now < _UNSET_BEFORE:
-        return False
-    found = work.session.exec(select(Memo).where(col(Memo.key).in_((*_MOMENTS, _LEAPT))))
-    moments = {memo.key: memo.at for memo in found}
-    leapt = moments.pop(_LEAPT, None)
-    if work.now - moments.get(memos.CLOCKS_RAN, work.now) > _LEAP:
-        if leapt and leapt <= work.now:
-            return work.now - leapt >= _PROBATION
-        memos.remember(work.session, _LEAPT, work.now)
-        return False
-    if leapt:
-        work.session.exec(delete(Memo).where(col(Memo.key) == _LEAPT))
-    if max(moments.values(), default=work.now) > work.now + _SLACK or _has_rows_from_the_future(work):
+def check(work: Work) -> datetime | None:
+    """Note this run, and return the latest moment that has surely passed. None if the clock is not set at all.
+
+    That is the present. But for a day after a gap it is the time of a run that was an hour or more earlier, so that
+    nothing is done for good which that run did not find due too.
+    """
+    now, memo = work.now, work.session.get(Memo, memos.CLOCKS_RAN)
+    if now < _UNSET_BEFORE:
+        return None
+    last = memo.at if memo else work.session.exec(select(func.max(Game.created_at))).one() or now
+    wary = {name: datetime.fromisoformat(moment) for name, moment in memo.details.items()} if memo else {}
+    if abs(now - last) > LONGEST_GAP:
+        wary = {"until": now + DAY, "trusted": last if last < now else _UNSET_BEFORE, "next": now}
+    elif not wary or now >= wary["until"]:
+        wary = {}
+    elif now - wary["next"] >= HOUR:
+        wary |= {"trusted": wary["next"], "next": now}
+    memos.remember(work.session, memos.CLOCKS_RAN, now, **{name: moment.isoformat() for name, moment in wary.items()})
+    if wary.get("trusted") != _UNSET_BEFORE and _has_rows_from_the_future(work):
         _bring_back(work)
         work.tell_host("the system clock has gone back; whatever it had dated in the future now counts from today")
-    return True
+    return wary.get("trusted", now + _SLACK)  # `serve` goes by this until its next run, a minute on.
 
 
 def _has_rows_from_the_future(work: Work) -> bool:
@@ -48,34 +52,27 @@ def _has_rows_from_the_future(work: Work) -> bool:
         letters.where(col(Letter.done_at) > soon),
         select(Letter.id).where(Letter.state == Delivery.WAITING, col(Letter.retry_at) > latest_try),
         select(Game.id).where(col(Game.id).in_(latest), Game.waiting_since > soon),
+        select(Seat.id).where(col(Seat.daily_due) > soon + 2 * DAY),
+        select(func.length(Memo.key)).where(col(Memo.key).in_(_MOMENTS), Memo.at > soon),
     )
     return any(work.session.exec(query.limit(1)).first() for query in queries)
 
 
 def _bring_back(work: Work) -> None:
     session, now = work.session, work.now
-    early = select(Letter.token).where(col(Letter.done_at) > now)
-    current = update(Game).where(col(Game.status).in_(CURRENT))
-    for statement in (
-        # If it is the present time that is wrong, a new reminder still comes before the deadline.
-        current.where(col(Game.reminder_letter).in_(early)).values(reminder_letter=None, warned=False),
-        current.where(col(Game.waiting_since) > now).values(waiting_since=now),
-        # These two are only the earliest moments, and are worked out anew when they come.
-        current.where(col(Game.wake_at) > now).values(wake_at=now),
-        current.where(col(Game.lapses_at) > now).values(lapses_at=now),
-        current.where(col(Game.abandon_at) > now + status.DESERTED_FOR).values(abandon_at=now + status.DESERTED_FOR),
-        update(Letter).where(col(Letter.done_at) > now).values(done_at=now),
-        update(Letter).where(col(Letter.created_at) > now).values(created_at=now),
-        update(Letter).where(col(Letter.retry_at) > now, col(Letter.error).is_not(None)).values(retry_at=None),
-        update(Token).where(col(Token.issued_at) > now).values(issued_at=now),
-        update(Memo).where(col(Memo.key).in_(_MOMENTS), col(Memo.at) > now).values(at=now, details={}),
-        update(Memo).where(col(Memo.key) == PAUSE).values(at=now),
-    ):
-        session.exec(statement.execution_options(synchronize_session=False))
+    # Each column, and the furthest ahead that it may lie. What is due is worked out anew when it comes.
+    limits: list[tuple[Any, datetime]] = [
+        *((column, now) for column in (Game.waiting_since, Game.wake_at, Game.lapses_at, Token.issued_at)),
+        *((column, now) for column in (Letter.created_at, Letter.left_at, Letter.done_at, Letter.retry_at)),
+        (Game.abandon_at, now + status.DESERTED_FOR),
+        (Seat.daily_due, now + DAY),
+    ]
+    for column, limit in limits:
+        session.exec(update(column.class_).where(column > limit).values({column: limit}))
+    session.exec(update(Memo).where(col(Memo.key).in_(_MOMENTS), col(Memo.at) > now).values(at=now, details={}))
+    session.exec(update(Memo).where(col(Memo.key) == PAUSE).values(at=now))
     session.exec(delete(Tally).where(col(Tally.expires_at) > now + _LONGEST_DELAY))
     seats = select(Seat).join(Game, col(Game.id) == Seat.game_id).where(col(Game.status).in_(CURRENT))
     owners: list[Player | Seat] = [*session.exec(select(Player)), *session.exec(seats)]
     for owner in owners:  # A setting dated in the future would refuse every later one as overtaken.
         owner.stamps = {name: [min(each, now.timestamp()) for each in stamp] for name, stamp in owner.stamps.items()}
-    session.flush()
-    session.expire_all()

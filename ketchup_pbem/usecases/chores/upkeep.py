@@ -14,14 +14,14 @@ LONG_STOP = timedelta(minutes=10)
 GRACE, _LONGEST_GRACE = timedelta(hours=2), timedelta(hours=7)
 
 
-def tidy(work: Work) -> None:
+def tidy(work: Work, trusted: datetime) -> None:
     """Erase the text of old mail. The rows stay: fingerprints keep a message from being handled twice."""
-    session, old = work.session, work.now - work.config.service.keep_text
+    session, passed = work.session, min(work.now, trusted)
+    old = passed - work.config.service.keep_text
     session.exec(update(Arrival).where(ERASABLE_ARRIVAL, col(Arrival.received_at) < old).values(raw=None, envelope={}))
     session.exec(update(Letter).where(ERASABLE_LETTER, col(Letter.done_at) < old).values(raw=None))
-    session.exec(delete(Tally).where(col(Tally.expires_at) < work.now))
-    session.exec(delete(Alert).where(col(Alert.told_at) < work.now - timedelta(days=30)))
-    memos.remember(session, memos.CLOCKS_RAN, work.now)
+    session.exec(delete(Tally).where(col(Tally.expires_at) < passed))
+    session.exec(delete(Alert).where(col(Alert.told_at) < passed - timedelta(days=30)))
 
 
 def serve_is_up(work: Work) -> None:

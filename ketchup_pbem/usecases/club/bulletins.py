@@ -7,11 +7,11 @@ from sqlmodel import col, select
 
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import Kind, Stage
-from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.club.scoring import Score
 from ketchup_pbem.usecases.club.season import Season, load
+from ketchup_pbem.usecases.core.answers import Notice
 from ketchup_pbem.usecases.core.work import Work
 
 ROWS_IN_FULL, ROWS_IN_BRIEF = 60, 10
@@ -98,11 +98,12 @@ def _who(season: Season, score: Score, reader: Player) -> Note:
 def send_entered(work: Work, season: Season, player: Player) -> None:
     tournament, entry = season.tournament, season.entries[player.id]
     name = {"name": tournament.name}
-    draft = Draft(Kind.TOURNAMENT.value, player.name, [Note("club_entered", name)], sections=[rules(tournament)])
+    notes = [Note("club_entered", name)]
     if entry.seed is not None and tournament.divisions > 1:
-        draft.notes.append(Note("club_your_division", {"division": entry.division}))
-    draft.headline = Note("club_entered_headline", name)
-    work.notices.append((player, draft))
+        notes.append(Note("club_your_division", {"division": entry.division}))
+    work.notices.append(
+        Notice(player, notes, Kind.TOURNAMENT, Note("club_entered_headline", name), [rules(tournament)])
+    )
 
 
 def send_final_tables(work: Work, season: Season) -> None:
@@ -114,18 +115,18 @@ def send_final_tables(work: Work, season: Season) -> None:
             player = season.players[score.player]
             if not score.played and not season.is_in(player.id):
                 continue
-            draft = Draft(Kind.STANDINGS.value, player.name, headline=Note("club_over_headline", name))
+            notice = Notice(player, kind=Kind.STANDINGS, headline=Note("club_over_headline", name))
             if score.place == 1 and len(winners) == 1:
-                draft.notes.append(Note("club_you_won"))
+                notice.notes.append(Note("club_you_won"))
             elif winners:
-                draft.notes.append(Note("club_winners", {"names": winners}))
-                draft.notes.append(Note("club_your_place", {"place": score.place, "field": len(scores)}))
+                notice.notes.append(Note("club_winners", {"names": winners}))
+                notice.notes.append(Note("club_your_place", {"place": score.place, "field": len(scores)}))
             if (following := movers.get(player.id, division)) != division:
-                draft.notes.append(Note("club_moving", {"division": following, "up": following < division}))
-            draft.sections = [table(season, tables, division, player, ROWS_IN_FULL)]
+                notice.notes.append(Note("club_moving", {"division": following, "up": following < division}))
+            notice.sections = [table(season, tables, division, player, ROWS_IN_FULL)]
             if not player.listed:
-                draft.sections[0].choices = [("list me", Note("club_list_me"))]
-            work.notices.append((player, draft))
+                notice.sections[0].choices = [("list me", Note("club_list_me"))]
+            work.notices.append(notice)
 
 
 def listed_players(work: Work, reader: Player) -> Section:

@@ -72,7 +72,7 @@ def _deal_those_ready(work: Work, season: Season) -> bool:
 def _deal(work: Work, season: Season, fixture: Fixture) -> None:
     tournament = season.tournament
     match = dealing.create(work, [season.players[one] for one in fixture.players], dealing.Terms(**tournament.terms))
-    match.game.tournament_id, fixture.game_id = tournament.id, match.game.id
+    match.game.tournament_id, match.tournament, fixture.game_id = tournament.id, tournament.name, match.game.id
     dealing.deal(work, match, draw_seats=False)
     begun = [each for each in season.fixtures if each.game_id or each.done]
     for seat, player in match.people():

@@ -1,15 +1,14 @@
 """Open tables: seating people who want the same game."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlmodel import col, select
 
 from ketchup_pbem.engine.position import PLAYERS
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.model.states import Kind
-from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.club import Seeker
 from ketchup_pbem.store.tables import Player
+from ketchup_pbem.usecases.core.answers import Notice
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import dealing
@@ -63,8 +62,8 @@ def _table_for(comer: Player, everyone: Seekers) -> Seekers:
     return []
 
 
-def lapsing(work: Work) -> list[int]:
-    return list(work.session.exec(select(Seeker.player_id).where(Seeker.lapses_at <= work.now)))
+def lapsing(work: Work, by: datetime) -> list[int]:
+    return list(work.session.exec(select(Seeker.player_id).where(Seeker.lapses_at <= by)))
 
 
 def lapse(work: Work, player_id: int) -> str | None:
@@ -73,8 +72,8 @@ def lapse(work: Work, player_id: int) -> str | None:
     if seeker is None or seeker.lapses_at > work.now:
         return None
     player = work.session.get_one(Player, player_id)
-    choices = [("new" + " bot" * ((seeker.size or 2) - 1), Note("seek_play_bots")), _again(seeker)]
-    work.notices.append((player, Draft(Kind.NOTICE.value, player.name, [Note("seek_lapsed")], choices=choices)))
+    choices = (("new" + " bot" * ((seeker.size or 2) - 1), Note("seek_play_bots")), _again(seeker))
+    work.notices.append(Notice(player, [Note("seek_lapsed")], choices=choices))
     work.session.delete(seeker)
     return f"nobody came to play with {player.name}, who is offered bots"
 
@@ -82,8 +81,7 @@ def lapse(work: Work, player_id: int) -> str | None:
 def call_off_all(work: Work) -> None:
     """After a restore, when any seeker may have withdrawn or been seated in mail that the backup lacks."""
     for seeker, player in work.session.exec(select(Seeker, Player).join(Player)).all():
-        draft = Draft(Kind.NOTICE.value, player.name, [Note("seek_restored")], choices=[_again(seeker)])
-        work.notices.append((player, draft))
+        work.notices.append(Notice(player, [Note("seek_restored")], choices=(_again(seeker),)))
         work.session.delete(seeker)
 
 

@@ -9,6 +9,7 @@ from sqlmodel import Session, bindparam, col, select
 from ketchup_pbem import engine
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import RUNNING, Status
+from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.tables import Game, Player, Seat
 from ketchup_pbem.text import guess_name
 
@@ -21,7 +22,6 @@ class Owed:
 
     moved: bool = False  # Everyone who wants to hear of each move
     ended: bool = False  # Everyone
-    turn_mail: bool = False  # Whoever is then awaited. That letter starts their clock.
     notified: set[int] = field(default_factory=set)  # These seats, about an event that is no move
     notes: dict[int, list[Note]] = field(default_factory=dict)  # These seats, with the position and these notes
     sections: dict[int, list[Section]] = field(default_factory=dict)  # Added to these seats' letters
@@ -33,6 +33,7 @@ class Match:
     game: Game
     seats: list[Seat]
     players: dict[int, Player]
+    tournament: str | None = None  # Its name
     owed: Owed = field(default_factory=Owed)
     position: engine.Position = field(init=False)
 
@@ -63,6 +64,11 @@ class Match:
     def is_to_move(self, seat: Seat) -> bool:
         """Whether this seat can play now: it is awaited, and the game is not paused."""
         return self.game.status is Status.PLAYING and self.awaited is seat
+
+    def expects(self, seat: Seat) -> bool:
+        """Whether this seat's player is expected to move now: they can, and are not away."""
+        player = self.player(seat)
+        return player is not None and self.is_to_move(seat) and not player.away_until
 
     def player(self, seat: Seat) -> Player | None:
         return self.players[seat.player_id] if seat.player_id else None
@@ -120,10 +126,6 @@ class Match:
     def notify_all(self, but: Seat | None = None) -> None:
         self.owed.notified.update(seat.number for seat in self.seats if seat is not but)
 
-    def ask_for_move(self) -> None:
-        """Have a turn mail sent to whoever is awaited when the work ends."""
-        self.owed.turn_mail = True
-
     def copy(self) -> "Match":
         """A Match that later changes to this one leave alone. The two share their rows."""
         notes = {number: list(notes) for number, notes in self.owed.notes.items()}
@@ -174,4 +176,8 @@ def load(session: Session, game_id: int, lock: bool) -> Match | None:
     # Without populate_existing, a row that the session already holds would stay as stale as it is.
     rows = session.exec(_QUERY, params={"game": game_id}, execution_options={"populate_existing": is_shared}).all()
     players = {player.id: player for _, _, player in rows if player}
-    return Match(rows[0][0], [seat for _, seat, _ in rows], players) if rows else None
+    if not rows:
+        return None
+    game = rows[0][0]
+    tournament = session.get_one(Tournament, game.tournament_id).name if game.tournament_id else None
+    return Match(game, [seat for _, seat, _ in rows], players, tournament)

@@ -14,6 +14,7 @@ from ketchup_pbem import languages
 from ketchup_pbem.bots import LEVELS
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.quiet_hours import QuietHours, next_time
+from ketchup_pbem.model.states import Mailing
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.store.tables import Alias, Game, Player, Seat
 from ketchup_pbem.text import NAME_LENGTH, as_name, guess_name, one_line
@@ -129,6 +130,10 @@ def language_of(work: Work, player: Player) -> str:
     return player.language if player.language in languages.available() else work.config.service.language
 
 
+def mailing_of(work: Work, player: Player) -> Mailing:
+    return player.mail or Mailing(work.config.games.mail)
+
+
 def set_language(work: Work, player: Player, code: str) -> None:
     if code != language_of(work, player):  # Their games' subjects are written anew.
         work.session.exec(update(Seat).where(col(Seat.player_id) == player.id).values(subject=None))
@@ -212,3 +217,8 @@ def quiet_hours_of(work: Work, player: Player) -> QuietHours:
     if player.quiet_from is None or player.quiet_until is None:
         return QuietHours()
     return QuietHours(player.quiet_from, player.quiet_until, zone_of(work, player))
+
+
+def is_address_or_bot(word: str) -> bool:
+    """Whether the word is an address or a bot, and so no free text."""
+    return bool(bot_level(word) or usable_address(word))

@@ -1,9 +1,9 @@
 """One transaction: what it has loaded, and what it will write when it ends."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from sqlmodel import Session, col, select, update
@@ -12,24 +12,22 @@ from ketchup_pbem.config import Config
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.model.states import CURRENT, UNSENT, Asked, Delivery, Kind, Status
-from ketchup_pbem.outgoing import Draft, Renderer
-from ketchup_pbem.store.tables import Alert, Event, Game, Letter, Player, Question, Seat, Token
+from ketchup_pbem.model.states import CURRENT, UNSENT, Delivery, Kind, Status
+from ketchup_pbem.store.tables import Alert, Event, Game, Letter, Player, Seat
+from ketchup_pbem.usecases.core.answers import Answer, Notice, Refused
 from ketchup_pbem.usecases.core.match import Match, load
-from ketchup_pbem.usecases.core.request import Answer, Refused
 
 
 @dataclass(repr=False)
 class Work:
     session: Session
     config: Config
-    renderer: Renderer
     token_key: bytes
     now: datetime
-    actor: Player | None = None  # The player whose mail is being handled
+    caused_by: Player | None = None  # The player whose commands are being carried out
     matches: dict[int, Match] = field(default_factory=dict)  # The games locked so far
     answers: list[tuple[Player, Answer]] = field(default_factory=list)  # To be written when the work ends
-    notices: list[tuple[Player, Draft]] = field(default_factory=list)  # Letters about no game, written last
+    notices: list[Notice] = field(default_factory=list)
     tournaments: set[int] = field(default_factory=set)  # Those that may have games to deal when the work ends
 
     def match(self, game_id: int) -> Match:
@@ -37,6 +35,12 @@ class Work:
         if game_id not in self.matches:
             self.matches[game_id] = self._load(game_id, lock=True)
         return self.matches[game_id]
+
+    def find_match(self, game_id: int) -> Match | None:
+        """As `match`, for a number that a player has typed."""
+        with suppress(HostError):
+            return self.match(game_id)
+        return None
 
     def peek(self, game_id: int) -> Match:
         """The game, only to be looked at."""
@@ -59,18 +63,6 @@ class Work:
         matches = [self.match(game_id) for game_id in self.games_of(player, statuses, declined)]
         return [(m, seat) for m in matches if m.game.status in statuses and (seat := m.seat_of(player))]
 
-    def ask(self, player: Player, kind: Asked, about: dict[str, Any], open_for: timedelta) -> Question:
-        """Store a question. Put it in an Answer to have it sent."""
-        question = Question(player_id=player.id, kind=kind, about=about, expires_at=self.now + open_for)
-        self.session.add(question)
-        self.session.flush()  # Its token needs its id.
-        return question
-
-    def open_question(self, token: Token | None) -> Question | None:
-        """What the token's mail asked, unless that is answered or has expired."""
-        question = self.session.get(Question, token.question_id) if token and token.question_id else None
-        return question if question and question.answer is None and self.now < question.expires_at else None
-
     def record(self, match: Match, kind: Happened, seat: Seat | None = None, **details: Any) -> None:
         """Add an event to the game's history. The players read it in their next mail."""
         match.game.events += 1
@@ -84,9 +76,8 @@ class Work:
         self.record(match, kind, seat, **details)
         match.notify_all()
 
-    def notify(self, player: Player, note: Note) -> None:
-        """Have the player sent a letter of one note, outside any game's thread."""
-        self.notices.append((player, Draft(Kind.NOTICE.value, player.name, [note])))
+    def notify(self, player: Player, note: Note, kind: Kind = Kind.NOTICE) -> None:
+        self.notices.append(Notice(player, [note], kind))
 
     def tell_host(self, text: str) -> None:
         """The host often plays too, so `text` must hold no card."""

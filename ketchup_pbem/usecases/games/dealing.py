@@ -11,7 +11,7 @@ from sqlmodel import func, select
 
 from ketchup_pbem import engine
 from ketchup_pbem.config.schema import Games
-from ketchup_pbem.model.states import Status
+from ketchup_pbem.model.states import Order, Status
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.tables import Game, Memo, Player, Seat
 from ketchup_pbem.usecases.core.match import Match, digits_of
@@ -83,9 +83,9 @@ def _skip_lost_numbers(work: Work, game: Game) -> None:
         game.id = lost.details["number"] + 1
 
 
-def first_order(game: Game, player: Player) -> str | None:
+def first_order(game: Game, player: Player) -> Order | None:
     """The standing order with which a player takes a seat. Their first mail names it."""
-    return "safe" if game.quick else player.order
+    return Order.SAFE if game.quick else player.order
 
 
 def deal(work: Work, match: Match, draw_seats: bool) -> None:

@@ -60,9 +60,9 @@ def lapse(work: Work, match: Match) -> None:
 def expiry(work: Work, match: Match) -> datetime:
     """Everyone has the whole time from when their first invitation left. One that still waits counts as leaving now."""
     letters = work.session.exec(
-        select(Letter.player_id, Letter.done_at)
+        select(Letter.player_id, Letter.left_at)
         .where(Letter.game_id == match.game.id, Letter.kind == Kind.INVITATION)
-        .where(col(Letter.state).in_((Delivery.WAITING, Delivery.SENT)))
+        .where((col(Letter.state) == Delivery.WAITING) | col(Letter.left_at).is_not(None))
         .order_by(col(Letter.id).desc())
     )
     first = dict(letters.all())  # A player's later copies, which they can ask for, are overwritten.

@@ -7,10 +7,10 @@ from ketchup_pbem.model.dates import parse_when
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import RUNNING
 from ketchup_pbem.store.tables import Player, Seat
-from ketchup_pbem.usecases.core import clock
+from ketchup_pbem.usecases.core import questions
 from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import invitations, takebacks
+from ketchup_pbem.usecases.games import invitations, undo
 
 
 def readings_of(work: Work, when: str, zone: ZoneInfo) -> list[datetime]:
@@ -24,10 +24,8 @@ def go_away(work: Work, player: Player, until: datetime, bot: bool, knows: bool 
     player.away_since, player.away_until, player.away_bot = player.away_since or work.now, until, bot
     for match, seat in places:
         seat.misses = 0  # They have been heard from.
-        if match.is_to_move(seat):
-            clock.stop(work, match.game)
-        if bot and takebacks.has_asked(work, match, seat):  # The bot would make the move that they wanted to choose.
-            takebacks.lapse(work, match)
+        if bot and match.game.undo_asker == seat.number:  # The bot would make the move that they wanted to choose.
+            undo.lapse(work, match)
         work.record(match, Happened.AWAY, seat, until=until.isoformat(), bot=bot)
         match.notify_all(but=seat if knows else None)
 
@@ -36,18 +34,12 @@ def come_back(work: Work, player: Player, knows: bool = False) -> None:
     """End the absence. Each clock goes on from where it was stopped."""
     if not player.away_until:
         return
-    places, absence = work.seats_of(player, RUNNING), work.now - (player.away_since or work.now)
+    places = work.seats_of(player, RUNNING)
     player.away_since, player.away_until, player.away_bot = None, None, False
     for match, seat in places:
-        game = match.game
         work.record(match, Happened.BACK, seat)
         if not knows:
             match.owed.notified.add(seat.number)
-        if match.is_to_move(seat):
-            match.ask_for_move()
-            clock.after_absence(work, game, player, absence)
-            if not knows and game.time_left and game.deadline:  # They may not be reading their mail just now.
-                game.time_left = max(game.time_left, min(game.deadline // 10, int(absence.total_seconds())))
 
 
 def come_back_for_good(work: Work, player: Player, knows: bool) -> None:
@@ -72,12 +64,13 @@ def withdraw(work: Work, player: Player) -> None:
     if player.gets_mail:
         for match, seat in work.seats_of(player):
             if match.game.dealt:
-                takebacks.lapse(work, match)
+                undo.lapse(work, match)
                 work.record(match, Happened.LEFT, seat)
                 match.notify_all(but=seat)
             else:
                 invitations.decline(work, match, seat)
     work.drop_unsent(player)
+    questions.close(work, player_id=player.id)
 
 
 def rejoin(work: Work, player: Player) -> None:

@@ -43,13 +43,6 @@ def rate(work: Work, match: Match) -> None:
         seat.rating_after = shown(player)
 
 
-def change(seat: Seat) -> tuple[int, int] | None:
-    """The rating of whoever now has the seat, before and after the game. None if they were not rated."""
-    if seat.rating_before is None or seat.rating_after is None or seat.rated_id not in (None, seat.player_id):
-        return None
-    return seat.rating_before, seat.rating_after
-
-
 def _main_player(work: Work, match: Match, seat: Seat) -> Player | None:
     """Who had the seat for most of its moves; of equals, the later. None if that was a bot."""
     if not seat.former_players:

@@ -7,10 +7,10 @@ from ketchup_pbem import engine
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Seat
-from ketchup_pbem.usecases.core import clock
+from ketchup_pbem.usecases.core import clocks
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import ratings, takebacks
+from ketchup_pbem.usecases.games import ratings, undo
 
 DESERTED_FOR = timedelta(days=30)
 
@@ -20,13 +20,12 @@ def begin(work: Work, match: Match) -> None:
     game = match.game
     game.status, game.dealt, game.lapses_at, game.waiting_since = Status.PLAYING, True, None, work.now
     match.owed.moved = True
-    match.ask_for_move()
 
 
 def pause(work: Work, match: Match) -> None:
     """For the host. Only the host can resume the game."""
     game = match.game
-    clock.reset(game)
+    clocks.reset(game)
     game.status, game.deserted, game.abandon_at = Status.PAUSED, False, None
     work.announce(match, Happened.PAUSED)
 
@@ -34,7 +33,6 @@ def pause(work: Work, match: Match) -> None:
 def desert(work: Work, match: Match) -> None:
     """Pause because nobody is playing, until someone comes back."""
     game = match.game
-    clock.stop(work, game)
     game.status, game.deserted, game.abandon_at = Status.PAUSED, True, work.now + DESERTED_FOR
     work.announce(match, Happened.DESERTED)
 
@@ -43,7 +41,6 @@ def resume(work: Work, match: Match) -> None:
     game = match.game
     game.status, game.deserted, game.abandon_at = Status.PLAYING, False, None
     work.announce(match, Happened.RESUMED)
-    match.ask_for_move()
 
 
 def resign(work: Work, match: Match, seat: Seat) -> None:
@@ -70,7 +67,7 @@ def cancel(work: Work, match: Match, by_host: bool) -> None:
 
 def _end(work: Work, match: Match, status: Literal[Status.FINISHED, Status.CANCELLED]) -> None:
     game = match.game
-    clock.reset(game)
+    clocks.reset(game)
     game.status, game.ended_at, game.deserted, game.lapses_at, game.abandon_at = status, work.now, False, None, None
     match.owed.ended = True
-    takebacks.lapse(work, match)
+    undo.lapse(work, match)

@@ -7,10 +7,10 @@ from ketchup_pbem.bots.orders import by_order, still_best
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import By, Status
 from ketchup_pbem.store.tables import Seat
-from ketchup_pbem.usecases.core import clock
+from ketchup_pbem.usecases.core import clocks, questions
 from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match, cards_of, digits_of
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import status, takebacks
+from ketchup_pbem.usecases.games import status, undo
 
 _AFTER_A_TURN_MAIL = (By.PLAYER, By.HOST, By.DEADLINE)
 
@@ -20,22 +20,17 @@ def make_move(work: Work, match: Match, seat: Seat, cards: engine.Cards, by: By)
     match.position = engine.play(match.position, seat.number, cards)
     turn, game = match.position.turns[-1], match.game
     game.moves = f"{game.moves} {digits_of(turn.cards)}".lstrip()
-    game.waiting_since = work.now
+    game.version, game.waiting_since = game.version + 1, work.now
     work.record(match, Happened.MOVE, seat, cards=turn.cards, points=sum(turn.sets), by=by.value)
     if seat.queued and (seat.queued_for or 0) < match.turn:
         seat.queued = seat.queued_for = None
     if by in _AFTER_A_TURN_MAIL:
         seat.news_from = seat.told + 1
-    takebacks.lapse(work, match)
+        questions.close(work, game_id=game.id, player_id=seat.player_id)
+    undo.lapse(work, match)
     match.owed.moved = True
-    restart(match)
+    clocks.reset(game)
     status.finish_if_over(work, match)
-
-
-def restart(match: Match) -> None:
-    """Have whoever is awaited sent a new turn mail, and give them the whole time."""
-    clock.reset(match.game)
-    match.ask_for_move()
 
 
 def miss_turn(work: Work, match: Match, seat: Seat) -> None:

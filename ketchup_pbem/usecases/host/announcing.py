@@ -5,10 +5,10 @@ from sqlmodel import col, select
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import Kind
-from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.text import for_others
 from ketchup_pbem.usecases.club.season import load
+from ketchup_pbem.usecases.core.answers import Notice
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.host import tournaments
 
@@ -56,5 +56,4 @@ def announce(work: Work, players: list[Player], lines: list[str]) -> None:
     for player in players:
         section = Section(Note("announcement_title"), [Note("verbatim", {"text": line}) for line in lines])
         section.foot = Note("announcement_foot")
-        draft = Draft(Kind.ANNOUNCEMENT.value, player.name, headline=Note("announcement_headline"), sections=[section])
-        work.notices.append((player, draft))
+        work.notices.append(Notice(player, [], Kind.ANNOUNCEMENT, Note("announcement_headline"), [section]))

@@ -6,7 +6,7 @@ from sqlmodel import col, delete, or_, select, update
 from sqlmodel.sql.expression import SelectOfScalar
 
 from ketchup_pbem.model.events import Happened
-from ketchup_pbem.model.states import UNSENT, Asked, Delivery, Handling, Kind
+from ketchup_pbem.model.states import UNSENT, Delivery, Handling, Kind
 from ketchup_pbem.store.club import Entry, Seeker, Watcher
 from ketchup_pbem.store.stored_mail import searchable_text
 from ketchup_pbem.store.tables import Alert, Alias, Arrival, Event, Letter, Player, Question, Seat, Token
@@ -127,9 +127,9 @@ def _erase_from_games(work: Work, player: Player) -> None:
 def _erase_mentions(work: Work, mention: re.Pattern[str]) -> None:
     """Someone else's `new` line, a server's answer or an alert may name them too."""
     session = work.session
-    for question in session.exec(select(Question).where(Question.kind != Asked.UNDO)).all():
-        if mention.search(str(question.about)):
-            question.about, question.expires_at = {}, work.now
+    for question in session.exec(select(Question).where(Question.topic != "allow_undo")).all():
+        if mention.search(str(question.commands)):
+            question.commands, question.expires_at = [], work.now
     for alert in session.exec(select(Alert)).all():
         alert.text = mention.sub(FORGOTTEN, alert.text)
     for error in session.exec(select(Letter.error).distinct()).all():

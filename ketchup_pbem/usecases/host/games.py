@@ -9,10 +9,10 @@ from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import CURRENT, RUNNING, By, Status
 from ketchup_pbem.store.tables import Player, Seat, Token
 from ketchup_pbem.text import one_line
-from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core import clocks, people, questions
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import dealing, status, takebacks, turns
+from ketchup_pbem.usecases.games import dealing, status, turns, undo
 from ketchup_pbem.usecases.host import starting
 
 
@@ -85,7 +85,7 @@ def resend(work: Work, match: Match, only_to: str | None) -> None:
         if seat.accepted is not False:
             match.owe(seat, Note("resent"))
         if match.is_to_move(seat):
-            turns.restart(match)
+            clocks.reset(match.game)
 
 
 def replace(work: Work, match: Match, old: str, new: str) -> None:
@@ -108,26 +108,26 @@ def replace(work: Work, match: Match, old: str, new: str) -> None:
 
 def give_seat(work: Work, match: Match, seat: Seat, player: Player | None, level: str | None) -> None:
     """Put a person in the seat, or else a bot of that level."""
-    takebacks.lapse(work, match)
+    undo.lapse(work, match)
     if leaver := match.player(seat):
         work.session.exec(delete(Token).where(col(Token.game_id) == match.game.id, col(Token.player_id) == leaver.id))
         work.drop_unsent(leaver, match.game.id)
-    seat.former_players = [*seat.former_players, leaver.id if leaver else 0]
+        questions.close(work, player_id=leaver.id, game_id=match.game.id)
     for other in match.seats:
         other.subject = None  # It names whoever had the seat.
+    game, former = match.game, [*seat.former_players, leaver.id if leaver else 0]
+    new = Seat(game_id=game.id, number=seat.number, bot=level, accepted=True, former_players=former)
+    new.told, new.news_from = game.events, game.events + 1
     if player:
-        match.players[player.id] = player
-    seat.player_id, seat.bot = player.id if player else None, level
-    seat.order = dealing.first_order(match.game, player) if player else None
-    seat.queued = seat.queued_for = seat.subject = seat.hinted_at = seat.daily_due = None
-    seat.misses, seat.stamps, seat.replied, seat.unreachable, seat.welcomed = 0, {}, False, False, False
-    seat.misread, seat.told = False, match.game.events
-    seat.news_from = seat.told + 1
-    match.owe(seat)
-    if match.is_to_move(seat):
-        turns.restart(match)
-        match.game.waiting_since = work.now
-    work.announce(match, Happened.REPLACED, seat, number=seat.number + 1)
+        match.players[player.id], new.player_id, new.order = player, player.id, dealing.first_order(game, player)
+    work.session.delete(seat)
+    work.session.add(new)
+    match.seats[seat.number] = new
+    match.owe(new)
+    if match.awaited is new:
+        clocks.reset(game)
+        game.waiting_since = work.now
+    work.announce(match, Happened.REPLACED, new, number=new.number + 1)
 
 
 def _require(match: Match, *statuses: Status) -> None:

@@ -11,9 +11,9 @@ from ketchup_pbem.store.tables import (
     Player,
     Token,
 )
-from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core import clocks, people
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import presence, takebacks, turns
+from ketchup_pbem.usecases.games import presence, undo
 
 
 def readdress(work: Work, player: Player, address: str) -> None:
@@ -28,10 +28,10 @@ def readdress(work: Work, player: Player, address: str) -> None:
         work.drop_unsent(player, match.game.id)
         seat.unreachable = False
         seat.welcomed = seat.welcomed and seat.replied  # The rules may have gone to a mistyped address.
-        takebacks.lapse(work, match)  # The mail that could answer it no longer works.
+        undo.lapse(work, match)  # The mail that could answer it no longer works.
         match.owe(seat, Note("readdressed"))
         if match.is_to_move(seat):
-            turns.restart(match)
+            clocks.reset(match.game)
     unsent = update(Letter).where(col(Letter.player_id) == player.id, col(Letter.state).in_(UNSENT))
     work.session.exec(unsent.values(address=address, state=Delivery.WAITING, retry_at=None, done_at=None))
     player.address, player.mail_problem, player.idle_answers, player.idle_gists = address, None, 0, []

@@ -1,16 +1,13 @@
 """The one gate for all that the club's pages show. A name passes only if its owner has agreed to be listed."""
 
-from collections import defaultdict
-
 from sqlmodel import col, func, select
 
-from ketchup_pbem import engine
 from ketchup_pbem.model import pages
 from ketchup_pbem.model.states import Stage, Status
 from ketchup_pbem.model.story import places
-from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.tables import Game, Player, Seat
 from ketchup_pbem.usecases.club.season import in_stage, load
+from ketchup_pbem.usecases.core.board import board
 from ketchup_pbem.usecases.core.work import Work
 
 
@@ -49,18 +46,17 @@ def careers(work: Work) -> list[pages.Career]:
 
 def replays(work: Work) -> list[pages.Replay]:
     """Of every finished game, the latest first."""
-    tournaments = defaultdict(str, work.session.exec(select(Tournament.id, Tournament.name)).all())
     finished = select(Game.id).where(Game.status == Status.FINISHED)
     found = []
     for game_id in work.session.exec(finished.order_by(col(Game.ended_at).desc(), col(Game.id).desc())).all():
         match = work.peek(game_id)
-        game, view = match.game, engine.view(match.position, 0)
+        game, view = match.game, board(match, None).view
         # A seat that changed hands is left nameless, since its moves are not all one player's.
         names = tuple(
             None if seat.former_players else _name(player) if (player := match.player(seat)) else name
             for seat, name in zip(match.seats, match.names(), strict=True)
         )
-        ended, tournament = game.ended_at or game.waiting_since, tournaments[game.tournament_id or 0]
+        ended, tournament = game.ended_at or game.waiting_since, match.tournament
         found.append(pages.Replay(game.id, ended, names, tuple(places(view)), view.turns, tournament))
     return found
 

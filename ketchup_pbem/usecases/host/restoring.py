@@ -11,9 +11,10 @@ from ketchup_pbem.model.states import CURRENT, UNSENT, Delivery, Kind, Status
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.tables import Game, Letter, Memo, Player, Question, Token
 from ketchup_pbem.usecases.club import seeking
+from ketchup_pbem.usecases.core import clocks
 from ketchup_pbem.usecases.core.match import digits_of
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import invitations, status, turns
+from ketchup_pbem.usecases.games import invitations, status
 
 _STILL_TRUE = (Kind.RESULT, Kind.STANDINGS, Kind.TOURNAMENT, Kind.ANNOUNCEMENT)
 
@@ -31,7 +32,8 @@ def rewind(work: Work) -> int:
     seeking.call_off_all(work)
     current = session.exec(select(Game.id).where(col(Game.status).in_(CURRENT))).all()
     for match in map(work.match, current):
-        turns.restart(match)
+        clocks.reset(match.game)
+        match.game.undo_asker = None
         if match.game.status is Status.INVITING:
             match.game.lapses_at = work.now + invitations.OPEN_FOR
         elif match.game.deserted:

@@ -5,11 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.incoming.commands.grammar import parse_line
-from ketchup_pbem.model.commands import Join, Leave
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import RUNNING, Kind, Stage
-from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.club import Fixture, Tournament
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.store.tables import Player
@@ -42,10 +39,6 @@ def create(
             f"{one_line(name, 60)!r} cannot name a tournament, since players must type it; "
             f"the name comes first, in up to {NAME_LENGTH} letters, digits and spaces"
         )
-    for verb in ("join", "leave"):
-        read = parse_line(f"{verb} {name}")
-        if not isinstance(read, Join | Leave) or key_of(read.tournament) != key_of(name):
-            raise HostError(f'a player\'s "{verb} {name}" would not be understood; choose a shorter or plainer name')
     lock_people(work.session)
     if other := named(work, name):
         raise HostError(f"there is a tournament {other.name} already; choose another name")
@@ -90,8 +83,7 @@ def drop(work: Work, name: str, player: Player) -> int:
             f"{player.name} is not in {tournament.name}" if tournament.stage in LIVE else f"{tournament.name} is over"
         )
         raise HostError(f"{cause}, so nothing was done")
-    note = Note("club_dropped", {"name": tournament.name})
-    work.notices.append((player, Draft(Kind.TOURNAMENT.value, player.name, [note])))
+    work.notify(player, Note("club_dropped", {"name": tournament.name}), Kind.TOURNAMENT)
     return resigned
 
 
@@ -159,7 +151,7 @@ def cancel(work: Work, name: str) -> Season:
                 told.add(player.id)
     for player in season.active():
         if player.id not in told:
-            work.notices.append((player, Draft(Kind.TOURNAMENT.value, player.name, [note])))
+            work.notify(player, note, Kind.TOURNAMENT)
     return season
 
 

@@ -5,14 +5,15 @@ from datetime import datetime, timedelta
 
 from ketchup_pbem.model.board import Line
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.outgoing import Draft, Summary
+from ketchup_pbem.outgoing import Draft, Renderer, Summary
 from ketchup_pbem.store.tables import Player, Seat
-from ketchup_pbem.usecases.core import caps, clock, people
+from ketchup_pbem.usecases.core import caps, clocks, history, people
+from ketchup_pbem.usecases.core.board import board
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import daily_schedule
-from ketchup_pbem.usecases.letters import drafting, kinds, showing
-from ketchup_pbem.usecases.letters.posting import issue_token, post
+from ketchup_pbem.usecases.letters import drafting, kinds, posting
+from ketchup_pbem.usecases.letters.posting import Post, issue_token
 
 _MOST_GAMES = 15  # In one letter
 _TOO_CLOSE = timedelta(hours=1)  # To a deadline, for a mail that asks for the move
@@ -29,7 +30,7 @@ class _Item:
     is_new: bool  # Its clock starts with this mail.
 
 
-def send(work: Work, player: Player) -> str | None:
+def send(work: Work, renderer: Renderer, player: Player) -> str | None:
     """Write the player's daily mail, if it is due and has anything to tell. Returns a line for the log."""
     places = daily_schedule.in_daily(work, player)
     due = [seat for _, seat in places if seat.daily_due and seat.daily_due <= work.now]
@@ -38,18 +39,18 @@ def send(work: Work, player: Player) -> str | None:
     items = [
         _item(work, match, seat, player)
         for match, seat in places
-        if player.gets_mail and (daily_schedule.awaits(match, seat, player) or seat.told < match.game.events)
+        if player.gets_mail and (match.expects(seat) or seat.told < match.game.events)
     ]
     if later := _better_moment(work, player, items):
         for seat in due:
             seat.daily_due = later
         return None
     for match, seat in places:
-        goes_on = player.gets_mail and daily_schedule.awaits(match, seat, player)
+        goes_on = player.gets_mail and match.expects(seat)
         seat.daily_due = people.next_daily(work, player) if goes_on else None
     rest = sorted(items, key=lambda item: (not item.waits, not item.is_new))
     while rest:
-        count = _write(work, player, rest)
+        count = _write(work, renderer, player, rest)
         for item in rest[:count]:
             item.seat.told = item.match.game.events
         del rest[:count]
@@ -58,15 +59,15 @@ def send(work: Work, player: Player) -> str | None:
 
 
 def _item(work: Work, match: Match, seat: Seat, player: Player) -> _Item:
-    news = showing.news(work, match, showing.events(work, match, seat.news_from), seat, player)
-    waits = daily_schedule.awaits(match, seat, player)
-    return _Item(match, seat, news, waits, waits and not match.game.turn_letter)
+    news = history.news(work, match, history.events(work, match, seat.news_from), seat, player)
+    waits = match.expects(seat)
+    return _Item(match, seat, news, waits, clocks.needs_turn_mail(match, seat))
 
 
 def _better_moment(work: Work, player: Player, items: list[_Item]) -> datetime | None:
     """When to write instead of now: once a deadline that is at hand has been judged, or after the quiet hours."""
     games = [item.match.game for item in items if item.waits and not item.is_new]
-    deadlines = [deadline for game in games if (deadline := clock.schedule(work, game).deadline)]
+    deadlines = [deadline for game in games if (deadline := clocks.deadline(work, game))]
     is_new = any(item.is_new for item in items)
     if close := [deadline for deadline in deadlines if abs(deadline - work.now) < _TOO_CLOSE]:
         return max(min(close), work.now + timedelta(minutes=1))
@@ -74,7 +75,7 @@ def _better_moment(work: Work, player: Player, items: list[_Item]) -> datetime |
     return morning if morning > work.now and not is_new else None  # A new turn is no reminder, and the table waits.
 
 
-def _write(work: Work, player: Player, items: list[_Item]) -> int:
+def _write(work: Work, renderer: Renderer, player: Player, items: list[_Item]) -> int:
     """Write one letter about as many of these games as fit, from the first. Returns how many."""
     first, waiting = items[0], sum(item.waits for item in items)
     # With one game to answer, the letter is that game's own, so that a bare move will do.
@@ -84,7 +85,7 @@ def _write(work: Work, player: Player, items: list[_Item]) -> int:
     token = issue_token(work, player, match)
     for item in items:
         if item.is_new:  # If it does not fit, the next letter starts it anew.
-            clock.start_daily(work, item.match.game, player, token)
+            clocks.run(work, item.match.game, player, token)
             caps.answer_again(work, player)
     kind = kinds.of_daily(is_one, first.waits, first.is_new)
     draft = Draft(str(kind), player.name, token=token, topics={"games"}, daily=True, games_in_full=_MOST_GAMES)
@@ -93,11 +94,11 @@ def _write(work: Work, player: Player, items: list[_Item]) -> int:
             break
         draft.games.append(_summary(work, player, item))
     if own:
-        draft.board, draft.news = showing.board(work, first.match, first.seat, player), first.news
+        draft.board, draft.news = board(first.match, first.seat, clocks.deadline(work, first.match.game)), first.news
     else:
         draft.headline = Note("daily_headline", {"name": player.name, "waiting": waiting})
         draft.notes = [Note("daily_deadlines")] * any(game.board and game.board.due for game in draft.games)
-    post(work, player, draft, match)
+    posting.send(work, renderer, Post(player, draft, match))
     return max(1, len(own) + len(draft.games))
 
 

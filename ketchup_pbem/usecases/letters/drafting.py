@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from ketchup_pbem.model.commands import AllowUndo, New, Play
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.model.states import Asked
 from ketchup_pbem.outgoing import Draft, Summary
 from ketchup_pbem.store.tables import Player, Question, Seat
 from ketchup_pbem.usecases.club import bulletins
-from ketchup_pbem.usecases.core import clock
+from ketchup_pbem.usecases.core import clocks, people, questions
+from ketchup_pbem.usecases.core.answers import Answer
+from ketchup_pbem.usecases.core.board import board
 from ketchup_pbem.usecases.core.match import Match
-from ketchup_pbem.usecases.core.request import Answer
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import ratings
-from ketchup_pbem.usecases.letters import insights, settings, showing
+from ketchup_pbem.usecases.letters import insights, settings
 from ketchup_pbem.usecases.letters.posting import issue_token
 
 _GAMES_LISTED = 30
@@ -44,11 +45,10 @@ def summary(work: Work, match: Match, player: Player) -> Summary:
     listed = Summary(game.id, game.status.value, others, awaited)
     if seat is None or not game.dealt:
         return listed
-    board = showing.board(work, match, seat, player)
-    if board.my_turn:
-        return replace(listed, board=board, token=issue_token(work, player, match))
-    due = clock.schedule(work, game).deadline if game.turn_letter and game.deadline else None
-    return replace(listed, due=due, seats=board.seats)
+    seen = board(match, seat, clocks.deadline_for(work, match, seat))
+    if seen.my_turn:
+        return replace(listed, board=seen, token=issue_token(work, player, match))
+    return replace(listed, due=clocks.deadline(work, game), seats=seen.seats)
 
 
 def add_games(work: Work, draft: Draft, player: Player, matches: Sequence[Match]) -> None:
@@ -68,7 +68,7 @@ def add_answer(work: Work, draft: Draft, player: Player, answer: Answer) -> None
     draft.topics |= answer.topics - {"status"}
     draft.sections, draft.headline = [*answer.sections, *draft.sections], answer.headline or draft.headline
     if answer.question:
-        _add_question(draft, answer.question)
+        _add_question(draft, player, answer.question)
     if answer.topics & insights.TOPICS:
         insights.add(work, draft, player, answer.topics)
     if "games" in answer.topics:
@@ -82,23 +82,21 @@ def add_answer(work: Work, draft: Draft, player: Player, answer: Answer) -> None
         draft.sections.append(bulletins.listed_players(work, player))
 
 
-def _add_question(draft: Draft, question: Question) -> None:
-    about = question.about
-    if question.kind is Asked.ALIAS:
-        draft.question = Note("alias_question", {"about": about})
-    elif question.kind is Asked.START:
-        draft.question = Note("start_question", {"about": about})
-    elif question.kind is Asked.SENDER:
-        draft.question = Note("sender_question", {"typed": tuple(about["typed"])})
-    elif question.kind is Asked.UNDO:
-        name = draft.board.names[about["seat"]] if draft.board else ""
-        draft.question = Note("undo_question", {"name": name, "cards": tuple(about["cards"]), "later": about["later"]})
-    elif about["command"] == "Join":
-        draft.question = Note("club_join_question", {"name": about["fields"]["tournament"]})
-    elif about["command"] == "Seek":
-        draft.question = Note("seek_question", {"off": about["fields"]["off"]})
-    elif about["command"] == "Play":
-        draft.suggestion = tuple(about["fields"]["cards"])
-        draft.question = Note("play_question", {"cards": draft.suggestion})
-    else:
-        draft.question = Note("command_question", {"command": about["command"].lower(), "fields": about["fields"]})
+def _add_question(draft: Draft, player: Player, question: Question) -> None:
+    """Each command has a macro `ask_NAME`, whose sentence says what a yes will do."""
+    commands = questions.commands_of(question)
+    if question.topic == questions.SENT:
+        draft.question = Note("ask_sent", {"typed": tuple(each.typed for each in commands)})
+        return
+    (command,) = commands
+    fields: dict[str, object] = {"command": command}
+    if isinstance(command, Play):
+        draft.suggestion = command.cards
+    elif isinstance(command, AllowUndo):
+        fields["name"] = draft.board.names[command.asker] if draft.board else ""
+    elif isinstance(command, New):
+        # To a stranger whose address was forged we repeat no free text.
+        shown = tuple(word for word in command.players if player.known or people.is_address_or_bot(word))
+        fields = {"command": replace(command, players=shown[:12]), "vouches": question.vouches}
+        draft.notes += [Note("quick_terms")] * command.quick
+    draft.question = Note(f"ask_{question.topic}", fields)

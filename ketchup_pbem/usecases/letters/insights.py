@@ -6,10 +6,10 @@ from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.tables import Player, Seat
 from ketchup_pbem.usecases.club import records
+from ketchup_pbem.usecases.core import history
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import advice
-from ketchup_pbem.usecases.letters import showing
 
 TOPICS = frozenset({"hint", "review", "stats"})
 _HEADLINES = {"review": "review_headline", "stats": "stats_headline"}
@@ -41,7 +41,7 @@ def _hint(view: engine.View) -> list[Section]:
 
 
 def _review(work: Work, match: Match, seat: Seat) -> list[Section]:
-    chosen = showing.chosen_turns(showing.events(work, match), seat)
+    chosen = history.chosen_turns(history.events(work, match), seat)
     views = {turn: engine.view(match.position_after(turn), seat.number) for turn in chosen}
     costs = {turn: advice.cost(views[turn], match.position.turns[turn].cards) for turn in chosen}
     worst = sorted((turn for turn in chosen if costs[turn] >= _WORTH_MENTIONING), key=lambda turn: -costs[turn])

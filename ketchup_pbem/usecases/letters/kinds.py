@@ -1,7 +1,7 @@
 """Which kind a letter is, for its X-Ketchup-Mail header. Pure functions."""
 
 from ketchup_pbem.model.states import Kind, Status
-from ketchup_pbem.usecases.core.request import Answer
+from ketchup_pbem.usecases.core.answers import Answer
 
 
 def of_game(status: Status, my_turn: bool, moved: bool, owed: bool, answer: Answer | None) -> str:
@@ -45,4 +45,6 @@ def of_answer(answer: Answer) -> str:
     """The kind of a letter that is about no game."""
     if answer.refusal:
         return Kind.REFUSAL
+    if "directions" in answer.topics:  # What a stranger gets in place of the help
+        return "help"
     return Kind.CONFIRMATION if answer.question else min(answer.topics - {"status"}, default=Kind.RECEIPT)

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Select
 from sqlalchemy.orm import aliased
-from sqlmodel import bindparam, col, exists, func, select, update
+from sqlmodel import UTCDateTime, bindparam, col, exists, func, select, update
 
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.model.states import UNSENT, Delivery, Kind
+from ketchup_pbem.model.states import UNSENT, Delivery, Priority
 from ketchup_pbem.store.tables import Letter, Memo, Player
 from ketchup_pbem.usecases.core.work import Work
 
 BATCH = 20  # The most letters sent between two commits, and so the most that a crash can repeat.
+_NEWS_IN_A_BATCH = 5  # A turn mail that is written meanwhile waits for these.
 PAUSE = "sending paused"  # The key of a memo. Nothing is sent before its time.
 _WORTH_A_RETRY_FOR = timedelta(days=7)
 
@@ -29,25 +30,33 @@ class Parcel(NamedTuple):
 
 
 _other = aliased(Letter)
-_held = select(_other.player_id).where(_other.state == Delivery.WAITING, col(_other.retry_at) > bindparam("now"))
-_DUE = (
+# A letter that the relay has put off keeps its reader's later ones back, so that they stay in order.
+_put_off = select(_other.player_id).where(
+    _other.state == Delivery.WAITING, col(_other.retry_at) > bindparam("now"), col(_other.left_at).is_(None)
+)
+_DUE: Select[Any] = (
     select(*(getattr(Letter, name) for name in Parcel._fields))
     .where(~exists().where(col(Memo.key) == PAUSE, col(Memo.at) > bindparam("now")))
     .where(Letter.state == Delivery.WAITING, col(Letter.done_at).is_(None))  # With both, the index is in order already.
-    .where(col(Letter.player_id).not_in(_held))
-    .order_by(col(Letter.id))
+    .where(func.coalesce(Letter.retry_at, bindparam("now")) <= bindparam("now"), col(Letter.player_id).not_in(_put_off))
     .limit(bindparam("most"))
 )
-# A reader's earlier letters go along with their turn mail, to keep the order. An announcement can wait.
-_last_urgent = (
-    select(col(_other.player_id), func.max(_other.id).label("id"))
-    .where(col(_other.state) == Delivery.WAITING, col(_other.urgent))
-    .group_by(col(_other.player_id))
-    .subquery()
-)
-_DUE_FOR_A_TURN = _DUE.where(
-    _last_urgent.c.player_id == Letter.player_id, _last_urgent.c.id >= Letter.id, col(Letter.kind) != Kind.ANNOUNCEMENT
-)
+
+
+def _due_first(priority: Priority) -> Select[Any]:
+    """Letters of this priority or a higher one. A reader's earlier letters go along, but for announcements."""
+    readers = (
+        select(col(_other.player_id), func.max(_other.id).label("last"), func.min(_other.priority).label("priority"))
+        .where(col(_other.state) == Delivery.WAITING, col(_other.priority) <= priority)
+        .group_by(col(_other.player_id))
+        .subquery()
+    )
+    theirs = _DUE.where(readers.c.player_id == Letter.player_id, readers.c.last >= Letter.id)
+    return theirs.where(col(Letter.priority) < Priority.ANNOUNCEMENT).order_by(readers.c.priority, col(Letter.id))
+
+
+_TURNS, _TURNS_AND_ANSWERS = _due_first(Priority.TURN), _due_first(Priority.ANSWER)
+_ALL = _DUE.order_by(col(Letter.priority) == Priority.ANNOUNCEMENT, col(Letter.id))
 # While a letter travels, a restore may give its id to another, and the host may change its address.
 _SAME = (col(Letter.token) == bindparam("ref"), col(Letter.address) == bindparam("to"))
 # A bounce may have come while the batch was being sent, and counts as an attempt.
@@ -55,11 +64,12 @@ _SENT = (
     update(Letter)
     .where(*_SAME, col(Letter.attempts) <= bindparam("seen"))
     .values(state=Delivery.SENT, error=None, done_at=bindparam("now"))
+    .values(left_at=func.coalesce(Letter.left_at, bindparam("left", type_=UTCDateTime)))
 )
 
 
 def next_batch(work: Work, busy: Collection[int] = ()) -> list[Parcel]:
-    """Letters that may leave now, oldest first. Each player in `busy` has one on its way, and their others wait."""
+    """Letters that may leave now, turn mails and answers first. Those for players in `busy` wait for one on its way."""
 
     def take(query: Select[Any], most: int) -> list[Parcel]:
         if most <= 0:
@@ -69,10 +79,13 @@ def next_batch(work: Work, busy: Collection[int] = ()) -> list[Parcel]:
         return list(map(Parcel._make, rows))
 
     cap = work.config.send.daily_cap
-    if cap is None:
-        return take(_DUE, BATCH)
-    left = cap - sent_today(work) - len(busy)
-    return take(_DUE_FOR_A_TURN, left) or take(_DUE, left - cap // 10)  # The last tenth is kept for turns.
+    left = cap - sent_today(work) - len(busy) if cap else BATCH
+    if cap and (turns := take(_TURNS, left)):
+        return turns
+    left -= (cap or 0) // 10  # The last tenth is kept for turns.
+    first = take(_TURNS_AND_ANSWERS, left)
+    others = [parcel for parcel in take(_ALL, len(first) + _NEWS_IN_A_BATCH) if parcel not in first]
+    return [*first, *others][: max(0, min(BATCH, left))]
 
 
 def sent_today(work: Work) -> int:
@@ -92,7 +105,8 @@ def pause(work: Work) -> tuple[datetime, str] | None:
 
 
 def mark_sent(work: Work, parcels: Sequence[Parcel]) -> None:
-    rows = [{"ref": each.token, "to": each.address, "seen": each.attempts, "now": work.now} for each in parcels]
+    times = {"now": work.now, "left": work.now if work.config.send.reaches_players else None}
+    rows = [{"ref": each.token, "to": each.address, "seen": each.attempts, **times} for each in parcels]
     work.session.connection().execute(_SENT, rows)
 
 

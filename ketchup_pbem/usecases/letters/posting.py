@@ -1,14 +1,34 @@
 """Putting a letter in the outbox, with the token that answers it."""
 
+from typing import NamedTuple
+
 from sqlmodel import col, update
 
 from ketchup_pbem import signing
-from ketchup_pbem.model.states import Delivery, Kind
-from ketchup_pbem.outgoing import Draft
+from ketchup_pbem.config import Config
+from ketchup_pbem.model.states import Delivery, Kind, Mailing, Priority
+from ketchup_pbem.outgoing import Draft, Renderer
 from ketchup_pbem.store.tables import Letter, Player, Question, Token
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
+
+
+class Post(NamedTuple):
+    """A letter that is ready to be rendered."""
+
+    player: Player
+    draft: Draft
+    match: Match | None = None  # The game that it is about
+    routine: bool = False  # A status that the next mail about that game makes needless
+
+
+def renderer_for(config: Config) -> Renderer:
+    return Renderer(config.service)
+
+
+def wants_all_mail(work: Work, match: Match, player: Player) -> bool:
+    return not match.game.quick and people.mailing_of(work, player) is Mailing.ALL
 
 
 def issue_token(work: Work, player: Player, match: Match | None = None, question: Question | None = None) -> str:
@@ -16,18 +36,20 @@ def issue_token(work: Work, player: Player, match: Match | None = None, question
     value = signing.mint(work.token_key, player.address)
     token = Token(value=value, player_id=player.id, issued_at=work.now, question_id=question.id if question else None)
     if match:
-        token.game_id, token.turn = match.game.id, match.turn if match.game.dealt else None
+        token.game_id, token.version = match.game.id, match.game.version if match.game.dealt else None
     work.session.add(token)
     return value
 
 
-def post(work: Work, player: Player, draft: Draft, match: Match | None = None, routine: bool = False) -> None:
-    """Queue the draft, about `match` if given. Only an answer reaches someone who has said `stop`."""
+def send(work: Work, renderer: Renderer, post: Post) -> None:
+    """Render the letter and queue it. Only an answer reaches someone who has said `stop`."""
+    player, draft, match, routine = post
     if not player.address or player.blocked or (player.stopped and not draft.is_answer):
         return
     draft.token = draft.token or issue_token(work, player, match)
     draft.language, draft.zone = people.language_of(work, player), player.zone
-    _place_in_thread(work, player, draft, match)
+    draft.all_mail = match is not None and wants_all_mail(work, match, player)
+    _place_in_thread(renderer, player, draft, match)
     if match and draft.board and work.config.send.daily_cap:
         _drop_overtaken(work, player, match)
     letter = Letter(
@@ -36,28 +58,36 @@ def post(work: Work, player: Player, draft: Draft, match: Match | None = None, r
         game_id=draft.game,
         address=player.address,
         kind=draft.kind,
-        urgent=draft.kind in (Kind.REMINDER, Kind.DAILY) or bool(draft.board and draft.board.my_turn),
+        priority=_priority(draft),
         routine=routine,
         created_at=work.now,
-        raw=work.renderer.letter(draft, work.now),
+        raw=renderer.letter(draft, work.now),
     )
     work.session.add(letter)
 
 
-def _place_in_thread(work: Work, player: Player, draft: Draft, match: Match | None) -> None:
+def _priority(draft: Draft) -> Priority:
+    if draft.kind in (Kind.REMINDER, Kind.DAILY) or (draft.board and draft.board.my_turn):
+        return Priority.TURN
+    if draft.is_answer:
+        return Priority.ANSWER
+    return Priority.ANNOUNCEMENT if draft.kind == Kind.ANNOUNCEMENT else Priority.NEWS
+
+
+def _place_in_thread(renderer: Renderer, player: Player, draft: Draft, match: Match | None) -> None:
     seat = match.seat_of(player) if match else None
     if match and seat is None and draft.board:  # A spectator
         draft.game, draft.thread = match.game.id, f"{match.game.thread}.{player.id}"
-        draft.subject = work.renderer.subject(match.names()[0], list(match.names()[1:]), match.game.id, draft.language)
+        draft.subject = renderer.subject(match.names()[0], list(match.names()[1:]), match.game.id, draft.language)
         return
     if match is None or seat is None:
         draft.thread, draft.subject = (
             f"player.{player.id}",
-            work.renderer.subject(player.name, [], None, draft.language),
+            renderer.subject(player.name, [], None, draft.language),
         )
         return
     if seat.subject is None:
-        seat.subject = work.renderer.subject(player.name, match.company(seat), match.game.id, draft.language)
+        seat.subject = renderer.subject(player.name, match.company(seat), match.game.id, draft.language)
     draft.game, draft.thread, draft.subject = match.game.id, f"{match.game.thread}.{player.id}", seat.subject
 
 

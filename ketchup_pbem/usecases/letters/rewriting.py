@@ -7,11 +7,12 @@ from sqlmodel import col, select
 
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.model.states import Asked, Delivery, Kind, Stage
+from ketchup_pbem.model.states import Delivery, Kind, Stage
 from ketchup_pbem.store.stored_mail import searchable_text
-from ketchup_pbem.store.tables import Event, Letter, Player, Token
+from ketchup_pbem.store.tables import Event, Letter, Player
 from ketchup_pbem.usecases.club.season import LIVE, entered_by
-from ketchup_pbem.usecases.core.request import Answer, Where, tell
+from ketchup_pbem.usecases.core import clocks, questions
+from ketchup_pbem.usecases.core.answers import Answer, Where, tell
 from ketchup_pbem.usecases.core.work import Work
 
 _LINK = re.compile(r"://|\w\.\w\w")
@@ -40,7 +41,7 @@ def without_talk(work: Work, letter: Letter, only_links: bool = False) -> bool:
 def _withhold(work: Work, talk: Event) -> None:
     talk.kind = Happened.WITHHELD
     talker = work.session.get_one(Player, talk.player_id)
-    if not any(player is talker for player, _ in work.notices):
+    if not any(notice.player is talker for notice in work.notices):
         work.notify(talker, Note("talk_withheld", {"game": talk.game_id}))
 
 
@@ -53,14 +54,9 @@ def anew(work: Work, letter: Letter, why: str) -> None:
         if seat := match.seat_of(reader):
             seat.told, seat.welcomed = seat.news_from - 1, seat.welcomed and seat.replied
             match.owe(seat, *[Note("letter_withdrawn")] * (letter.kind == Kind.REFUSAL))
-            if letter.token == match.game.turn_letter:
-                match.ask_for_move()
-            elif letter.token == match.game.reminder_letter:
-                match.game.reminder_letter = None
-    work.session.flush()  # The new letter is written from what the database holds.
-    question = work.open_question(work.session.get(Token, letter.token))
-    if question and question.kind is Asked.UNDO:
-        work.answers.append((reader, Answer(question=question, where=question.about["game"])))
+            clocks.forget_lost_letters(work, match.game)
+    for question in questions.all_open(work, player_id=reader.id, game_id=letter.game_id, topic="allow_undo"):
+        work.answers.append((reader, Answer(question=question, where=question.game_id or Where.ALONE)))
     if letter.kind == Kind.STANDINGS:
         latest = tuple(each.id for each in entered_by(work, reader, *LIVE, Stage.FINISHED)[:1])
         work.answers.append((reader, Answer(topics=frozenset({letter.kind}), standings=latest, where=Where.ALONE)))

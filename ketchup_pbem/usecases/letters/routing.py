@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ketchup_pbem.store.tables import Player
-from ketchup_pbem.usecases.core.request import Answer, Where, tell
+from ketchup_pbem.usecases.core.answers import Answer, Where, tell
 from ketchup_pbem.usecases.core.work import Work
 
 GAMES_AT_ONCE = 10

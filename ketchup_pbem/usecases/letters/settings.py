@@ -10,7 +10,7 @@ from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.tables import Alias, Player
 from ketchup_pbem.usecases.core import people
-from ketchup_pbem.usecases.core.request import Answer
+from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.work import Work
 
 _Row = list[Note | str | float]
@@ -31,11 +31,11 @@ def add(work: Work, draft: Draft, player: Player, answer: Answer) -> None:
 
 def _rows(work: Work, player: Player) -> Iterator[_Row]:
     language, zone = people.language_of(work, player), people.zone_of(work, player).key
-    mail, quiet = player.mail or work.config.games.mail, people.quiet_hours_of(work, player)
+    mail, quiet = people.mailing_of(work, player), people.quiet_hours_of(work, player)
     yield _row("setting_name", ["name Jo"], name=player.name)
     yield _row("setting_language", [f"language {code}" for code in languages.available() if code != language])
     yield _row("setting_zone", ["timezone Paris" if zone == "Europe/London" else "timezone London"], zone=zone)
-    if quiet.stored:
+    if quiet.length:
         yield _row("setting_quiet", ["quiet 22-7", "quiet off"], begin=f"{quiet.begin:%H:%M}", end=f"{quiet.end:%H:%M}")
     else:
         yield _row("setting_no_quiet", ["quiet 21-8"])

@@ -1,22 +1,22 @@
 """Letters to those who watch a game. They show what lies open on the table, and none of the players' talk."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
 from sqlmodel import col, select
 
-from ketchup_pbem import engine
-from ketchup_pbem.model.board import Board
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import Kind
 from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.club import Watcher
 from ketchup_pbem.store.tables import Player
+from ketchup_pbem.usecases.core import history
+from ketchup_pbem.usecases.core.answers import Answer
+from ketchup_pbem.usecases.core.board import board
 from ketchup_pbem.usecases.core.match import Match
-from ketchup_pbem.usecases.core.request import Answer
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.letters import drafting, showing
-from ketchup_pbem.usecases.letters.posting import post
+from ketchup_pbem.usecases.letters import drafting, posting
+from ketchup_pbem.usecases.letters.posting import Post
 from ketchup_pbem.usecases.letters.routing import Routes
 
 _SHOWN = (
@@ -31,7 +31,7 @@ _SHOWN = (
 _LINES_AT_FIRST = 8
 
 
-def write(work: Work, match: Match, routes: Routes) -> None:
+def posts(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
     """Someone who gets all mail hears of every move, someone with a daily mail of the end, and others once a round."""
     query = select(Watcher, Player).join(Player).where(Watcher.game_id == match.game.id, col(Watcher.active))
     watchers = work.session.exec(query).all()
@@ -43,25 +43,19 @@ def write(work: Work, match: Match, routes: Routes) -> None:
             watcher.active = False
             work.notify(player, Note("watch_unwanted", {"game": match.game.id}))
         elif player.id in match.owed.spectators or match.owed.moved or match.owed.ended:
-            _write_to(work, match, watcher, player, routes.get((player.id, match.game.id)))
+            yield from _to_watcher(work, match, watcher, player, routes.get((player.id, match.game.id)))
     match.game.watched = any(watcher.active for watcher, _ in watchers)
 
 
-def _write_to(work: Work, match: Match, watcher: Watcher, player: Player, answer: Answer | None) -> None:
+def _to_watcher(work: Work, match: Match, watcher: Watcher, player: Player, answer: Answer | None) -> Iterator[Post]:
     game = match.game
-    happened = [event for event in showing.events(work, match, watcher.told + 1) if event.kind in _SHOWN]
-    is_due = showing.wants_all_mail(work, match, player) or len(happened) >= len(match.seats)
+    happened = [event for event in history.events(work, match, watcher.told + 1) if event.kind in _SHOWN]
+    is_due = posting.wants_all_mail(work, match, player) or len(happened) >= len(match.seats)
     if not (answer or match.owed.ended or (is_due and not player.daily_at)):
         return
-    draft = Draft(Kind.WATCH.value, player.name, board=_public_board(match))
-    draft.news = showing.lines(work, match, happened[-_LINES_AT_FIRST:] if answer else happened, None)
+    draft = Draft(Kind.WATCH.value, player.name, board=board(match, None))
+    draft.news = history.lines(work, match, happened[-_LINES_AT_FIRST:] if answer else happened, None)
     if answer:
         drafting.add_answer(work, draft, player, answer)
     watcher.told = game.events
-    post(work, player, draft, match, routine=not answer and not game.ended_at)
-
-
-def _public_board(match: Match) -> Board:
-    view = replace(engine.view(match.position, 0), hand=())
-    away = (None,) * len(match.seats)
-    return Board(match.game.id, match.game.status.value, view, match.names(), away, watching=True, hints=False)
+    yield Post(player, draft, match, routine=not answer and not game.ended_at)

@@ -1,4 +1,4 @@
-"""Letters that were refused or came back. Unless the address is dead they wait, and so does their reader's clock.
+"""Letters that were refused or came back. Unless the address is dead, they wait and are tried again.
 
 Each `reason` that is passed in has been through `blame.harmless`.
 """
@@ -9,10 +9,10 @@ from datetime import timedelta
 from sqlmodel import col, delete, func, select, update
 
 from ketchup_pbem.model.events import Happened
-from ketchup_pbem.model.states import Delivery
+from ketchup_pbem.model.states import RUNNING, Delivery
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.tables import Letter, Memo, Player
-from ketchup_pbem.usecases.core import caps
+from ketchup_pbem.usecases.core import caps, clocks
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations
 from ketchup_pbem.usecases.letters import alerts, blame, rewriting
@@ -37,7 +37,7 @@ def refused(work: Work, letter_id: int, reason: str) -> str:
             seat.unreachable = True
             work.record(match, Happened.UNREACHABLE, seat)
             match.notify_all(but=seat)
-    letter.done_at = work.now
+    letter.done_at, letter.left_at = work.now, letter.left_at or work.now
     return _mark_dead(work, letter, player, Delivery.REFUSED, reason)
 
 
@@ -53,6 +53,9 @@ def bounced(work: Work, found: Sequence[str], diagnosis: str, status: str, may_b
     verdict, reason = blame.judge(diagnosis, status, in_a_bounce=True), blame.harmless(diagnosis)
     names_our_account = verdict in (Blame.LIMIT, Blame.ACCOUNT) and may_be_the_providers and not player.blocked
     is_ours = names_our_account and _has_hit_another(work, letter)
+    letter.left_at = None if is_ours else letter.left_at or work.now
+    if not is_ours and verdict is not Blame.ADDRESS:
+        _give_more_time(work, letter, player)
     if is_ours:
         _pause(work, _back_off(work, letter.attempts, _LONGEST_WAIT_FOR_LIMIT), reason)
         text = f"the account has reached a limit ({reason}), so mail and clocks wait; a lower send.daily_cap avoids it"
@@ -73,6 +76,13 @@ def bounced(work: Work, found: Sequence[str], diagnosis: str, status: str, may_b
     return letter
 
 
+def _give_more_time(work: Work, letter: Letter, reader: Player) -> None:
+    for match, seat in work.seats_of(reader, RUNNING):
+        if clocks.bounced(work, match.game, letter.token):
+            work.record(match, Happened.BOUNCED, seat)
+            match.notify_all(but=seat)
+
+
 def _has_hit_another(work: Work, letter: Letter) -> bool:
     """Note that this letter has bounced at our account's limit. True if another reader's lately did too.
 
@@ -90,7 +100,7 @@ def deferred(work: Work, letter_id: int, reason: str, needs_host: bool, longest:
     _put_off(work, letter, reason, longest)
     age, text = (
         work.now - letter.created_at,
-        f"mail to {letter.address} waits in the outbox, as do their clocks: {reason}",
+        f"mail to {letter.address} waits in the outbox{'' if letter.left_at else ', as do their clocks'}: {reason}",
     )
     if letter.state is Delivery.WAITING and letter.attempts > 10 and age > GIVE_UP_AFTER:
         letter.state, letter.done_at = Delivery.FAILED, work.now
@@ -110,7 +120,7 @@ def relay_failed(work: Work, reason: str, needs_host: bool, pause: bool, culprit
     wait, since = _wait_for_relay(work)
     _pause(work, wait if pause else timedelta(), reason, since=since, waited=wait.total_seconds())
     # A reader's first letter holds their others back, and rewriting thousands of rows would be slow.
-    firsts = select(func.min(Letter.id)).where(Letter.state == Delivery.WAITING).group_by(col(Letter.player_id))
+    firsts = select(func.min(Letter.id)).filter_by(state=Delivery.WAITING, left_at=None).group_by(col(Letter.player_id))
     due = update(Letter).where(col(Letter.id).in_(firsts), func.coalesce(Letter.retry_at, work.now) <= work.now)
     work.session.exec(due.values(retry_at=work.now + wait, error=reason).execution_options(synchronize_session=False))
     if culprit:

@@ -1,73 +1,62 @@
 """The last step of all work: each person who is owed a letter gets one, and only one for each game."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note, Section
-from ketchup_pbem.model.states import Kind, Status
-from ketchup_pbem.outgoing import Draft
+from ketchup_pbem.model.states import Kind, Order, Status
+from ketchup_pbem.outgoing import Draft, Renderer
 from ketchup_pbem.store.tables import Event, Player, Seat
-from ketchup_pbem.usecases.core import caps, clock, people
+from ketchup_pbem.usecases.core import caps, clocks, history, people
+from ketchup_pbem.usecases.core.answers import Answer
+from ketchup_pbem.usecases.core.board import board
 from ketchup_pbem.usecases.core.match import Match
-from ketchup_pbem.usecases.core.request import Answer
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import daily_schedule
-from ketchup_pbem.usecases.letters import drafting, kinds, showing, spectators
-from ketchup_pbem.usecases.letters.posting import issue_token, post
+from ketchup_pbem.usecases.letters import drafting, kinds, posting, spectators
+from ketchup_pbem.usecases.letters.posting import Post, issue_token
 from ketchup_pbem.usecases.letters.routing import Routes, route
 
 _ASKS_WHAT_WAS_MEANT = ("doubt", "unreadable")
 _NEWS_A_DAY = 3  # Mails that one player can cause to another, other than by moving
 
 
-def write_all(work: Work) -> None:
+def write_all(work: Work, renderer: Renderer) -> None:
     """Call once, after every game has been advanced."""
+    for post in _posts(work):
+        posting.send(work, renderer, post)
+
+
+def _posts(work: Work) -> Iterator[Post]:
     routes = route(work)
     for match in list(work.matches.values()):
-        (_write_to_table if match.game.dealt else _write_to_invited)(work, match, routes)
+        yield from (_to_table if match.game.dealt else _to_invited)(work, match, routes)
         if match.game.watched:
-            spectators.write(work, match, routes)
+            yield from spectators.posts(work, match, routes)
     for player in {player.id: player for player, _ in work.answers}.values():
         if answer := routes.get((player.id, None)):
-            _answer_alone(work, player, answer)
-    for player, draft in work.notices:
-        post(work, player, draft)
+            yield _answer_alone(work, player, answer)
+    for notice in work.notices:
+        draft = Draft(notice.kind.value, notice.player.name, notice.notes, headline=notice.headline)
+        draft.sections, draft.choices = notice.sections, list(notice.choices)
+        yield Post(notice.player, draft)
 
 
-def _write_to_table(work: Work, match: Match, routes: Routes) -> None:
-    answers = [(seat, player, routes.get((player.id, match.game.id))) for seat, player in match.people()]
-    for seat, _, answer in answers:
+def _to_table(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
+    readers = []
+    for seat, player in match.people():
+        answer = routes.get((player.id, match.game.id))
         if answer and answer.played:  # The daily mail need not ask for this move again.
             seat.daily_due = None
-    readers = []
-    for seat, player, answer in (each for each in answers if _gets_a_letter(work, match, *each)):
-        if player.daily_at and _can_wait(match, seat, player, answer):
+        if not _gets_a_letter(work, match, seat, player, answer):
+            continue
+        if player.daily_at and _can_wait(work, match, seat, player, answer):
             seat.daily_due = seat.daily_due or people.next_daily(work, player)
         else:
             readers.append((seat, player, answer))
     if readers:
         whole = any(answer and "history" in answer.topics for _, _, answer in readers)
-        happened = showing.events(work, match, 1 if whole else min(seat.news_from for seat, _, _ in readers))
-        common = showing.in_common(work, match)
+        happened = history.events(work, match, 1 if whole else min(seat.news_from for seat, _, _ in readers))
         for seat, player, answer in readers:
-            _write_to_seat(work, match, seat, player, answer, happened, common)
-
-
-def _is_asked_to_move(match: Match, seat: Seat, player: Player) -> bool:
-    return match.owed.turn_mail and match.is_to_move(seat) and not player.away_until
-
-
-def _needs_answering(answer: Answer | None) -> bool:
-    """A bare move does not. It gets the status that follows, unless the player has turned those off."""
-    return answer is not None and bool(not answer.played or answer.notes or answer.topics or answer.sections)
-
-
-def _can_wait(match: Match, seat: Seat, player: Player, answer: Answer | None) -> bool:
-    """Whether the daily mail will do in place of this letter, as all that it would tell is among the game's events."""
-    if _needs_answering(answer) or match.owed.ended or not seat.welcomed or match.owed.notes.get(seat.number):
-        return False
-    return not (match.game.had_daily and _is_asked_to_move(match, seat, player))
+            yield _to_seat(work, match, seat, player, answer, happened)
 
 
 def _gets_a_letter(work: Work, match: Match, seat: Seat, player: Player, answer: Answer | None) -> bool:
@@ -76,71 +65,80 @@ def _gets_a_letter(work: Work, match: Match, seat: Seat, player: Player, answer:
         return True
     if not player.gets_mail or (seat.resigned and not match.game.ended_at):
         return False
-    if owed.ended or seat.number in owed.notes or _is_asked_to_move(match, seat, player):
+    if owed.ended or seat.number in owed.notes or clocks.needs_turn_mail(match, seat):
         return True
-    if owed.moved and (match.is_to_move(seat) or showing.wants_all_mail(work, match, player)):
+    if owed.moved and (match.is_to_move(seat) or posting.wants_all_mail(work, match, player)):
         return True
     # Talk after the end has a cap of its own, and no next mail to wait for.
     return seat.number in owed.notified and (match.game.ended_at is not None or _may_disturb(work, player))
 
 
+def _needs_answering(answer: Answer | None) -> bool:
+    """A bare move does not. It gets the status that follows, unless the player has turned those off."""
+    return answer is not None and bool(not answer.played or answer.notes or answer.topics or answer.sections)
+
+
 def _may_disturb(work: Work, reader: Player) -> bool:
     """Whether news of what another player did gets a letter of its own. If not, it is told in the next."""
-    if work.actor is None or work.actor is reader:
+    if work.caused_by is None or work.caused_by is reader:
         return True
-    return caps.allow(work, caps.key(f"news for {reader.id} from", work.actor.address), _NEWS_A_DAY, caps.DAY)
+    return caps.allow(work, caps.key(f"news for {reader.id} from", work.caused_by.address), _NEWS_A_DAY, caps.DAY)
 
 
-def _write_to_seat(
-    work: Work,
-    match: Match,
-    seat: Seat,
-    player: Player,
-    answer: Answer | None,
-    happened: Sequence[Event],
-    common: dict[str, Any],
-) -> None:
+def _can_wait(work: Work, match: Match, seat: Seat, player: Player, answer: Answer | None) -> bool:
+    """Whether the daily mail will do in place of this letter, as all that it would tell is among the game's events."""
+    if _needs_answering(answer) or match.owed.ended or not seat.welcomed or match.owed.notes.get(seat.number):
+        return False
+    return not _is_the_turn_mail(work, match, seat, player)
+
+
+def _is_the_turn_mail(work: Work, match: Match, seat: Seat, player: Player) -> bool:
+    return clocks.needs_turn_mail(match, seat) and not clocks.waits_for_daily(work, match, seat, player)
+
+
+def _to_seat(
+    work: Work, match: Match, seat: Seat, player: Player, answer: Answer | None, happened: Sequence[Event]
+) -> Post:
     game, owed, my_turn = match.game, match.owed, match.is_to_move(seat)
-    asked = _is_asked_to_move(match, seat, player)
-    kind = kinds.of_game(game.status, my_turn, owed.moved or owed.ended, asked or seat.number in owed.notes, answer)
+    is_turn_mail = _is_the_turn_mail(work, match, seat, player)
+    kind = kinds.of_game(
+        game.status, my_turn, owed.moved or owed.ended, is_turn_mail or seat.number in owed.notes, answer
+    )
     draft = Draft(str(kind), player.name, list(owed.notes.get(seat.number, ())))
     draft.token = issue_token(work, player, match, answer.question if answer else None)
     draft.sections += owed.sections.get(seat.number, ())
-    due = None
-    seat.daily_due = (
-        (seat.daily_due or people.next_daily(work, player)) if daily_schedule.awaits(match, seat, player) else None
-    )
-    if asked and not daily_schedule.waits_for_daily(match, seat, player):
-        due = clock.start(work, game, player, draft.token).deadline
+    seat.daily_due = (seat.daily_due or people.next_daily(work, player)) if match.expects(seat) else None
+    if is_turn_mail:
+        clocks.run(work, game, player, draft.token)
         caps.answer_again(work, player)
-    elif my_turn and game.turn_letter and answer and answer.refusal in _ASKS_WHAT_WAS_MEANT:
-        clock.allow_for_doubt(work, game, draft.token)
-    draft.board = showing.board(work, match, seat, player, due, common)
+    elif my_turn and answer and answer.refusal in _ASKS_WHAT_WAS_MEANT:
+        clocks.questioned(work, game, draft.token)
+    draft.board = board(match, seat, clocks.deadline_for(work, match, seat))
     if not seat.welcomed:
         seat.welcomed = draft.welcome = True
         # The players of a rematch know the game. A substitute may not.
-        if not draft.board.rematch or any(event.kind == Happened.REPLACED for event in happened):
+        if not game.is_rematch or seat.former_players:
             draft.topics.add("rules")
         draft.notes += _order_in_force(match, seat)
     if answer and "history" in answer.topics:
-        draft.news = showing.history(work, match, happened, player)
+        draft.news = history.numbered(work, match, happened, player)
     else:
-        draft.news = showing.news(work, match, happened, seat, player)
+        draft.news = history.news(work, match, happened, seat, player)
     seat.told = game.events
     if answer:
         drafting.add_answer(work, draft, player, answer)
     routine = kind is Kind.STATUS and not draft.notes and not draft.topics and (not answer or answer.played)
-    post(work, player, draft, match, routine)
+    return Post(player, draft, match, routine)
 
 
 def _order_in_force(match: Match, seat: Seat) -> list[Note]:
     """What an invitation or a first mail must say about moves that we will make for the reader."""
-    if match.game.quick and seat.order == "safe":
+    if match.game.quick and seat.order is Order.SAFE:
         return [Note("quick_terms")]
     return [Note("order_carried_over", {"order": seat.order})] if seat.order else []
 
 
-def _write_to_invited(work: Work, match: Match, routes: Routes) -> None:
+def _to_invited(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
     called_off = match.game.status is Status.CANCELLED
     for seat, player in match.people():
         answer, owed = routes.get((player.id, match.game.id)), seat.number in match.owed.notes
@@ -163,13 +161,13 @@ def _write_to_invited(work: Work, match: Match, routes: Routes) -> None:
         if answer:
             drafting.add_answer(work, draft, player, answer)
             draft.token = issue_token(work, player, match, answer.question)
-        post(work, player, draft, match)
+        yield Post(player, draft, match)
 
 
-def _answer_alone(work: Work, player: Player, answer: Answer) -> None:
+def _answer_alone(work: Work, player: Player, answer: Answer) -> Post:
     draft = Draft(str(kinds.of_answer(answer)), player.name)
     drafting.add_answer(work, draft, player, answer)
     if player.stopped:
         draft.notes.append(Note("stopped"))
     draft.token = issue_token(work, player, question=answer.question)
-    post(work, player, draft)
+    return Post(player, draft)

@@ -1,1 +1,1 @@
-"""One function for each thing that a player can ask. It takes a Request, and returns an Answer or raises Refused."""
+"""One function for each thing that a player can ask. It takes a Actor, and returns an Answer or raises Refused."""

@@ -1,17 +1,14 @@
 """The further addresses that a player may write from."""
 
-from datetime import timedelta
-
 from sqlmodel import select
 
-from ketchup_pbem.model.commands import Remove
-from ketchup_pbem.model.states import Asked
+from ketchup_pbem.model.commands import AddAlias, Remove
 from ketchup_pbem.store.tables import Alias, Player, Question
-from ketchup_pbem.usecases.core import caps, people
-from ketchup_pbem.usecases.core.request import Answer, Refused, Request, tell
+from ketchup_pbem.usecases.core import caps, people, questions
+from ketchup_pbem.usecases.core.actor import Actor
+from ketchup_pbem.usecases.core.answers import Answer, Refused, tell
 from ketchup_pbem.usecases.core.work import Work
 
-OPEN_FOR = timedelta(days=7)
 QUESTIONS_A_DAY = 3
 
 
@@ -20,29 +17,25 @@ def offer(work: Work, player: Player, sender: str) -> Question | None:
     address = people.usable_address(sender)
     if not address:
         return None
-    asked = work.session.exec(
-        select(Question).where(Question.player_id == player.id, Question.expires_at > work.now)
-    ).all()
-    if not player.gets_mail or any(question.about.get("address") == address for question in asked):
+    asked = select(Question).filter_by(player_id=player.id, topic="add_alias").where(Question.expires_at > work.now)
+    if not player.gets_mail or any([AddAlias(address)] == questions.commands_of(q) for q in work.session.exec(asked)):
         return None
     if not caps.allow(work, caps.key("aliases", player.address), QUESTIONS_A_DAY, caps.DAY):
         return None
-    return work.ask(player, Asked.ALIAS, {"address": address}, OPEN_FOR)
+    return questions.ask(work, Actor(player), [AddAlias(address)], vouches=True)
 
 
-def answer(work: Work, request: Request, question: Question, yes: bool) -> Answer:
-    address = question.about["address"]
-    if not yes:
-        return tell("alias_removed", address=address)
-    if is_anothers(work, request.player, address):
+def add(work: Work, actor: Actor, command: AddAlias) -> Answer:
+    address = command.address
+    if is_anothers(work, actor.player, address):
         raise Refused("alias_taken", address=address)
-    work.session.merge(Alias(address=address, player_id=request.player.id))
+    work.session.merge(Alias(address=address, player_id=actor.player.id))
     return tell("alias_added", address=address)
 
 
-def remove(work: Work, request: Request, command: Remove) -> Answer:
+def remove(work: Work, actor: Actor, command: Remove) -> Answer:
     address = command.address.lower()
-    if not people.remove_alias(work, request.player, address):
+    if not people.remove_alias(work, actor.player, address):
         raise Refused("no_such_alias", address=address)
     return tell("alias_removed", address=address)
 

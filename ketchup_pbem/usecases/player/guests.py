@@ -10,8 +10,8 @@ from ketchup_pbem.model.notes import Note
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core.answers import Refused
 from ketchup_pbem.usecases.core.people import Person
-from ketchup_pbem.usecases.core.request import Answer, Refused
 from ketchup_pbem.usecases.core.work import Work
 
 _WORDS_IN_A_NAME = 4
@@ -48,11 +48,6 @@ def resolve(work: Work, asker: Player, words: Sequence[str], typed: str = "") ->
 
 def _is_plainly_the_same(one: Guest, other: Guest) -> bool:
     return one.typed == other.typed if "@" in one.typed + other.typed else one.who is other.who
-
-
-def is_plain(word: str) -> bool:
-    """Whether the word is an address or a bot, and so no free text."""
-    return bool(people.bot_level(word) or people.usable_address(word))
 
 
 def _by_address(work: Work, asker: Player, word: str) -> Player | Person:
@@ -104,8 +99,5 @@ def _question(written: str, names: list[str], typed: str) -> Refused:
     if not names or not in_line:
         return Refused("unknown_player", word=one_line(written, 40))
     before, after = typed[: in_line.start()], typed[in_line.end() :]
-    refused = Refused("guest_which", word=one_line(written, 40))
-    refused.answer += Answer(
-        choices=tuple((f'{before}"{name}"{after}', Note("guest_choice", {"name": name})) for name in names[:_CHOICES])
-    )
-    return refused
+    choices = tuple((f'{before}"{name}"{after}', Note("guest_choice", {"name": name})) for name in names[:_CHOICES])
+    return Refused("guest_which", word=one_line(written, 40), choices=choices)

@@ -5,28 +5,29 @@ from sqlmodel import col, select
 from ketchup_pbem.model.commands import Ask
 from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Game, Seat
-from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where
+from ketchup_pbem.usecases.core.actor import Actor
+from ketchup_pbem.usecases.core.answers import Answer, Refused, Where
 from ketchup_pbem.usecases.core.work import Work
 
 _ABOUT_ONE_GAME = ("status", "history")
 
 
-def ask(work: Work, request: Request, command: Ask) -> Answer:
+def ask(work: Work, actor: Actor, command: Ask) -> Answer:
     if command.topic == "ratings" and not work.config.service.ratings:
         raise Refused("no_ratings")
     if command.topic == "review":
-        return Answer(topics=frozenset({"review"}), where=_game_to_review(work, request, command))
-    if command.topic == "players" and not request.player.known:
+        return Answer(topics=frozenset({"review"}), where=_game_to_review(work, actor, command))
+    if command.topic == "players" and not actor.player.known:
         raise Refused("club_members_only")
-    no_game = command.topic in _ABOUT_ONE_GAME and request.game_id is None
+    no_game = command.topic in _ABOUT_ONE_GAME and actor.game_id is None
     return Answer(topics=frozenset({command.topic}), where=Where.EACH_GAME if no_game else Where.HERE)
 
 
-def _game_to_review(work: Work, request: Request, command: Ask) -> int:
+def _game_to_review(work: Work, actor: Actor, command: Ask) -> int:
     """The game that was named or answered, or else the last that the player finished."""
-    finished = select(Game.id).join(Seat).where(Seat.player_id == request.player.id, Game.status == Status.FINISHED)
-    if request.game_id and (request.token or command.game):
-        finished = finished.where(Game.id == request.game_id)
+    finished = select(Game.id).join(Seat).where(Seat.player_id == actor.player.id, Game.status == Status.FINISHED)
+    if actor.game_id and (actor.seen_at or command.game):
+        finished = finished.where(Game.id == actor.game_id)
     game_id = work.session.exec(finished.order_by(col(Game.ended_at).desc(), col(Game.id).desc()).limit(1)).first()
     if game_id is None:
         raise Refused("review_not_over")

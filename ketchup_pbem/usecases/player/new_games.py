@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any
 
 from ketchup_pbem.engine import DECK
 from ketchup_pbem.engine.position import PLAYERS
 from ketchup_pbem.model.commands import New, Rematch
-from ketchup_pbem.model.notes import Note
-from ketchup_pbem.model.states import RUNNING, Asked, Status
+from ketchup_pbem.model.states import RUNNING, Status
 from ketchup_pbem.store.database import lock_people
-from ketchup_pbem.store.tables import Player, Question
-from ketchup_pbem.usecases.core import caps, people
+from ketchup_pbem.store.tables import Player
+from ketchup_pbem.usecases.core import caps, people, questions
+from ketchup_pbem.usecases.core.actor import Actor
+from ketchup_pbem.usecases.core.answers import Answer, Refused, tell
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.people import Person
-from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import dealing, invitations
 from ketchup_pbem.usecases.games.dealing import Entrant, Terms
@@ -25,27 +24,22 @@ _CLOCKS = (timedelta(hours=1), timedelta(days=365))  # Shorter ones would let a 
 _CONFIRMATIONS_A_DAY = 3  # To one unknown address
 
 
-def new(work: Work, request: Request, command: New) -> Answer:
+def new(work: Work, actor: Actor, command: New) -> Answer:
     """Start a game with the people named. It takes the place of one that we were asking the player to confirm."""
-    check_may_start(work, request.player)
-    if (question := work.open_question(request.token)) and question.kind is Asked.START:
-        question.answer = False
-    return _start(work, request.player, _wish(work, command))
+    check_may_start(work, actor.player)
+    questions.close(work, id=actor.question_id, topic="new")
+    terms, asker = _terms(work, command), actor.player
+    named = guests.resolve(work, asker, command.players, command.typed)
+    if len(named) + 1 not in PLAYERS:
+        raise Refused("player_count", count=len(named) + 1)
+    asker.known = True
+    return Answer(where=_invite(work, asker, [guests.Guest(asker), *named], terms).game.id)
 
 
-def confirm_first(work: Work, request: Request, command: New) -> Answer:
-    """Ask whether the player really sent this. Without a token, anyone could have."""
-    player = request.player
-    check_signup(work, player)
-    # To a stranger whose address was forged we repeat no free text.
-    shown = [word for word in command.players if player.known or guests.is_plain(word)][:12]
-    question = work.ask(player, Asked.START, _wish(work, command) | {"shown": shown}, invitations.OPEN_FOR)
-    return Answer(notes=(Note("quick_terms"),) * command.quick, question=question, where=Where.ALONE)
-
-
-def confirmed(work: Work, request: Request, question: Question) -> Answer:
-    check_may_start(work, request.player)
-    return _start(work, request.player, question.about)
+def checked(work: Work, actor: Actor, command: New) -> New:
+    check_signup(work, actor.player)
+    _terms(work, command)
+    return command
 
 
 def may_confirm_stranger(work: Work, address: str) -> bool:
@@ -58,17 +52,17 @@ def may_confirm_stranger(work: Work, address: str) -> bool:
     )
 
 
-def rematch(work: Work, request: Request, command: Rematch) -> Answer:
+def rematch(work: Work, actor: Actor, command: Rematch) -> Answer:
     """Invite the same people on the same terms, each a seat further on. If someone else has asked, accept."""
-    check_may_start(work, request.player)
-    old = work.match(request.game_id) if request.game_id else None
+    check_may_start(work, actor.player)
+    old = work.match(actor.game_id) if actor.game_id else None
     if old is None or not old.game.dealt or old.game.status in RUNNING:
         raise Refused("not_finished", typed=command.typed)
     # The old game is locked, so of two people who ask at once the second finds the first one's rematch.
     asked = work.match(old.game.rematch_id) if old.game.rematch_id else None
     if asked and asked.game.status in RUNNING:
         return tell("rematch_running", game=asked.game.id)
-    if asked and asked.game.status is Status.INVITING and (seat := asked.seat_of(request.player)):
+    if asked and asked.game.status is Status.INVITING and (seat := asked.seat_of(actor.player)):
         invitations.accept(work, asked, seat)
         return Answer(where=asked.game.id)
     game, rotated = old.game, [*old.seats[1:], old.seats[0]]
@@ -77,7 +71,7 @@ def rematch(work: Work, request: Request, command: Rematch) -> Answer:
     if len(reachable) < 2:
         raise Refused("cannot_invite", word=next(one.name for _, one in old.people() if not one.gets_mail))
     terms = Terms(game.remind, game.deadline, game.first_to, quick=game.quick)
-    game.rematch_id = _invite(work, request.player, list(map(guests.Guest, reachable)), terms, is_rematch=True).game.id
+    game.rematch_id = _invite(work, actor.player, list(map(guests.Guest, reachable)), terms, is_rematch=True).game.id
     return Answer(where=game.rematch_id)
 
 
@@ -93,30 +87,12 @@ def check_signup(work: Work, player: Player) -> None:
         raise Refused("signup_closed")
 
 
-def _wish(work: Work, command: New) -> dict[str, Any]:
-    """The command as plain data, so that it can wait for its confirmation."""
+def _terms(work: Work, command: New) -> Terms:
     clocks = [clock for clock in (command.remind, command.deadline) if isinstance(clock, timedelta)]
     bad_target = command.first_to is not None and not 1 <= command.first_to <= len(DECK)
     if bad_target or not all(_CLOCKS[0] <= clock <= _CLOCKS[1] for clock in clocks):
         raise Refused("bad_terms")
-    terms = Terms.of(work.config.games, command.remind, command.deadline, command.first_to)
-    return {
-        "players": command.players,
-        "typed": command.typed,
-        "remind": terms.remind,
-        "deadline": terms.deadline,
-        "first_to": terms.first_to,
-        "quick": command.quick,
-    }
-
-
-def _start(work: Work, asker: Player, wish: dict[str, Any]) -> Answer:
-    named = guests.resolve(work, asker, wish["players"], wish.get("typed", ""))
-    if len(named) + 1 not in PLAYERS:
-        raise Refused("player_count", count=len(named) + 1)
-    asker.known = True
-    terms = Terms(wish["remind"], wish["deadline"], wish["first_to"], quick=wish.get("quick", False))
-    return Answer(where=_invite(work, asker, [guests.Guest(asker), *named], terms).game.id)
+    return Terms.of(work.config.games, command.remind, command.deadline, command.first_to, quick=command.quick)
 
 
 def _invite(work: Work, asker: Player, named: Sequence[guests.Guest], terms: Terms, is_rematch: bool = False) -> Match:

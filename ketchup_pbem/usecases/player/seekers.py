@@ -7,15 +7,16 @@ from ketchup_pbem.store.club import Seeker
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.usecases.club import seeking
 from ketchup_pbem.usecases.core import caps
-from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, tell
+from ketchup_pbem.usecases.core.actor import Actor, claim
+from ketchup_pbem.usecases.core.answers import Answer, Refused, Where, tell
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.player import doubts, new_games, places
+from ketchup_pbem.usecases.player import new_games
 
 
-def seek(work: Work, request: Request, command: Seek) -> Answer:
+def seek(work: Work, actor: Actor, command: Seek) -> Answer:
     """Wait for others who want the same game, or stop waiting. A new wish takes the place of the last."""
-    player = request.player
-    places.claim(request, player, "seek", command)
+    player = actor.player
+    claim(actor, player, "seek", command)
     lock_people(work.session)
     seeker = work.session.get(Seeker, player.id)
     if command.off:
@@ -41,7 +42,6 @@ def seek(work: Work, request: Request, command: Seek) -> Answer:
     return Answer(choices=choices, where=Where.ALONE) + tell("seek_waiting", count=missing, until=lapses_at)
 
 
-def confirm_first(work: Work, request: Request, command: Seek) -> Answer:
-    """Ask whether the player really sent this. Without a token, anyone could have."""
-    new_games.check_signup(work, request.player)
-    return Answer(question=doubts.ask(work, request, command).question, where=Where.ALONE)
+def checked(work: Work, actor: Actor, command: Seek) -> Seek:
+    new_games.check_signup(work, actor.player)
+    return command

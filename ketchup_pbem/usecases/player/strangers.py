@@ -2,11 +2,10 @@
 
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import Stage
-from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.database import lock_people
-from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.club.season import in_stage
 from ketchup_pbem.usecases.core import caps
+from ketchup_pbem.usecases.core.answers import Answer, Where
 from ketchup_pbem.usecases.core.work import Work
 
 _ONCE_IN = 7 * caps.DAY
@@ -23,7 +22,7 @@ def may_answer(work: Work, address: str) -> bool:
     )
 
 
-def directions(work: Work, stranger: Player) -> Draft:
+def directions(work: Work) -> Answer:
     """How to get in. It repeats nothing of the stranger's text."""
     signup = work.config.service.signup
     choices: list[tuple[str, Note]] = []
@@ -35,5 +34,5 @@ def directions(work: Work, stranger: Player) -> Draft:
         choices += [("new bot", Note("seek_play_bots")), ("seek", Note("stranger_seek"))]
     else:
         way_in = Note("stranger_closed") if signup == "known" else Note("stranger_host_only")
-    notes = [Note("stranger_what"), way_in, Note("stranger_once")]
-    return Draft("help", stranger.name, notes, is_answer=True, choices=choices, headline=Note("stranger_headline"))
+    notes, headline = (Note("stranger_what"), way_in, Note("stranger_once")), Note("stranger_headline")
+    return Answer(notes, frozenset({"directions"}), tuple(choices), where=Where.ALONE, headline=headline)

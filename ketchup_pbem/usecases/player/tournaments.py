@@ -7,22 +7,22 @@ from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.club import bulletins, entries
 from ketchup_pbem.usecases.club.season import LIVE, entered_by, in_stage, key_of, load, named
-from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, refusal, tell
+from ketchup_pbem.usecases.core.actor import Actor
+from ketchup_pbem.usecases.core.answers import Answer, Refused, Where, tell
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.player import doubts
 
 _OFFERED = 5  # Tournaments in one mail
 
 
-def join(work: Work, request: Request, command: Join) -> Answer:
+def join(work: Work, actor: Actor, command: Join) -> Answer:
     """Enter an open tournament. Its name may be left out while only one is open."""
-    _check_signup(work, request.player)
-    if request.player.stopped:
+    _check_signup(work, actor.player)
+    if actor.player.stopped:
         raise Refused("not_while_stopped")
     tournament = _meant(work, command)
     if tournament is None:
-        return _which_to_join(work)
-    season, player, name = load(work, tournament.id, lock=True), request.player, {"name": tournament.name}
+        raise _which_to_join(work)
+    season, player, name = load(work, tournament.id, lock=True), actor.player, {"name": tournament.name}
     if season.is_in(player.id) and tournament.stage in LIVE:
         return Answer(notes=(Note("club_in_already", name),), where=Where.ALONE)
     if tournament.stage is not Stage.OPEN:
@@ -35,14 +35,12 @@ def join(work: Work, request: Request, command: Join) -> Answer:
     return welcome + tell("club_joined", name=tournament.name)
 
 
-def confirm_first(work: Work, request: Request, command: Join) -> Answer:
-    """Ask whether the player really sent this. Without a token, anyone could have."""
-    _check_signup(work, request.player)
+def checked(work: Work, actor: Actor, command: Join) -> Join:
+    _check_signup(work, actor.player)
     tournament = _meant(work, command)
     if tournament is None or tournament.stage is not Stage.OPEN:
-        return _which_to_join(work)
-    # It names the tournament as we spell it, so that nothing a stranger wrote is repeated.
-    return Answer(question=doubts.ask(work, request, Join(tournament.name)).question, where=Where.ALONE)
+        raise _which_to_join(work)
+    return Join(tournament.name)  # As we spell it, so that the question repeats nothing that a stranger wrote
 
 
 def _meant(work: Work, command: Join) -> Tournament | None:
@@ -52,22 +50,22 @@ def _meant(work: Work, command: Join) -> Tournament | None:
     return found[0] if len(found) == 1 else None
 
 
-def leave(work: Work, request: Request, command: Leave) -> Answer:
+def leave(work: Work, actor: Actor, command: Leave) -> Answer:
     """Leave the tournament named. Since that resigns games, anything but its exact name gets a question."""
-    mine = entered_by(work, request.player, *LIVE)
+    mine = entered_by(work, actor.player, *LIVE)
     tournament = next((each for each in mine if each.key == key_of(command.tournament)), None)
-    resigned = entries.drop(work, tournament.id, request.player) if tournament else None
+    resigned = entries.drop(work, tournament.id, actor.player) if tournament else None
     if tournament and resigned is not None:
         return Answer(notes=(Note("club_left", {"name": tournament.name, "resigned": resigned}),), where=Where.ALONE)
     if not mine:
         raise Refused("club_in_none", where=Where.ALONE)
     choices = tuple((f"leave {each.name}", Note("club_leave", {"name": each.name})) for each in mine[:_OFFERED])
-    return Answer(choices=choices, where=Where.ALONE) + refusal("club_which_to_leave")
+    raise Refused("club_which_to_leave", where=Where.ALONE, choices=choices)
 
 
-def standings(work: Work, request: Request, command: Standings) -> Answer:
+def standings(work: Work, actor: Actor, command: Standings) -> Answer:
     """Show the tournament named. Without a name: the player's own, or else the club's latest."""
-    player = request.player
+    player = actor.player
     if not player.known:
         raise Refused("club_members_only")
     if command.tournament:
@@ -90,7 +88,7 @@ def _check_signup(work: Work, player: Player) -> None:
         raise Refused("club_members_only")
 
 
-def _which_to_join(work: Work) -> Answer:
+def _which_to_join(work: Work) -> Refused:
     found = in_stage(work, Stage.OPEN)[:_OFFERED]
     choices = tuple((f"join {each.name}", Note("club_join", {"name": each.name})) for each in found)
-    return Answer(choices=choices, where=Where.ALONE) + refusal("club_which_to_join" if found else "club_none_open")
+    return Refused("club_which_to_join" if found else "club_none_open", where=Where.ALONE, choices=choices)

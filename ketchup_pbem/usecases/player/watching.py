@@ -2,22 +2,21 @@
 
 from sqlmodel import col, select
 
-from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.commands import Spectators, Watch
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import RUNNING
 from ketchup_pbem.store.club import Watcher
 from ketchup_pbem.store.tables import Game
-from ketchup_pbem.usecases.core.request import Answer, Refused, Request, Where, tell
+from ketchup_pbem.usecases.core.actor import Actor, claim
+from ketchup_pbem.usecases.core.answers import Answer, Refused, Where, tell
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.player import places
 
 WATCHED_AT_ONCE = 5
 
 
-def watch(work: Work, request: Request, command: Watch) -> Answer:
+def watch(work: Work, actor: Actor, command: Watch) -> Answer:
     """Follow a running game, unless someone at its table has said no. `unwatch` alone ends all watching."""
-    player = request.player
+    player = actor.player
     mine = select(Watcher).join(Game).where(Watcher.player_id == player.id, col(Game.status).in_(RUNNING))
     watching = {watcher.game_id: watcher for watcher in work.session.exec(mine)}
     if not command.on:
@@ -30,10 +29,7 @@ def watch(work: Work, request: Request, command: Watch) -> Answer:
         raise Refused("not_while_stopped")
     if command.game is None:
         raise Refused("watch_which", where=Where.ALONE)
-    try:
-        match = work.match(command.game)
-    except HostError:
-        match = None
+    match = work.find_match(command.game)
     if match is None or match.game.status not in RUNNING:
         raise Refused("watch_not_running", where=Where.ALONE, game=command.game)
     if match.seat_of(player):
@@ -50,9 +46,9 @@ def watch(work: Work, request: Request, command: Watch) -> Answer:
     return Answer(where=match.game.id) + tell("watch_on")
 
 
-def set_spectators(work: Work, request: Request, command: Spectators) -> Answer:
+def set_spectators(work: Work, actor: Actor, command: Spectators) -> Answer:
     """Allow or forbid spectators at all of the player's tables. Those who are watching are told when the work ends."""
-    places.claim(request, request.player, "spectators", command)
-    work.seats_of(request.player, RUNNING)
-    request.player.spectators = command.allowed
+    claim(actor, actor.player, "spectators", command)
+    work.seats_of(actor.player, RUNNING)
+    actor.player.spectators = command.allowed
     return tell("spectators_set", allowed=command.allowed)

@@ -11,20 +11,43 @@ from tests.support.club import Club
 from tests.support.machine import need
 from tests.support.postgres import Postgres
 
+HANDS = ["3 3 5 6 7", "4 6 7 4 4"]
+
 
 def play(club):
     """Leave a game in each state. Returns the mails that can still be answered."""
     club.start("gus", "bot")  # Game 1 is deserted.
+    ida, _ = club.start("ida", "jo", options=["--remind", "2d", "--deadline", "20d"])  # Game 2's reminder is late.
+    kim, _ = club.start("kim", "lou", options=["--deadline", "20d"])  # Game 3 waits for someone who is away.
     for wait in ("1d", "2d") * 3:
         club.tick(wait)
-    _, fay = club.start("eve", "fay")  # Game 2 is finished.
+    kim.reply("away 5d")
+    _, fay = club.start("eve", "fay")  # Game 4 is finished.
     fay.reply("resign")
-    ann, bob = club.start("ann", "bob", "bot", options=["--seed", 1])  # Game 3 is being played.
+    ann, bob = club.start("ann", "bob", "bot", options=["--seed", 1])  # Game 5 is being played.
     for person in (ann, bob, ann, bob):
         person.reply(f"{person.last.moves[0]}\nsay Good luck")
-    cy, _ = club.start("cy", "dee", options=["--invite"])  # Game 4 is inviting.
-    result, confirmation = fay.last, fay.write("new bot")
-    return {"turn": ann.last, "status": bob.last, "invitation": cy.last, "result": result, "question": confirmation}
+    cy, _ = club.start("cy", "dee", options=["--invite"])  # Game 6 is inviting.
+    mails = {"turn": ann.last, "status": bob.last, "invitation": cy.last, "result": fay.last}
+    mails |= {"question": fay.write("new bot"), "deadline": ida.reply("status")}
+    mails["alias"] = ida.reply("status", sender="ida@work.test")
+    mo, _ = club.start("mo", "ned", hands=HANDS)  # Game 7 has letters that wait.
+    mails |= play_with_later_features(club)
+    club.receive(mo.last.answer("3", date=club.now))
+    return mails
+
+
+def play_with_later_features(club):
+    """What the first release lacks."""
+    oz, pat = club.start("oz", "pat", hands=HANDS)  # In game 8, a move is in doubt and another may be taken back.
+    pat.reply("quiet 10-15")
+    oz.reply("3")
+    oz.reply("undo")
+    mails = {"undo": pat.last, "doubt": pat.reply("paly 4")}
+    quin, rae = club.start("quin", "rae", hands=HANDS)  # Game 9 waits for a daily mail.
+    rae.reply("mail daily 18:00")
+    quin.reply("3")
+    return mails
 
 
 def keep(name, url, dump):

@@ -2,7 +2,7 @@ import pytest
 
 from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Question
-from ketchup_pbem.usecases.core.request import Answer, refusal, tell
+from ketchup_pbem.usecases.core.answers import Answer, refusal, tell
 from ketchup_pbem.usecases.letters import kinds
 
 ANSWERS = {

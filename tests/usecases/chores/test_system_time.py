@@ -9,10 +9,22 @@ from sqlalchemy import event
 from ketchup_pbem.service import ticking
 from ketchup_pbem.service.server import Server
 from ketchup_pbem.usecases.chores import due_jobs
+from ketchup_pbem.usecases.chores.system_time import LONGEST_GAP
 
 pytestmark = pytest.mark.both_databases
 
 HANDS = ["3 3 5 7 7", "4 6 7 4 4"]
+
+
+@pytest.fixture(autouse=True)
+def cron_never_stops():
+    """Here it does: this takes the place of the fixture that hides gaps."""
+    assert timedelta(days=1) == LONGEST_GAP
+
+
+def daily_ticks(club, days):
+    for _ in range(days):
+        club.tick("1d")
 
 
 @contextmanager
@@ -31,7 +43,7 @@ def serve_for(club, server, hours):
 
 
 @pytest.mark.parametrize(
-    ("days", "hours"), [(365, 4), (40, 4), (-20_000, 4), (-40, 8)]
+    ("days", "hours"), [(365, 5), (40, 5), (-20_000, 4), (-40, 8)]
 )  # The last looks like an outage.
 def test_under_serve_a_moment_of_wrong_time_neither_stops_nor_hastens_a_deadline(club, days, hours):
     club.start("ann", "bob", options=["--remind", "1h", "--deadline", "4h"])
@@ -46,13 +58,37 @@ def test_under_serve_a_moment_of_wrong_time_neither_stops_nor_hastens_a_deadline
     assert club.moves == 1
 
 
-def test_a_tick_a_year_ahead_moves_for_nobody_and_erases_nothing(club):
+@pytest.mark.parametrize("days", [4, 100, 365])
+def test_one_tick_under_a_clock_that_is_ahead_does_nothing_that_cannot_be_undone(club, days):
+    club.start("cy", "dee", options=["--invite"])
+    away, _ = club.start("eve", "fay")
+    away.reply("away 3d")
     ann, _ = club.start("ann", "bob")
-    club.tick("1d")
-    with wrong_by(club, 365):
-        assert "hard to believe" in club.invoke("tick").stderr
-    assert (club.moves, ann.kinds()) == (0, ["reminder"])
-    club.tick("2d")
+    daily_ticks(club, 1)
+    before = club.json("games"), club.json("players")
+    with wrong_by(club, days):
+        club.tick()
+        club.tick("10m")
+    assert (club.json("games"), club.json("players")) == before and ann.kinds() == ["reminder"]
+    daily_ticks(club, 2)
+    assert club.moves == 1
+
+
+def test_after_a_true_gap_a_second_run_an_hour_later_judges_the_deadline(club):
+    club.start("ann", "bob")
+    daily_ticks(club, 1)
+    club.tick("10d")
+    club.tick("59m")
+    assert club.moves == 0
+    club.tick("1m")
+    assert club.moves == 1
+
+
+@pytest.mark.parametrize("hours", [24, 25, 48])
+def test_a_host_who_ticks_once_a_day_or_less_still_gets_deadlines(club, hours):
+    club.start("ann", "bob")
+    for _ in range(4):
+        club.tick(f"{hours}h")
     assert club.moves == 1
 
 
@@ -74,7 +110,7 @@ def test_mail_that_was_handled_a_year_ahead_leaves_clocks_and_settings_working(c
     bob.unread()
     club.tick("1d")
     assert bob.kinds() == ["reminder"]
-    club.tick("2d")
+    daily_ticks(club, 2)
     assert club.moves == 2
 
 
@@ -83,13 +119,13 @@ def test_held_deadlines_are_not_loaded_again_until_something_may_have_changed(cl
         club.start(name, "bot")
     club.tick("1d")
     club.wait("2d")
-    held, commits = due_jobs.Held(), []
-    due_jobs.keep(club.office, None, held)
-    due_jobs.keep(club.office, None, held)
+    postponed, commits = due_jobs.Postponed(), []
+    for _ in range(2):
+        due_jobs.keep(club.office, None, club.now, postponed)
     event.listen(club.office.database.engine, "commit", commits.append)
     for _ in range(5):
         club.wait("1m")
-        due_jobs.keep(club.office, None, held)
+        due_jobs.keep(club.office, None, club.now, postponed)
     assert commits == []
-    due_jobs.keep(club.office, club.now, held)
+    due_jobs.keep(club.office, club.now, club.now, postponed)
     assert [game["moves"] for game in club.json("games")] == [2, 2, 2]

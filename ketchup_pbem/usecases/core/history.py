@@ -1,75 +1,18 @@
-"""The one gate for all that a player is shown of a game."""
+"""A game's events, and each as a reader may see it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
-from typing import Any
 
 from sqlmodel import col, select
 
-from ketchup_pbem.model.board import PROVISIONAL_GAMES, Board, Line
+from ketchup_pbem.model.board import Line
 from ketchup_pbem.model.events import SECRET_CHOOSERS, Happened, seen_by_others
-from ketchup_pbem.model.states import RUNNING, By
-from ketchup_pbem.store.club import Tournament
+from ketchup_pbem.model.states import By
 from ketchup_pbem.store.tables import Event, Player, Seat
-from ketchup_pbem.usecases.core import clock
-from ketchup_pbem.usecases.core.match import Match, cards_of
+from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import daily_schedule, ratings
 
 _REPEATED = 12  # How many lines that were in an earlier mail are shown again.
-
-
-def wants_all_mail(work: Work, match: Match, player: Player) -> bool:
-    return not match.game.quick and (player.mail or work.config.games.mail) == "all"
-
-
-def in_common(work: Work, match: Match) -> dict[str, Any]:
-    """The fields of a Board that are the same for every reader."""
-    game, people = match.game, [match.player(seat) for seat in match.seats]
-    return {
-        "game": game.id,
-        "status": game.status.value,
-        "names": match.names(),
-        "away": tuple(one.away_until if one else None for one in people),
-        "deadline": timedelta(seconds=game.deadline) if game.deadline else None,
-        "host_deck": game.host_deck,
-        "deserted": game.deserted,
-        "quick": game.quick,
-        "undone": game.undone_at is not None,
-        "hints": game.tournament_id is None,
-        "ratings": tuple(map(ratings.change, match.seats)),
-        "tournament": work.session.get_one(Tournament, game.tournament_id).name if game.tournament_id else None,
-        "provisional": tuple(one is not None and one.rated_games < PROVISIONAL_GAMES for one in people),
-        "rematch": game.is_rematch,
-    }
-
-
-def board(
-    work: Work,
-    match: Match,
-    seat: Seat,
-    player: Player,
-    due: datetime | None = None,
-    common: dict[str, Any] | None = None,
-) -> Board:
-    """The game as this player sees it. Give the deadline and what is `in_common`, if they are known already."""
-    game, my_turn = match.game, match.is_to_move(seat)
-    if my_turn and game.turn_letter and game.deadline and not due:
-        due = clock.schedule(work, game).deadline
-    elif seat.daily_due and daily_schedule.waits_for_daily(match, seat, player):
-        due = clock.deadline_after_daily(work, game, player, seat.daily_due)
-    return Board(
-        view=match.view(seat),
-        my_turn=my_turn,
-        due=due,
-        bot_plays=game.status in RUNNING and not seat.resigned and match.bot_plays_for(seat),
-        order=seat.order,
-        queued=cards_of(seat.queued or ""),
-        all_mail=wants_all_mail(work, match, player),
-        shared_mailbox=any(one is not player and one.address == player.address for _, one in match.people()),
-        **(common or in_common(work, match)),
-    )
 
 
 def events(work: Work, match: Match, first: int = 1) -> Sequence[Event]:
@@ -124,7 +67,7 @@ def lines(work: Work, match: Match, happened: Sequence[Event], reader: Player | 
     return [shown for event in happened if (shown := line(work, match, names, event, reader_id))]
 
 
-def history(work: Work, match: Match, happened: Sequence[Event], reader: Player) -> list[Line]:
+def numbered(work: Work, match: Match, happened: Sequence[Event], reader: Player) -> list[Line]:
     """All of a game's events, with the moves numbered. One that was taken back has no number."""
     names, numbers = match.names(), move_numbers(happened)
     shown = ((event, line(work, match, names, event, reader.id)) for event in happened)

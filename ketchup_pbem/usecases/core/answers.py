@@ -1,51 +1,33 @@
-"""What goes into a player's use case, and what comes out."""
+"""What a player is to be told: the answers of their use cases, and notices that nobody asked for."""
 
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
 from ketchup_pbem.model.notes import Note, Section
-from ketchup_pbem.store.tables import Player, Question, Token
+from ketchup_pbem.model.states import Kind
+from ketchup_pbem.store.tables import Player, Question
 
-
-class Move(Enum):
-    """What became of the move in a mail. It is tried before the other commands."""
-
-    NONE = auto()
-    PLAYED = auto()
-    FAILED = auto()
-
-
-@dataclass(frozen=True, repr=False)
-class Request:
-    """Who sent a command, and in reply to what."""
-
-    player: Player
-    token: Token | None = None
-    written: datetime | None = None  # Our best guess at when the mail was typed
-    game_id: int | None = None  # The game that the command is about. The player has a seat in it.
-    turn: int | None = None  # How many moves of that game had been made, as far as the player knew
-    move: Move = Move.NONE
+Choices = tuple[tuple[str, Note], ...]  # Buttons: a command and its label
 
 
 class Where(Enum):
-    """Which letter carries an answer."""
+    """Which game an answer is about."""
 
-    HERE = auto()  # That of the request's game, or one of its own if there is no such game
+    HERE = auto()  # The actor's, or none if there is no such game
     ALONE = auto()
-    EACH_GAME = auto()  # Those of all the player's games
-    EACH_TURN = auto()  # Those of the games that wait for the player, or else of all
+    EACH_GAME = auto()  # All the player's games
+    EACH_TURN = auto()  # The games that wait for the player, or else all
 
 
 @dataclass(frozen=True, repr=False)
 class Answer:
-    """What to tell the player about a command. The answers that share a letter are added up."""
+    """What to tell the player about a command. The answers about one game are added up."""
 
     notes: tuple[Note, ...] = ()
     topics: frozenset[str] = frozenset()  # What they asked to see
-    choices: tuple[tuple[str, Note], ...] = ()  # Buttons: a command and its label
-    question: Question | None = None  # A reply to the letter answers it.
+    choices: Choices = ()
+    question: Question | None = None
     refusal: str | None = None  # The code of the first thing that was not carried out
     played: bool = False
     where: Where | int = Where.HERE  # A number is a game's.
@@ -68,6 +50,18 @@ class Answer:
         )
 
 
+@dataclass(repr=False)
+class Notice:
+    """Something to tell a player outside any game."""
+
+    player: Player
+    notes: list[Note] = field(default_factory=list)
+    kind: Kind = Kind.NOTICE
+    headline: Note | None = None
+    sections: list[Section] = field(default_factory=list)
+    choices: Choices = ()
+
+
 def tell(code: str, /, **fields: Any) -> Answer:
     """An answer of one note. `code` is a macro among the notes in `templates/words/`."""
     return Answer(notes=(Note(code, fields),))
@@ -80,6 +74,6 @@ def refusal(code: str, /, **fields: Any) -> Answer:
 class Refused(Exception):
     """The command cannot be carried out. Whatever its use case had changed is undone."""
 
-    def __init__(self, code: str, /, *, where: Where = Where.HERE, **fields: Any) -> None:
+    def __init__(self, code: str, /, *, where: Where = Where.HERE, choices: Choices = (), **fields: Any) -> None:
         super().__init__(code)
-        self.answer = Answer(notes=(Note(code, fields),), refusal=code, where=where)
+        self.answer = Answer(notes=(Note(code, fields),), refusal=code, where=where, choices=choices)

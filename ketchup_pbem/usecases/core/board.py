@@ -1,0 +1,54 @@
+"""The one filter for all that anyone is shown of a game's position."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from ketchup_pbem import engine
+from ketchup_pbem.model.board import PROVISIONAL_GAMES, Board
+from ketchup_pbem.model.states import RUNNING
+from ketchup_pbem.store.tables import Seat
+from ketchup_pbem.usecases.core.match import Match, cards_of
+
+
+def board(match: Match, seat: Seat | None, due: datetime | None = None) -> Board:
+    """The game as this seat sees it, with the deadline that it has to keep. With no seat, as anyone may see it."""
+    game = match.game
+    public = Board(
+        game=game.id,
+        status=game.status.value,
+        view=replace(engine.view(match.position, 0), hand=()),
+        names=match.names(),
+        away=(None,) * len(match.seats),
+        watching=True,
+    )
+    if seat is None:
+        return public
+    reader, people = match.player(seat), [match.player(each) for each in match.seats]
+    return replace(
+        public,
+        view=match.view(seat),
+        watching=False,
+        away=tuple(one.away_until if one else None for one in people),
+        my_turn=match.is_to_move(seat),
+        due=due,
+        deadline=timedelta(seconds=game.deadline) if game.deadline else None,
+        host_deck=game.host_deck,
+        deserted=game.deserted,
+        bot_plays=game.status in RUNNING and not seat.resigned and match.bot_plays_for(seat),
+        order=seat.order,
+        queued=cards_of(seat.queued or ""),
+        ratings=tuple(map(_rating_change, match.seats)),
+        provisional=tuple(one is not None and one.rated_games < PROVISIONAL_GAMES for one in people),
+        quick=game.quick,
+        undone=game.undone_at is not None,
+        tournament=match.tournament,
+        shared_mailbox=any(reader and one and one is not reader and one.address == reader.address for one in people),
+        rematch=game.is_rematch,
+    )
+
+
+def _rating_change(seat: Seat) -> tuple[int, int] | None:
+    """The rating of whoever now has the seat, before and after the game. None if they were not rated."""
+    if seat.rating_before is None or seat.rating_after is None or seat.rated_id not in (None, seat.player_id):
+        return None
+    return seat.rating_before, seat.rating_after

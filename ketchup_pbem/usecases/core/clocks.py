@@ -1,0 +1,148 @@
+"""Starting, stopping and reading the turn's clock. No other file writes `Game.clock` or `Game.wake_at`.
+
+A game has no clock until its turn mail is written. The rules are in `model/turn_clock.py`.
+"""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from sqlmodel import col, select
+
+from ketchup_pbem.model import turn_clock
+from ketchup_pbem.model.states import Delivery
+from ketchup_pbem.model.turn_clock import DAY, HOUR, Duty, SentAt, TurnClock
+from ketchup_pbem.store.tables import Game, Letter, Player, Seat
+from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.work import Work
+
+_LONGEST_WAIT_FOR_DAILY = timedelta(hours=25)  # On the day that the clocks go back
+
+
+def needs_turn_mail(match: Match, seat: Seat) -> bool:
+    """Whether this seat is expected to move, and its clock is not running."""
+    return match.expects(seat) and (match.game.clock is None or match.game.clock.stopped_at is not None)
+
+
+def waits_for_daily(work: Work, match: Match, seat: Seat, player: Player) -> bool:
+    """Whether this turn's mail is to be the player's daily one."""
+    is_fresh = match.game.clock is None and work.now < match.game.waiting_since + _LONGEST_WAIT_FOR_DAILY
+    return player.daily_at is not None and is_fresh and match.expects(seat)
+
+
+def run(work: Work, game: Game, player: Player, turn_mail: str) -> None:
+    """Start the clock with the letter that has this token, or let it go on from where it was stopped."""
+    clock = game.clock
+    if clock is None or clock.stopped_at is None:
+        _set(work, game, _new(work, game, player, turn_mail))
+        return
+    started = _left_at(work, clock).get(clock.turn_mail)
+    absence = work.now - max(clock.stopped_at, started or work.now)
+    # After a real absence this letter is the reminder, so that the deadline does not pass before it is read.
+    reminder = turn_mail if clock.reminder and absence >= HOUR else clock.reminder
+    clock = replace(clock, stopped_at=None, added=clock.added + absence, reminder=reminder)
+    _set(work, game, clock if started else replace(clock, turn_mail=turn_mail))
+
+
+def stop_unless_expected(work: Work, match: Match) -> None:
+    """Stop the clock while its player is away, or the game is deserted."""
+    clock = match.game.clock
+    if clock and not clock.stopped_at and not (match.awaited and match.expects(match.awaited)):
+        _set(work, match.game, replace(clock, stopped_at=work.now))
+
+
+def reset(game: Game) -> None:
+    """Have a new turn mail sent, with the whole time. The awaited player alone must never be able to cause this."""
+    game.clock = game.wake_at = None
+
+
+def reminded(work: Work, game: Game, letter: str) -> None:
+    """Note the reminder, or the last warning if there has been a reminder."""
+    if clock := game.clock:
+        _set(work, game, replace(clock, warning=letter) if clock.reminder else replace(clock, reminder=letter))
+
+
+def questioned(work: Work, game: Game, letter: str) -> None:
+    if game.clock and not game.clock.question:
+        _set(work, game, replace(game.clock, question=letter))
+
+
+def bounced(work: Work, game: Game, letter: str) -> bool:
+    """Give the turn its own length again, a day at least, if this is its first letter to come back. True if so."""
+    clock = game.clock
+    if clock is None or clock.allowed is None or clock.has_bounced or letter not in _letters(clock):
+        return False
+    _set(work, game, replace(clock, added=clock.added + max(clock.allowed, DAY), has_bounced=True))
+    return True
+
+
+def forget_lost_letters(work: Work, game: Game) -> None:
+    """Have each of the clock's letters that will never leave written again. Without its turn mail, it starts anew."""
+    if clock := game.clock:
+        never_left = col(Letter.left_at).is_(None) & (col(Letter.state) != Delivery.WAITING)
+        lost = set(work.session.exec(select(Letter.token).where(col(Letter.token).in_(_letters(clock)), never_left)))
+        if clock.turn_mail in lost:
+            reset(game)
+        elif lost:
+            reminder, question = (None if each in lost else each for each in (clock.reminder, clock.question))
+            _set(work, game, replace(clock, reminder=reminder, question=question))
+
+
+def due_now(work: Work, game: Game) -> tuple[Duty, datetime] | None:
+    """What the clock calls for now, and since when. Also sets when to look at it again."""
+    due = next_due(work, game)
+    game.wake_at = due and due[1]
+    if game.clock is None or due is None or due[1] > work.now:
+        return None
+    if due[0] is Duty.WARN and (end := deadline(work, game)) and end <= work.now:
+        due = Duty.PLAY, end
+    # What we are late for waits out the quiet hours, but not every day's, or a cron that runs in them would never act.
+    if (morning := game.clock.quiet.put_off(work.now)) > work.now and work.now - due[1] < DAY:
+        game.wake_at = morning
+        return None
+    return due
+
+
+def next_due(work: Work, game: Game) -> tuple[Duty, datetime] | None:
+    return turn_clock.next_due(game.clock, sent_at(work, game.clock)) if game.clock else None
+
+
+def deadline(work: Work, game: Game) -> datetime | None:
+    return turn_clock.deadline(game.clock, sent_at(work, game.clock)) if game.clock else None
+
+
+def deadline_for(work: Work, match: Match, seat: Seat) -> datetime | None:
+    """The deadline that this seat has to keep, if any. Before a daily mail, it is the one that will come with that."""
+    player = match.player(seat)
+    if player and seat.daily_due and waits_for_daily(work, match, seat, player):
+        return turn_clock.deadline(_new(work, match.game, player, ""), SentAt(seat.daily_due))
+    return deadline(work, match.game) if match.is_to_move(seat) else None
+
+
+def sent_at(work: Work, clock: TurnClock) -> SentAt:
+    left = _left_at(work, clock)
+    later = (left.get(token, work.now) if token else None for token in (clock.reminder, clock.warning, clock.question))
+    return SentAt(left.get(clock.turn_mail, work.now), *later)
+
+
+def _new(work: Work, game: Game, player: Player, turn_mail: str) -> TurnClock:
+    allowed, quiet = timedelta(seconds=game.deadline) if game.deadline else None, people.quiet_hours_of(work, player)
+    if player.daily_at:
+        return TurnClock(allowed and max(allowed, DAY), None, quiet, turn_mail)
+    return TurnClock(allowed, timedelta(seconds=game.remind), quiet, turn_mail)
+
+
+def _set(work: Work, game: Game, clock: TurnClock) -> None:
+    due = turn_clock.next_due(clock, sent_at(work, clock))
+    game.clock, game.wake_at = clock, due and due[1]
+
+
+def _letters(clock: TurnClock) -> list[str]:
+    return [token for token in (clock.turn_mail, clock.reminder, clock.warning, clock.question) if token]
+
+
+def _left_at(work: Work, clock: TurnClock) -> dict[str, datetime]:
+    """When each of the clock's letters left, if it has."""
+    with work.session.no_autoflush:  # What this transaction has written has not left.
+        rows = work.session.exec(select(Letter.token, Letter.left_at).where(col(Letter.token).in_(_letters(clock))))
+    return {token: left for token, left in rows if left}

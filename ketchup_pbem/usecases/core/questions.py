@@ -1,0 +1,66 @@
+"""Open questions. Each belongs to a player, and perhaps to a game, and keeps the commands that a yes carries out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from sqlmodel import col, select, update
+
+from ketchup_pbem.model.commands import Command, as_data, from_data, name_of
+from ketchup_pbem.store.tables import Question
+from ketchup_pbem.usecases.core.actor import Actor
+from ketchup_pbem.usecases.core.work import Work
+
+SENT = "sent"  # The topic of "Did you send this?"
+_UNTIL_THE_NEXT_MOVE = timedelta(days=3650)
+_OPEN_FOR = {"play": _UNTIL_THE_NEXT_MOVE, "allow_undo": _UNTIL_THE_NEXT_MOVE, "add_alias": timedelta(days=7)}
+_USUALLY_OPEN_FOR = timedelta(days=3)
+
+
+def ask(work: Work, actor: Actor, commands: Sequence[Command], vouches: bool = False, topic: str = "") -> Question:
+    """Store a question. Put it in an Answer to have it asked.
+
+    It takes the place of an open one on the same topic. One that `vouches` does not, since anyone can cause it.
+    """
+    topic = topic or name_of(commands[0])
+    if not vouches:
+        close(work, player_id=actor.player.id, game_id=actor.game_id, topic=topic)
+    saw = {"version": actor.version, "question_id": actor.question_id, "sees_invitation": actor.sees_invitation}
+    question = Question(
+        player_id=actor.player.id,
+        game_id=actor.game_id,
+        topic=topic,
+        commands=list(map(as_data, commands)),
+        context={"saw": saw, "at": (actor.seen_at or work.now).isoformat()},
+        vouches=vouches,
+        expires_at=work.now + _OPEN_FOR.get(topic, _USUALLY_OPEN_FOR),
+    )
+    work.session.add(question)
+    work.session.flush()  # Its token needs its id.
+    return question
+
+
+def commands_of(question: Question) -> list[Command]:
+    return list(map(from_data, question.commands))
+
+
+def as_when_asked(actor: Actor, question: Question) -> Actor:
+    """The actor as they were when they chose the question's commands, so that a yes cannot move in a later turn."""
+    then = replace(actor, game_id=question.game_id, **question.context["saw"])
+    return replace(then, seen_at=datetime.fromisoformat(question.context["at"]))
+
+
+def still_open(work: Work, question_id: int | None) -> Question | None:
+    question = work.session.get(Question, question_id) if question_id else None
+    return question if question and question.answer is None and work.now < question.expires_at else None
+
+
+def all_open(work: Work, **columns: object) -> Sequence[Question]:
+    """The open questions that have these values, oldest first."""
+    query = select(Question).filter_by(answer=None, **columns).where(Question.expires_at > work.now)
+    return work.session.exec(query.order_by(col(Question.id))).all()
+
+
+def close(work: Work, **columns: object) -> None:
+    """End the open questions that have these values, so that no answer to them counts any more."""
+    work.session.exec(update(Question).filter_by(answer=None, **columns).values(answer=False))
