@@ -64,10 +64,11 @@ def _show(change):
 
 
 def _add_note(words):
-    def send(real, work, renderer, post):
-        if match := post.match:
-            post.draft.notes.append(Note("verbatim", {"text": words(match, match.seat_of(post.player))}))
-        real(work, renderer, post)
+    def send(real, work, renderer, *posts):
+        for player, draft, match, _ in posts:
+            if match:
+                draft.notes.append(Note("verbatim", {"text": words(match, match.seat_of(player))}))
+        real(work, renderer, *posts)
 
     return send
 

@@ -106,6 +106,8 @@ def _as_person(reading: Reading, version: Version) -> Reading:
     if not found.commands and not found.doubt:
         meaning.add_subject(found, reading.subject)
         why.append(f"The subject gave {summary(found)}.")
+    if found.doubted_by:
+        why.append(f"The rule that calls for a question: {found.doubted_by}.")
     return replace(
         reading,
         commands=tuple(found.commands),

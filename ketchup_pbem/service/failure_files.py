@@ -12,8 +12,8 @@ from pathlib import Path
 PUT_OFF = "put-off"  # A message was answered "try again later".
 
 
-class Marks:
-    """Each mark is a name and a time. It goes into the first of several places that can be written to."""
+class FailureFiles:
+    """Each records a name and a time. It goes into the first of several places that can be written to."""
 
     def __init__(self, config_file: Path, database: Path | None) -> None:
         digest = hashlib.sha256(os.fsencode(config_file.resolve())).hexdigest()[:16]
@@ -22,7 +22,7 @@ class Marks:
             self._stems.append(os.path.join(tempfile.gettempdir(), f"ketchup-{digest}"))
 
     def set(self, name: str, at: float | None = None) -> bool:
-        """Make the mark, or move it to this timestamp. False if there is no place for it."""
+        """Make the file, or move it to this timestamp. False if there is no place for it."""
         for file in self._files(name):
             with suppress(OSError):
                 file.unlink(missing_ok=True)
@@ -48,8 +48,8 @@ class Marks:
         return [Path(f"{stem}-{name}") for stem in self._stems]
 
 
-def for_config_file(path: Path | None) -> Marks:
-    """The marks of the service that this config describes, even if it cannot be loaded."""
+def for_config_file(path: Path | None) -> FailureFiles:
+    """Those of the service that this config describes, even if it cannot be loaded."""
     try:
         from ketchup_pbem import config
 
@@ -57,4 +57,4 @@ def for_config_file(path: Path | None) -> Marks:
         database = config.load(path).database.file
     except Exception:
         database = None
-    return Marks((path or Path("config.toml")).absolute(), database)
+    return FailureFiles((path or Path("config.toml")).absolute(), database)

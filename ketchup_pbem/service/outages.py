@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from ketchup_pbem.config import Config
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.service import host_alerts
-from ketchup_pbem.service.failure_files import PUT_OFF, Marks
+from ketchup_pbem.service.failure_files import PUT_OFF, FailureFiles
 from ketchup_pbem.store.database import PASSING_FAULTS, describe, is_damage
 from ketchup_pbem.usecases.chores import upkeep
 from ketchup_pbem.usecases.letters.alerts import LASTING
@@ -17,12 +17,12 @@ _FAILING, _HOST_KNOWS = "failing", "host-knows"
 
 def note_put_off(config: Config) -> bool:
     """A message was answered "try again later". False if that could not be noted."""
-    return _marks(config).set(PUT_OFF)
+    return _files(config).set(PUT_OFF)
 
 
 def was_mail_put_off(config: Config) -> bool:
-    """Only lately, since a mark that we cannot remove must not hold deadlines for ever."""
-    at = _marks(config).get(PUT_OFF)
+    """Only lately, since a file that we cannot remove must not hold deadlines for ever."""
+    at = _files(config).get(PUT_OFF)
     return at is not None and time.time() - at < upkeep.GRACE.total_seconds()
 
 
@@ -30,33 +30,33 @@ def hold_for_put_off_mail(office: Office) -> None:
     """Start the grace if a message has been put off, since it may be a move."""
     if was_mail_put_off(office.config):
         _start_grace(office)
-        _marks(office.config).clear(PUT_OFF)
+        _files(office.config).clear(PUT_OFF)
 
 
 def hold_after_own_failure(office: Office) -> None:
     """While a shared database was away from us, another machine may have put mail off."""
     config = office.config
-    if not config.database.file and not config.imap and _marks(config).get(_FAILING) is not None:
+    if not config.database.file and not config.imap and _files(config).get(_FAILING) is not None:
         _start_grace(office)
 
 
 def failed(config: Config, command: str, error: Exception) -> None:
     """`command` has failed again. When that has gone on for an hour, the host is mailed once."""
-    marks, now = _marks(config), time.time()
-    since = marks.get(_FAILING)
+    files, now = _files(config), time.time()
+    since = files.get(_FAILING)
     if since is None or since > now + 60:
-        marks.set(_FAILING, now)
-    elif now - since >= LASTING.total_seconds() and marks.get(_HOST_KNOWS) is None:
+        files.set(_FAILING, now)
+    elif now - since >= LASTING.total_seconds() and files.get(_HOST_KNOWS) is None:
         text = f"`ketchup {command}` has been failing for an hour or more, so the games stand still: {reason(error)}"
         if host_alerts.mail_host(config, [text], datetime.now(UTC)):
-            marks.set(_HOST_KNOWS)
+            files.set(_HOST_KNOWS)
 
 
 def worked(config: Config) -> None:
-    marks = _marks(config)
-    if marks.get(_FAILING) is not None:
-        marks.clear(_HOST_KNOWS)
-        marks.clear(_FAILING)
+    files = _files(config)
+    if files.get(_FAILING) is not None:
+        files.clear(_HOST_KNOWS)
+        files.clear(_FAILING)
 
 
 def reason(error: Exception) -> str:
@@ -70,5 +70,5 @@ def _start_grace(office: Office) -> None:
         upkeep.start_grace(work)
 
 
-def _marks(config: Config) -> Marks:
-    return Marks(config.file, config.database.file)
+def _files(config: Config) -> FailureFiles:
+    return FailureFiles(config.file, config.database.file)

@@ -32,7 +32,7 @@ class Server:
         self._mailbox_failures = 0
         self._trusted: datetime | None = None
         self._postponed = due_jobs.Postponed()
-        self._put_off = False  # We answered 451 and could not even leave a mark of it.
+        self._put_off = False  # We answered 451 and could not even note that in a file.
 
     def receive(self, raw: bytes, envelope: receiving.Envelope) -> None:
         try:

@@ -237,3 +237,20 @@ def test_our_own_listener_named_as_the_relay_makes_no_address_dead(small_club):
         for _ in range(5):
             club.tick("1d")
     assert (club.moves, [one["mail_problem"] for one in club.json("players")]) == (0, [None, None])
+
+
+def test_turn_mails_and_answers_overtake_an_announcement_that_is_being_sent(club):
+    ann, _ = club.start("ann", "bob")
+    club.run("players", "add", *(f"reader{number}@players.test" for number in range(30)))
+    (club.folder / "news").write_text("Club night is on Friday.")
+    move, left = ann.last.answer(ann.last.moves[0]), []
+
+    def on_mail(mail):
+        left.append(mail.kind)
+        if len(left) == 1:
+            club.receive(move)
+
+    with moody_relay(club) as relay:
+        relay.on_mail = on_mail
+        club.run("announce", "--all", club.folder / "news")
+    assert left[5:7] == ["turn", "status"] and left.count("announcement") == 32

@@ -60,7 +60,7 @@ def test_no_phrase_has_two_meanings(table):
 
 def test_a_phrase_with_two_meanings_would_be_asked_about(monkeypatch):
     monkeypatch.setitem(vocabulary.section("commands").meanings, "flunk", {"resign", "rules"})
-    assert grammar.other_than_a_move("flunk") == (c.Resign(), False)
+    assert grammar.other_than_a_move("flunk") == (c.Resign(), "words with several meanings")
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,11 @@ _MOST_POLITE_PHRASES = 4
 
 class Parsed(NamedTuple):
     command: Command
-    certain: bool = True
+    doubted_by: str | None = None  # The name of the rule, for `explain`
+
+    @property
+    def certain(self) -> bool:
+        return self.doubted_by is None
 
 
 @lru_cache(maxsize=512)
@@ -148,7 +152,7 @@ def _is_a_game(found: re.Match[str], has_colon: bool) -> bool:
 def other_than_a_move(line: str) -> Parsed | None:
     """The command that fills `line`, apart from polite words. Moves are found by their sentences instead."""
     if talk := parse_say(line):
-        return Parsed(*talk)
+        return Parsed(talk[0], None if talk[1] else "perhaps not meant for the table")
     if len(line) > 2 * LONGEST or len(text := fold(line).removeprefix("/")) > LONGEST:
         return None
     text = text.strip("'") if text.startswith("'") else text
@@ -200,7 +204,7 @@ def _phrase(keys: list[str]) -> Parsed | None:
             if names := table.meanings.get(phrase):
                 command = COMMANDS[min(names)]
                 if isinstance(command, allowed) and (not asked or isinstance(command, c.Ask | c.Rematch | c.Hint)):
-                    return Parsed(command, certain and len(names) == 1)
+                    return Parsed(command, None if certain and len(names) == 1 else "words with several meanings")
     return None
 
 

@@ -26,6 +26,7 @@ _REPLY_PREFIX = re.compile(
 class Meaning:
     commands: list[Command] = field(default_factory=list)  # Certain, in the order typed, each once.
     doubt: Command | None = None  # To ask about. Never among the commands.
+    doubted_by: str | None = None  # The name of the rule that made it a doubt
     chat: str = ""  # A greeting or remark beside a certain move.
     first_line: str = ""
     wrapped: bool = False  # A command may have been cut, or made, by wrapping.
@@ -44,14 +45,16 @@ def of_lines(lines: Iterable[Line], sender_name: str = "") -> Meaning:
     typed = passages((line for line in lines if line.zone != "signature"), sender_name)
     found = _requests(typed)
     commands = list(dict.fromkeys(parsed.command for _, parsed in found if parsed.certain))
-    doubts = [parsed.command for _, parsed in found if parsed.command not in commands]
+    doubts = [parsed for _, parsed in found if parsed.command not in commands]
     if not typed:  # Below a signature mark, with nothing above it.
-        doubts = [move for line in lines if isinstance(move := parse_line(line.text), Play)]
+        doubts = [Parsed(move, "in a signature") for line in lines if isinstance(move := parse_line(line.text), Play)]
+    doubt = next((each for kind in _ASKED_ABOUT for each in doubts if isinstance(each.command, kind)), None)
     obeyed = {at for at, parsed in found if parsed.certain}
     own = (passage.line.text for at, passage in enumerate(typed) if passage.line.zone == "text" or at in obeyed)
     return Meaning(
         commands,
-        doubt=next((doubt for kind in _ASKED_ABOUT for doubt in doubts if isinstance(doubt, kind)), None),
+        doubt=doubt.command if doubt else None,
+        doubted_by=doubt.doubted_by if doubt else None,
         chat=_chat(typed) if any(isinstance(command, Play) for command in commands) else "",
         first_line=next(own, ""),
         wrapped=any(
@@ -69,10 +72,10 @@ def add_subject(meaning: Meaning, subject: str) -> None:
     command = parse_line(subject)
     # Under "Re:" it may be left over from an earlier mail, so it counts only if there is nothing else to mean.
     if command and reply and meaning.first_line:
-        meaning.doubt = command if isinstance(command, Play) else None
+        meaning.doubt, meaning.doubted_by = (command, "an old subject") if isinstance(command, Play) else (None, None)
     elif command:
         together = of_lines([Line(subject), *(line._replace(runs_on=False) for line in meaning.lines)])
-        meaning.commands, meaning.doubt = together.commands, together.doubt
+        meaning.commands, meaning.doubt, meaning.doubted_by = together.commands, together.doubt, together.doubted_by
 
 
 def _requests(typed: Sequence[Passage]) -> list[tuple[int, Parsed]]:
@@ -97,7 +100,8 @@ def _moves(typed: Sequence[Passage], said: Sequence[Sentence]) -> Iterator[tuple
             if parsed and isinstance(parsed.command, Say) and not found.sentence.has("verb", "correction"):
                 continue  # "Say I needed that 5" is likelier to be talk.
             move = as_typed(Play(found.cards), line.text, found.sentence.game)
-            yield found.sentence.line, Parsed(move, found.certain and not unclear and not line.runs_on)
+            of_its_line = "which game is meant" if unclear else verdicts.WRAPPED if line.runs_on else None
+            yield found.sentence.line, Parsed(move, found.doubted_by or of_its_line)
 
 
 def _chat(typed: Sequence[Passage]) -> str:

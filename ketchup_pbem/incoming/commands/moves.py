@@ -1,6 +1,6 @@
 """Whether a mail's sentences hold a move that is certain, or one to ask about."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ketchup_pbem.engine import Cards
@@ -16,7 +16,48 @@ _LONGEST_SLIP = 7  # Cards, as many as in the longest set.
 class Finding(NamedTuple):
     cards: Cards
     sentence: Sentence
-    certain: bool
+    doubted_by: str | None  # The name of a rule. None if the move is certain.
+
+
+class Candidate(NamedTuple):
+    """The first sentence that is a move by its own words, among all of its mail's."""
+
+    said: Sequence[Sentence]
+    at: int
+    cards: Cards
+
+    @property
+    def earlier(self) -> Sequence[Sentence]:
+        return self.said[: self.at]
+
+    @property
+    def later(self) -> Sequence[Sentence]:
+        return self.said[self.at + 1 :]
+
+    @property
+    def bare(self) -> bool:
+        """Whether it is cards with no word of the game beside them, which could be any numbers."""
+        return not self.said[self.at].has(*OF_THE_GAME)
+
+
+class Rule(NamedTuple):
+    name: str
+    example: str  # A mail that this rule is the first to doubt. A test reads each.
+    doubts: Callable[[Candidate], bool]
+
+
+# A move is played if no rule doubts it. Otherwise its sender is asked, and `explain` names the first that does.
+RULES = (
+    Rule("too many cards amid talk", "3 4 5 6\nOr perhaps only the 3", lambda move: _are_too_many(move)),
+    Rule("one card to a line", "4\n4", lambda move: len(move.cards) == 1 and any(map(_is_one_card, move.later))),
+    Rule("a date or a score", "5.6.", lambda move: move.bare and _may_be_another_number(move.said, move.at)),
+    Rule("a remark", "Three sevens! Well done", lambda move: move.bare and _may_be_a_remark(move.said, move.at)),
+    Rule("part of a sentence", "It shows\n3 5 7", lambda move: context.is_discussed(move.said, move.at, move.bare)),
+    Rule("an answer to something else", "How old is he?\n5", lambda move: context.is_framed(move.earlier, move.bare)),
+    Rule("taken back", "5\nno, wait", lambda move: is_withdrawn(move.later, move.bare)),
+    Rule("other cards before it", "Maybe the 3.\nI play 5", lambda move: _has_a_rival(move, after=False)),
+    Rule("other cards after it", "I play 5\nand the 6 as well", lambda move: _has_a_rival(move, after=True)),
+)
 
 
 def find(said: Sequence[Sentence]) -> Finding | None:
@@ -24,28 +65,27 @@ def find(said: Sequence[Sentence]) -> Finding | None:
     # A footer counts when it is all there is: people do type below "Sent from my phone".
     only_a_footer = all(sentence.in_footer for sentence in said)
     at = next((at for at, each in enumerate(said) if each.move and (only_a_footer or not each.in_footer)), None)
-    if at is not None and (cards := said[at].move) and _is_certain(said, at, cards):
-        return Finding(cards, said[at], certain=True)
+    doubted_by = "no sentence is only a move"
+    if at is not None and (cards := said[at].move):
+        rule = next((rule for rule in RULES if rule.doubts(Candidate(said, at, cards))), None)
+        if rule is None:
+            return Finding(cards, said[at], None)
+        doubted_by = rule.name
     mention = suggestions.likeliest(said)
-    return Finding(mention.cards, mention.sentence, certain=False) if mention else None
+    return Finding(mention.cards, mention.sentence, doubted_by) if mention else None
 
 
-def _is_certain(said: Sequence[Sentence], at: int, cards: Cards) -> bool:
-    earlier, later = said[:at], said[at + 1 :]
-    bare = not said[at].has(*OF_THE_GAME)
-    # Too many cards are a slip, which the rules refuse. Amid talk they are other numbers.
-    if len(cards) > HAND and (len(cards) > _LONGEST_SLIP or any(map(_is_talk, said))):
-        return False
-    if len(cards) == 1 and any(other.move and len(other.words) == 1 and not other.in_footer for other in later):
-        return False  # One card to a line may be a pair.
-    return not (
-        (bare and (_may_be_another_number(said, at) or _may_be_a_remark(said, at)))
-        or context.is_discussed(said, at, bare)
-        or context.is_framed(earlier, bare)
-        or is_withdrawn(later, bare)
-        or any(_names_other_cards(other, cards, after=False) for other in earlier)
-        or any(_names_other_cards(other, cards, after=True) for other in later)
-    )
+def _are_too_many(move: Candidate) -> bool:
+    """Too many cards are a slip, which the game's rules refuse. Amid talk they are other numbers."""
+    return len(move.cards) > HAND and (len(move.cards) > _LONGEST_SLIP or any(map(_is_talk, move.said)))
+
+
+def _is_one_card(sentence: Sentence) -> bool:
+    return bool(sentence.move) and len(sentence.words) == 1 and not sentence.in_footer
+
+
+def _has_a_rival(move: Candidate, after: bool) -> bool:
+    return any(_names_other_cards(other, move.cards, after) for other in (move.later if after else move.earlier))
 
 
 def _may_be_another_number(said: Sequence[Sentence], at: int) -> bool:

@@ -13,6 +13,7 @@ from ketchup_pbem.model import commands as c
 from ketchup_pbem.model.commands import Command
 
 GRAVE = (c.Resign, c.Stop, c.Remove, c.Leave)
+WRAPPED = "the end of a wrapped line"
 _LONGEST_PHRASE = 8  # Words.
 
 
@@ -30,10 +31,11 @@ def commands(typed: Sequence[Passage], moves: Sequence[Parsed]) -> Iterator[tupl
         seen.add(command)
         if len(seen) > MAX_COMMANDS:
             raise OverLimit("commands")
-        if parsed.certain and not passage.line.runs_on and _is_certain(command, at, typed, said, moves):
-            yield at, Parsed(command)
-        elif _is_worth_a_question(command, passage, typed):
-            yield at, Parsed(command, certain=False)
+        doubted_by = parsed.doubted_by or (WRAPPED if passage.line.runs_on else None)
+        if not doubted_by and not _is_certain(command, at, typed, said, moves):
+            doubted_by = "the rest of the mail speaks against it"
+        if not doubted_by or _is_worth_a_question(command, passage, typed):
+            yield at, Parsed(command, doubted_by)
 
 
 def _is_certain(
@@ -84,7 +86,7 @@ def _in_a_sentence(passage: Passage) -> Parsed | None:
         if len(clause.words) <= _LONGEST_PHRASE and not is_an_outcry(clause):
             parsed = other_than_a_move(" ".join(word.key for word in clause.words))
             if parsed and isinstance(parsed.command, c.Resign | c.Stop | c.Undo):
-                return Parsed(parsed.command, certain=False)
+                return Parsed(parsed.command, "a command among other words")
     return None
 
 

@@ -143,6 +143,7 @@ def _letters(clock: TurnClock) -> list[str]:
 
 def _left_at(work: Work, clock: TurnClock) -> dict[str, datetime]:
     """When each of the clock's letters left, if it has."""
-    with work.session.no_autoflush:  # What this transaction has written has not left.
-        rows = work.session.exec(select(Letter.token, Letter.left_at).where(col(Letter.token).in_(_letters(clock))))
+    if not (stored := set(_letters(clock)) - set(work.new_tokens)):
+        return {}
+    rows = work.session.exec(select(Letter.token, Letter.left_at).where(col(Letter.token).in_(stored)))
     return {token: left for token, left in rows if left}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlmodel import col, select
+from sqlmodel import bindparam, select
 
 from ketchup_pbem.model.board import Line
 from ketchup_pbem.model.events import SECRET_CHOOSERS, Happened, seen_by_others
@@ -12,13 +12,15 @@ from ketchup_pbem.store.tables import Event, Player, Seat
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 
+_EVENTS = (
+    select(Event).filter_by(game_id=bindparam("game")).where(Event.number >= bindparam("first")).order_by("number")
+)
 _REPEATED = 12  # How many lines that were in an earlier mail are shown again.
 
 
 def events(work: Work, match: Match, first: int = 1) -> Sequence[Event]:
     """The game's events from number `first`, secrets and all. Show them only through `line`."""
-    query = select(Event).where(Event.game_id == match.game.id, Event.number >= first)
-    return work.session.exec(query.order_by(col(Event.number))).all()
+    return work.session.exec(_EVENTS, params={"game": match.game.id, "first": first}).all()
 
 
 def standing_moves(happened: Sequence[Event]) -> list[Event]:

@@ -63,4 +63,6 @@ def all_open(work: Work, **columns: object) -> Sequence[Question]:
 
 def close(work: Work, **columns: object) -> None:
     """End the open questions that have these values, so that no answer to them counts any more."""
-    work.session.exec(update(Question).filter_by(answer=None, **columns).values(answer=False))
+    work.session.exec(
+        update(Question).filter_by(answer=None, **columns).values(answer=False).execution_options(autoflush=False)
+    )

@@ -28,6 +28,7 @@ class Work:
     matches: dict[int, Match] = field(default_factory=dict)  # The games locked so far
     answers: list[tuple[Player, Answer]] = field(default_factory=list)  # To be written when the work ends
     notices: list[Notice] = field(default_factory=list)
+    new_tokens: dict[str, dict[str, object]] = field(default_factory=dict)  # They are stored with their letters.
     tournaments: set[int] = field(default_factory=set)  # Those that may have games to deal when the work ends
 
     def match(self, game_id: int) -> Match:

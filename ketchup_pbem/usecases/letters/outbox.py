@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Select
 from sqlalchemy.orm import aliased
-from sqlmodel import UTCDateTime, bindparam, col, exists, func, select, update
+from sqlmodel import UTCDateTime, bindparam, case, col, exists, func, select, update
 
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.states import UNSENT, Delivery, Priority
@@ -34,29 +33,24 @@ _other = aliased(Letter)
 _put_off = select(_other.player_id).where(
     _other.state == Delivery.WAITING, col(_other.retry_at) > bindparam("now"), col(_other.left_at).is_(None)
 )
-_DUE: Select[Any] = (
-    select(*(getattr(Letter, name) for name in Parcel._fields))
+# A reader's letters stay in order, so each is as urgent as the most urgent after it. Only announcements are overtaken.
+_most_urgent_after = func.min(Letter.priority).over(partition_by=col(Letter.player_id), order_by=col(Letter.id).desc())
+_rank = case((col(Letter.priority) == Priority.ANNOUNCEMENT, Letter.priority), else_=_most_urgent_after).label("rank")
+_first = (
+    select(Letter.id, _rank)
     .where(~exists().where(col(Memo.key) == PAUSE, col(Memo.at) > bindparam("now")))
-    .where(Letter.state == Delivery.WAITING, col(Letter.done_at).is_(None))  # With both, the index is in order already.
+    .where(Letter.state == Delivery.WAITING, col(Letter.done_at).is_(None))  # The index has both.
     .where(func.coalesce(Letter.retry_at, bindparam("now")) <= bindparam("now"), col(Letter.player_id).not_in(_put_off))
+    .where(col(Letter.player_id).not_in(bindparam("busy", expanding=True)))
+    .order_by(_rank, col(Letter.id))
     .limit(bindparam("most"))
+    .subquery()
 )
-
-
-def _due_first(priority: Priority) -> Select[Any]:
-    """Letters of this priority or a higher one. A reader's earlier letters go along, but for announcements."""
-    readers = (
-        select(col(_other.player_id), func.max(_other.id).label("last"), func.min(_other.priority).label("priority"))
-        .where(col(_other.state) == Delivery.WAITING, col(_other.priority) <= priority)
-        .group_by(col(_other.player_id))
-        .subquery()
-    )
-    theirs = _DUE.where(readers.c.player_id == Letter.player_id, readers.c.last >= Letter.id)
-    return theirs.where(col(Letter.priority) < Priority.ANNOUNCEMENT).order_by(readers.c.priority, col(Letter.id))
-
-
-_TURNS, _TURNS_AND_ANSWERS = _due_first(Priority.TURN), _due_first(Priority.ANSWER)
-_ALL = _DUE.order_by(col(Letter.priority) == Priority.ANNOUNCEMENT, col(Letter.id))
+_DUE = (
+    select(_first.c.rank, *(getattr(Letter, name) for name in Parcel._fields))
+    .where(_first.c.id == Letter.id)
+    .order_by(_first.c.rank, col(Letter.id))
+)
 # While a letter travels, a restore may give its id to another, and the host may change its address.
 _SAME = (col(Letter.token) == bindparam("ref"), col(Letter.address) == bindparam("to"))
 # A bounce may have come while the batch was being sent, and counts as an attempt.
@@ -70,22 +64,18 @@ _SENT = (
 
 def next_batch(work: Work, busy: Collection[int] = ()) -> list[Parcel]:
     """Letters that may leave now, turn mails and answers first. Those for players in `busy` wait for one on its way."""
-
-    def take(query: Select[Any], most: int) -> list[Parcel]:
-        if most <= 0:
-            return []
-        query = query.where(col(Letter.player_id).not_in(busy)) if busy else query
-        rows = work.session.connection().execute(query, {"now": work.now, "most": min(BATCH, most)})
-        return list(map(Parcel._make, rows))
-
     cap = work.config.send.daily_cap
     left = cap - sent_today(work) - len(busy) if cap else BATCH
-    if cap and (turns := take(_TURNS, left)):
-        return turns
-    left -= (cap or 0) // 10  # The last tenth is kept for turns.
-    first = take(_TURNS_AND_ANSWERS, left)
-    others = [parcel for parcel in take(_ALL, len(first) + _NEWS_IN_A_BATCH) if parcel not in first]
-    return [*first, *others][: max(0, min(BATCH, left))]
+    if left <= 0:
+        return []
+    batch: list[Parcel] = []
+    room = left - (cap or 0) // 10  # The last tenth is kept for turns.
+    for rank, *fields in work.session.connection().execute(_DUE, {"now": work.now, "busy": list(busy), "most": BATCH}):
+        if rank > Priority.ANSWER:
+            room = min(room, len(batch) + _NEWS_IN_A_BATCH)
+        if len(batch) < (left if rank == Priority.TURN else room):
+            batch.append(Parcel(*fields))
+    return batch
 
 
 def sent_today(work: Work) -> int:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlmodel import col, update
+from sqlmodel import col, insert, update
 
 from ketchup_pbem import signing
 from ketchup_pbem.config import Config
@@ -34,36 +34,50 @@ def wants_all_mail(work: Work, match: Match, player: Player) -> bool:
 def issue_token(work: Work, player: Player, match: Match | None = None, question: Question | None = None) -> str:
     """A new token that lets a reply act in this turn of `match`, and answer `question`."""
     value = signing.mint(work.token_key, player.address)
-    token = Token(value=value, player_id=player.id, issued_at=work.now, question_id=question.id if question else None)
-    if match:
-        token.game_id, token.version = match.game.id, match.game.version if match.game.dealt else None
-    work.session.add(token)
+    work.new_tokens[value] = {
+        "value": value,
+        "player_id": player.id,
+        "issued_at": work.now,
+        "question_id": question.id if question else None,
+        "game_id": match.game.id if match else None,
+        "version": match.game.version if match and match.game.dealt else None,
+    }
     return value
 
 
-def send(work: Work, renderer: Renderer, post: Post) -> None:
-    """Render the letter and queue it. Only an answer reaches someone who has said `stop`."""
+def send(work: Work, renderer: Renderer, *posts: Post) -> None:
+    """Render the letters and queue them. Only an answer reaches someone who has said `stop`."""
+    letters = [
+        _letter(work, renderer, post)
+        for post in posts
+        if post.player.address and not post.player.blocked and (post.draft.is_answer or not post.player.stopped)
+    ]
+    if letters:  # As plain rows, which take a tenth less of a move's time than objects do.
+        work.session.flush()
+        work.session.connection().execute(insert(Token), list(work.new_tokens.values()))
+        work.session.connection().execute(insert(Letter), letters)
+    work.new_tokens.clear()
+
+
+def _letter(work: Work, renderer: Renderer, post: Post) -> dict[str, object]:
     player, draft, match, routine = post
-    if not player.address or player.blocked or (player.stopped and not draft.is_answer):
-        return
     draft.token = draft.token or issue_token(work, player, match)
     draft.language, draft.zone = people.language_of(work, player), player.zone
     draft.all_mail = match is not None and wants_all_mail(work, match, player)
     _place_in_thread(renderer, player, draft, match)
     if match and draft.board and work.config.send.daily_cap:
         _drop_overtaken(work, player, match)
-    letter = Letter(
-        token=draft.token,
-        player_id=player.id,
-        game_id=draft.game,
-        address=player.address,
-        kind=draft.kind,
-        priority=_priority(draft),
-        routine=routine,
-        created_at=work.now,
-        raw=renderer.letter(draft, work.now),
-    )
-    work.session.add(letter)
+    return {
+        "token": draft.token,
+        "player_id": player.id,
+        "game_id": draft.game,
+        "address": player.address,
+        "kind": draft.kind,
+        "priority": _priority(draft),
+        "routine": routine,
+        "created_at": work.now,
+        "raw": renderer.letter(draft, work.now),
+    }
 
 
 def _priority(draft: Draft) -> Priority:

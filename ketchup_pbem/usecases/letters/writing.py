@@ -21,8 +21,7 @@ _NEWS_A_DAY = 3  # Mails that one player can cause to another, other than by mov
 
 def write_all(work: Work, renderer: Renderer) -> None:
     """Call once, after every game has been advanced."""
-    for post in _posts(work):
-        posting.send(work, renderer, post)
+    posting.send(work, renderer, *_posts(work))
 
 
 def _posts(work: Work) -> Iterator[Post]:
