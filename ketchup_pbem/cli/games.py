@@ -55,13 +55,11 @@ def new(
         raise HostError("give --deck or --seed, not both")
     cards = read_deck(deck) if deck else None if seed is None else engine.shuffled(Random(seed))
     entrants = starting.parse_entrants(players, terms.pop("language"))
-    with wiring.changing() as work:
+    office = wiring.open_office()
+    with wiring.changing(office) as work:
         match = starting.start_for_host(work, entrants, Terms.of(work.config.games, deck=cards, **terms), invite)
-    if as_json:
-        print_json(reports.describe(match))
-        return
-    reports.print_game(match, work.config.service.zone)
-    if work.config.send.via == "maildir":
+    reports.show(office, match.game.id, as_json)
+    if not as_json and work.config.send.via == "maildir":
         click.echo(f"\nThe mail went into {work.config.send.folder}. To send real mail, run `ketchup init`.")
 
 
@@ -82,7 +80,7 @@ def games(everything: bool, as_json: bool, as_csv: bool) -> None:
             [*current, *look.session.exec(ended if everything or as_json or as_csv else ended.limit(_ENDED_SHOWN))]
         )
         if as_json:
-            print_json([reports.describe(look.peek(game)) for game in ids])
+            print_json([reports.describe(look, look.peek(game)) for game in ids])
         elif as_csv:
             print_csv(reports.SHEET_COLUMNS, (reports.sheet_row(look, look.peek(game)) for game in ids))
         else:
@@ -99,17 +97,14 @@ def show(game: int, viewer: str | None, as_json: bool) -> None:
 
     Example: ketchup show 1 --as ann@example.org
     """
-    with wiring.open_office().look() as look:
-        match = look.peek(game)
-    hand = None
+    office, hand = wiring.open_office(), None
     if viewer:
+        with office.look() as look:
+            match = look.peek(game)
         seat = hosting.find_seat(match, viewer)
         hand = engine.view(match.position, seat.number).hand if match.game.dealt else ()
-    if as_json:
-        print_json(reports.describe(match) | ({} if hand is None else {"hand": hand}))
-        return
-    reports.print_game(match, look.config.service.zone)
-    if hand is not None:
+    reports.show(office, game, as_json, {} if hand is None else {"hand": hand})
+    if hand is not None and not as_json:
         click.echo(f"\nHand: {' '.join(map(str, hand)) or 'no cards'}")
 
 

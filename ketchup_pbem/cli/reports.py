@@ -5,13 +5,15 @@ from typing import Any
 
 import click
 
-from ketchup_pbem.cli.screen import print_table, when
+from ketchup_pbem.cli.screen import print_json, print_table, when
 from ketchup_pbem.engine import VALUES
 from ketchup_pbem.model.states import CURRENT, RUNNING, Status
 from ketchup_pbem.model.story import places
 from ketchup_pbem.store.tables import Seat
+from ketchup_pbem.usecases.core import clocks
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.office import Office
 
 GAME_COLUMNS = ("Game", "Status", "Players", "Moves", "Awaited", "Since", "Never replied")
 SHEET_COLUMNS = (
@@ -20,7 +22,7 @@ SHEET_COLUMNS = (
 )
 
 
-def describe(match: Match) -> dict[str, Any]:
+def describe(look: Work, match: Match) -> dict[str, Any]:
     game, position = match.game, match.position
     return {
         "id": game.id,
@@ -28,6 +30,7 @@ def describe(match: Match) -> dict[str, Any]:
         "moves": match.turn,
         "to_move": match.awaited.number + 1 if match.awaited else None,
         "waiting_since": game.waiting_since if game.status in CURRENT else None,
+        "deadline_at": clocks.deadline_for(look, match, match.awaited) if match.awaited else None,
         "winners": [seat + 1 for seat in position.winners],
         "ended_at": game.ended_at,
         "first_to": game.first_to,
@@ -76,8 +79,16 @@ def sheet_row(look: Work, match: Match) -> list[object]:
     return row + [None] * (len(SHEET_COLUMNS) - len(row))
 
 
-def print_game(match: Match, zone: tzinfo) -> None:
-    described = describe(match)
+def show(office: Office, game_id: int, as_json: bool = False, more: dict[str, Any] | None = None) -> None:
+    with office.look() as look:
+        if as_json:
+            print_json(describe(look, look.peek(game_id)) | (more or {}))
+        else:
+            _print_game(look, look.peek(game_id))
+
+
+def _print_game(look: Work, match: Match) -> None:
+    described, zone = describe(look, match), look.config.service.zone
     short = f", first to {match.game.first_to}" if match.game.first_to else ""
     short += ", quick" * match.game.quick
     click.echo(f"Game {match.game.id}: {match.game.status}, {match.turn} move{'s' * (match.turn != 1)} made{short}\n")

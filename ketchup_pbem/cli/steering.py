@@ -10,7 +10,7 @@ from sqlmodel import col, select
 
 from ketchup_pbem.cli import reports, wiring
 from ketchup_pbem.cli.games import game_argument
-from ketchup_pbem.cli.screen import json_option, print_json
+from ketchup_pbem.cli.screen import json_option
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Game
@@ -47,10 +47,7 @@ def play(game: int, cards: tuple[str, ...], player: str | None, as_json: bool) -
         if turn not in (None, match.turn):
             raise HostError(f"game {game} has gone on meanwhile; nothing was played")
         hosting.play(work, match, tuple(map(int, digits)), player)
-    if as_json:
-        print_json(reports.describe(match))
-    else:
-        reports.print_game(match, work.config.service.zone)
+    reports.show(office, game, as_json)
 
 
 @click.command()
@@ -111,10 +108,10 @@ def replace(game: int, old: str, new: str) -> None:
 
     Example: ketchup replace 1 Bob "Cy <cy@example.org>"
     """
-    with wiring.changing() as work:
-        match = work.match(game)
-        hosting.replace(work, match, old, new)
-    reports.print_game(match, work.config.service.zone)
+    office = wiring.open_office()
+    with wiring.changing(office) as work:
+        hosting.replace(work, work.match(game), old, new)
+    reports.show(office, game)
 
 
 def _is_a_terminal() -> bool:

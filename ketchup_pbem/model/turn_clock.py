@@ -6,7 +6,7 @@
 - Settings apply from the next turn.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import Enum, auto
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class TurnClock:
     turn_mail: str  # The token of that letter, as are the next three
     reminder: str | None = None
     warning: str | None = None
-    question: str | None = None  # The first that asked what a mail of the player's meant
+    question: str | None = None  # The first letter of this turn in which we had to ask what the player meant
     added: timedelta = timedelta()  # By absences and a bounce
     stopped_at: datetime | None = None
     has_bounced: bool = False
@@ -61,9 +61,9 @@ def next_due(clock: TurnClock, sent: SentAt) -> tuple[Duty, datetime] | None:
         return None
     tenth = clock.allowed / 10
     warning = clock.quiet.put_off(end - tenth)
-    if warning > end - _margin(clock.allowed):  # The morning would be too late for it, so it comes in the evening.
+    if warning > end - _margin(clock.allowed):  # After the quiet hours it would be too late, so it comes before them.
         warning = clock.quiet.latest(end - tenth)[0] - _margin(clock.allowed)
-    is_worth_a_mail = sent.reminder and not sent.warning and warning - sent.reminder > tenth
+    is_worth_a_mail = clock.remind_after and sent.reminder and not sent.warning and warning - sent.reminder > tenth
     return (Duty.WARN, warning) if is_worth_a_mail else (Duty.PLAY, end)
 
 
@@ -74,9 +74,17 @@ def deadline(clock: TurnClock, sent: SentAt) -> datetime | None:
     moment = sent.turn_mail + clock.allowed + clock.added
     if sent.question:
         moment = max(moment, sent.question) + HOUR
-    if clock.remind_after:
-        moment = max(moment, (sent.reminder or _reminder(clock, sent, clock.remind_after)) + _margin(clock.allowed))
+    planned = _reminder(clock, sent, clock.remind_after) if clock.remind_after else None
+    for reminder in filter(None, (planned, sent.reminder)):
+        moment = max(moment, reminder + _margin(clock.allowed))
     return clock.quiet.put_off(moment)
+
+
+def after_absence(clock: TurnClock, started: datetime, absence: timedelta) -> TurnClock:
+    """The clock running again. The absence is added to the deadline that the player was told, quiet hours and all."""
+    end = started + (clock.allowed or timedelta()) + clock.added
+    told = clock.quiet.put_off(end) if clock.allowed else end
+    return replace(clock, stopped_at=None, added=clock.added + (told - end) + absence)
 
 
 def _reminder(clock: TurnClock, sent: SentAt, wait: timedelta) -> datetime:

@@ -19,7 +19,7 @@ PATIENCE = 3.0  # Seconds that we wait for an answer before the other letters go
 _MOST_CONNECTIONS = 3  # Microsoft allows no more.
 _FAREWELL = 20  # Seconds that slow letters get once we are told to stop.
 _RECORD_AFTER = 0.05  # Seconds of sending. A crash repeats the letters that are not yet recorded as sent.
-_ALIKE = 3  # So many readers' new letters refused in a row, for no reason of their own, and the fault is the relay's.
+_ALIKE = 3  # When this many new letters in a row are put off, and not for their readers' sake, the relay is at fault.
 log = logging.getLogger(__name__)
 
 

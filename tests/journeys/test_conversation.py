@@ -164,3 +164,11 @@ def test_a_crash_is_logged_with_its_game_and_every_frame_but_no_value(club, monk
     lines = [record.getMessage() for record in caplog.records if record.levelname == "ERROR"]
     assert all(line.startswith("in 1, game 1: ") and "3 4 4" not in line for line in lines)
     assert {"carry_out", "play", "crash", "KeyError"} <= {line.split()[-1] for line in lines}
+
+
+def test_a_yes_to_a_settled_question_does_not_answer_an_invitation(club):
+    ann, bob = club.start("ann", "bob", options=["--invite"])
+    ann.reply("yes")
+    question = bob.reply("leave me alone")
+    bob.reply("no")
+    assert bob.reply("yes", to=question).kind == "refusal" and club.show()["status"] == "inviting"

@@ -11,6 +11,7 @@ from sqlmodel import select
 from ketchup_pbem.store.tables import Letter
 from tests.journeys.test_time import at, due
 from tests.support.club import compose
+from tests.support.moody import moody_relay
 
 HANDS = ["7 7 7 7 7 7", "3 4 5"]
 
@@ -182,3 +183,21 @@ def test_a_substitute_does_not_inherit_the_daily_mail(club):
     dee = club.person("dee")
     club.tick("6h")
     assert dee.kinds() == ["turn"]
+
+
+def test_switching_off_and_on_in_one_mail_does_not_put_a_waiting_turn_off(club):
+    ann, bob, (turn,) = games_with_bob(club, 1, ["--deadline", "2h"])
+    bob.reply("7", to=turn)
+    assert due(ann.reply("mail all\nmail daily 12:00")) == "Tuesday 2 March, 18:00 Vienna time"
+
+
+def test_after_an_absence_no_bot_moves_before_the_mail_that_ends_it_has_left(club):
+    with moody_relay(club) as relay:
+        ann, bob, (turn,) = games_with_bob(club, 1)
+        bob.reply("7", to=turn)
+        club.tick("5h")
+        ann.reply("away 2d")
+        relay.to_sender = "451 4.3.0 Try again later"
+        for _ in range(8):
+            club.tick("1d")
+    assert club.moves == 1

@@ -254,3 +254,12 @@ def test_turn_mails_and_answers_overtake_an_announcement_that_is_being_sent(club
         relay.on_mail = on_mail
         club.run("announce", "--all", club.folder / "news")
     assert left[5:7] == ["turn", "status"] and left.count("announcement") == 32
+
+
+def test_an_announcement_that_is_refused_holds_no_turn_mail_up(club):
+    with moody_relay(club) as relay:
+        ann, bob = club.start("ann", "bob")
+        relay.banned = "casino"
+        club.invoke("announce", "--all", "-", input="Club night\n\nThe casino is open.")
+        ann.tap(ann.last.moves[0])
+    assert bob.kinds() == ["turn"]

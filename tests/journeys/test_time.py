@@ -182,3 +182,28 @@ def test_the_host_sees_the_settings_and_forgetting_erases_them(club):
         seat, player = match.people()[0]
         kept = player.model_dump(include={"language", "zone", "mail", "daily_at", "quiet_from", "quiet_until"})
         assert set(kept.values()) == {None} and seat.daily_due is None and match.game.clock.quiet.begin.hour == 0
+
+
+def test_an_absence_is_added_to_the_deadline_that_quiet_hours_had_put_off(club):
+    at(club, "2027-03-01T22:00+01:00")
+    bob, ann = club.start("bob", "ann")
+    ann.reply("quiet 21-8")
+    bob.tap(bob.last.moves[0])
+    at(club, "2027-03-02T23:00+01:00")
+    at(club, "2027-03-03T08:00+01:00")
+    at(club, "2027-03-05T07:30+01:00")
+    ann.reply("away 1d")
+    club.wait("50m")
+    assert due(ann.reply("back")) == "Friday 5 March, 08:50 Vienna time"
+
+
+def test_a_reminder_that_goes_early_with_another_does_not_bring_the_deadline_forward(club):
+    at(club, "2027-03-01T00:00+01:00")
+    bob, ann = club.start("bob", "ann", options=["--deadline", "1d"])
+    ann.reply("quiet 21-8")
+    bob.tap(bob.last.moves[0])
+    promised = club.show(1)["deadline_at"]
+    at(club, "2027-03-01T12:00+01:00")
+    club.start("ann", "cy", options=["--remind", "6h"])
+    club.tick("6h")
+    assert ann.last.kind == "reminder" and club.show(1)["deadline_at"] == promised

@@ -151,7 +151,7 @@ def _is_name(word: Word) -> bool:
 
 
 def _with_names(found: list[Word], names: frozenset[str]) -> list[Word]:
-    """FailureFiles the sender's own name, and the name in "Hi Jo" or "Love, Aunt Liz and Ken"."""
+    """Marks the sender's own name, and the name in "Hi Jo" or "Love, Aunt Liz and Ken"."""
     marked: list[Word] = []
     room, has_verb = 0, False
     for at, word in enumerate(found):

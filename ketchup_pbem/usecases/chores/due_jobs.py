@@ -41,7 +41,7 @@ class Postponed:
         self._heard_until: datetime | None = None
 
     def forget_if_stale(self, heard_until: datetime | None) -> None:
-        """Nothing can change while we do not know that we have every reply. Else look again every half minute."""
+        """Try the jobs again every half minute, but not while mail cannot be fetched: no deadline is judged then."""
         if heard_until is None:
             self._heard_until = None
         elif self._heard_until is None or abs(heard_until - self._heard_until) >= timedelta(seconds=30):

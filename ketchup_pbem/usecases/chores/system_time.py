@@ -63,12 +63,14 @@ def _bring_back(work: Work) -> None:
     # Each column, and the furthest ahead that it may lie. What is due is worked out anew when it comes.
     limits: list[tuple[Any, datetime]] = [
         *((column, now) for column in (Game.waiting_since, Game.wake_at, Game.lapses_at, Token.issued_at)),
-        *((column, now) for column in (Letter.created_at, Letter.left_at, Letter.done_at, Letter.retry_at)),
+        *((column, now) for column in (Letter.created_at, Letter.done_at, Letter.retry_at)),
         (Game.abandon_at, now + status.DESERTED_FOR),
         (Seat.daily_due, now + DAY),
     ]
     for column, limit in limits:
         session.exec(update(column.class_).where(column > limit).values({column: limit}))
+    # It may be the present that is wrong, so a clock's start is moved only if the game would otherwise wait for weeks.
+    session.exec(update(Letter).where(col(Letter.left_at) > now + _LONGEST_DELAY).values(left_at=now))
     session.exec(update(Memo).where(col(Memo.key).in_(_MOMENTS), col(Memo.at) > now).values(at=now, details={}))
     session.exec(update(Memo).where(col(Memo.key) == PAUSE).values(at=now))
     session.exec(delete(Tally).where(col(Tally.expires_at) > now + _LONGEST_DELAY))

@@ -25,8 +25,8 @@ class Actor:
     player: Player
     game_id: int | None = None  # The game that they are looking at. They have a seat in it.
     version: int | None = None  # Of that game, as they saw it. None before its deal, or if they may not know it.
-    seen_at: datetime | None = None  # When what they are looking at was made. None if nothing shows that it is theirs.
-    question_id: int | None = None  # What it asked them
+    seen_at: datetime | None = None  # When we made the mail or page that they act on. None for a mail with no token.
+    question_id: int | None = None  # The question in that mail or page
     sees_invitation: bool = False
     chosen_at: datetime | None = None  # When they chose the commands, which can overtake one another on their way
     move: Move = Move.NONE

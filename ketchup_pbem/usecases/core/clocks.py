@@ -37,11 +37,14 @@ def run(work: Work, game: Game, player: Player, turn_mail: str) -> None:
         _set(work, game, _new(work, game, player, turn_mail))
         return
     started = _left_at(work, clock).get(clock.turn_mail)
-    absence = work.now - max(clock.stopped_at, started or work.now)
-    # After a real absence this letter is the reminder, so that the deadline does not pass before it is read.
-    reminder = turn_mail if clock.reminder and absence >= HOUR else clock.reminder
-    clock = replace(clock, stopped_at=None, added=clock.added + absence, reminder=reminder)
-    _set(work, game, clock if started else replace(clock, turn_mail=turn_mail))
+    if started is None:
+        _set(work, game, replace(clock, stopped_at=None, turn_mail=turn_mail))
+        return
+    absence = work.now - max(clock.stopped_at, started)
+    # Someone who comes back needs time to read this letter. If no reminder is still to come, it counts as one.
+    if absence >= HOUR and (clock.reminder or not clock.remind_after):
+        clock = replace(clock, reminder=turn_mail)
+    _set(work, game, turn_clock.after_absence(clock, started, absence))
 
 
 def stop_unless_expected(work: Work, match: Match) -> None:
@@ -96,7 +99,7 @@ def due_now(work: Work, game: Game) -> tuple[Duty, datetime] | None:
         return None
     if due[0] is Duty.WARN and (end := deadline(work, game)) and end <= work.now:
         due = Duty.PLAY, end
-    # What we are late for waits out the quiet hours, but not every day's, or a cron that runs in them would never act.
+    # If we are late and it is now quiet, we wait. That holds for a day only, since cron may always run at this hour.
     if (morning := game.clock.quiet.put_off(work.now)) > work.now and work.now - due[1] < DAY:
         game.wake_at = morning
         return None

@@ -20,7 +20,8 @@ _USUALLY_OPEN_FOR = timedelta(days=3)
 def ask(work: Work, actor: Actor, commands: Sequence[Command], vouches: bool = False, topic: str = "") -> Question:
     """Store a question. Put it in an Answer to have it asked.
 
-    It takes the place of an open one on the same topic. One that `vouches` does not, since anyone can cause it.
+    It takes the place of an open one on the same topic. With `vouches`, it is about a mail that may be forged, and a
+    yes shows that the mail was the player's. Such a question replaces none, or a forger could close the player's own.
     """
     topic = topic or name_of(commands[0])
     if not vouches:

@@ -3,7 +3,7 @@
 from sqlmodel import col, select
 
 from ketchup_pbem.store.tables import Player, Seat
-from ketchup_pbem.usecases.core import clocks, people
+from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 
@@ -19,8 +19,8 @@ def adjust(work: Work, player: Player) -> None:
     """Call when the time of the daily mail may have changed, or the player wants none any more."""
     due = people.next_daily(work, player)
     for match, seat in in_daily(work, player):
-        if due and seat.daily_due and clocks.waits_for_daily(work, match, seat, player):
-            seat.daily_due = min(due, seat.daily_due)  # Else new times could hold the table up for ever.
+        if seat.daily_due and match.expects(seat) and match.game.clock is None:
+            seat.daily_due = min(due or seat.daily_due, seat.daily_due)  # A turn that waits for it waits no longer.
         else:
             seat.daily_due = due
         if due is None and seat.told < match.game.events:

@@ -51,7 +51,7 @@ def ask(work: Work, actor: Actor, command: Undo) -> Answer:
 def allow(work: Work, actor: Actor, command: AllowUndo) -> Answer:
     """The last yes takes the move back."""
     match, _ = running_place(work, actor, command)
-    if match.game.undo_asker is None:  # An earlier command among the same has ended the request.
+    if match.game.undo_asker is None:  # Another command in the same mail has ended the request.
         raise Refused("no_question", typed=command.typed)
     if questions.all_open(work, game_id=match.game.id, topic=_TOPIC):
         return _waiting(work, match)
@@ -88,7 +88,8 @@ def _end_request(work: Work, match: Match) -> None:
 
 def _take_back(work: Work, match: Match, request: AllowUndo) -> None:
     game, asker, turn = match.game, match.seats[request.asker], match.turn - request.later - 1
-    if match.awaited is not asker or _voters(match, asker):  # Alone, nobody has agreed to give them more time.
+    # Against bots alone a running clock goes on, or a player could wind it back without anyone's consent.
+    if match.awaited is not asker or _voters(match, asker):
         clocks.reset(game)
         game.waiting_since = work.now
     questions.close(work, game_id=game.id)

@@ -72,7 +72,8 @@ def _better_moment(work: Work, player: Player, items: list[_Item]) -> datetime |
     if close := [deadline for deadline in deadlines if abs(deadline - work.now) < _TOO_CLOSE]:
         return max(min(close), work.now + timedelta(minutes=1))
     morning = people.quiet_hours_of(work, player).put_off(work.now)
-    return morning if morning > work.now and not is_new else None  # A new turn is no reminder, and the table waits.
+    # Quiet hours hold back reminders only, so a mail that brings a new turn goes now.
+    return morning if morning > work.now and not is_new else None
 
 
 def _write(work: Work, renderer: Renderer, player: Player, items: list[_Item]) -> int:
@@ -84,7 +85,7 @@ def _write(work: Work, renderer: Renderer, player: Player, items: list[_Item]) -
     match = first.match if is_one else None
     token = issue_token(work, player, match)
     for item in items:
-        if item.is_new:  # If it does not fit, the next letter starts it anew.
+        if item.is_new:  # If this game has to go in a further letter, that one takes over as its turn mail.
             clocks.run(work, item.match.game, player, token)
             caps.answer_again(work, player)
     kind = kinds.of_daily(is_one, first.waits, first.is_new)

@@ -31,7 +31,10 @@ class Parcel(NamedTuple):
 _other = aliased(Letter)
 # A letter that the relay has put off keeps its reader's later ones back, so that they stay in order.
 _put_off = select(_other.player_id).where(
-    _other.state == Delivery.WAITING, col(_other.retry_at) > bindparam("now"), col(_other.left_at).is_(None)
+    _other.state == Delivery.WAITING,
+    col(_other.retry_at) > bindparam("now"),
+    col(_other.left_at).is_(None),
+    _other.priority != Priority.ANNOUNCEMENT,
 )
 # A reader's letters stay in order, so each is as urgent as the most urgent after it. Only announcements are overtaken.
 _most_urgent_after = func.min(Letter.priority).over(partition_by=col(Letter.player_id), order_by=col(Letter.id).desc())
@@ -51,9 +54,9 @@ _DUE = (
     .where(_first.c.id == Letter.id)
     .order_by(_first.c.rank, col(Letter.id))
 )
-# While a letter travels, a restore may give its id to another, and the host may change its address.
+# A letter is known by token and address. While it travels, a restore may reuse its id, or the host readdress it.
 _SAME = (col(Letter.token) == bindparam("ref"), col(Letter.address) == bindparam("to"))
-# A bounce may have come while the batch was being sent, and counts as an attempt.
+# If a letter has bounced before we record it as sent, its count of attempts has risen, and it is left as it is.
 _SENT = (
     update(Letter)
     .where(*_SAME, col(Letter.attempts) <= bindparam("seen"))

@@ -89,10 +89,11 @@ def act(work: Work, actor: Actor, commands: Sequence[Command], doubt: Command | 
     steps, answers = _steps(work, actor, commands, doubt)
     if commands:
         answers += _note_presence(work, actor, steps)
-    # A move that is not even tried counts as failed. A doubtful one may be meant for any game.
     tried = {step.command for step in steps}
     untried = [each.game or actor.game_id for each in commands if isinstance(each, c.Play) and each not in tried]
-    fates = dict.fromkeys([*untried, *[None] * isinstance(doubt, c.Play)], Move.FAILED)
+    fates = dict.fromkeys(untried, Move.FAILED)
+    if isinstance(doubt, c.Play):
+        fates[None] = Move.FAILED  # None stands for every game, since we cannot tell which was meant.
     # Moves come first, since `next` and `auto` depend on them. `stop` comes last, as it ends the rest.
     for step in sorted(steps, key=lambda step: isinstance(step.command, c.Stop) - isinstance(step.command, c.Play)):
         answers.append(apply(work, replace(step.actor, move=_move_before(step, fates)), step.command))

@@ -13,8 +13,12 @@ from ketchup_pbem.usecases.games import invitations, undo
 
 def answer(work: Work, actor: Actor, command: YesNo) -> Answer:
     question = None if command.game else questions.still_open(work, actor.question_id)
+    if question is None and actor.move is Move.PLAYED:
+        return Answer()
+    if question is None and actor.question_id and not command.game:  # It answers a question that has been settled.
+        raise Refused("no_question", typed=command.typed)
     if question is None:
-        return Answer() if actor.move is Move.PLAYED else _answer_invitation(work, actor, command)
+        return _answer_invitation(work, actor, command)
     question.answer = False
     match questions.commands_of(question):
         case [AllowUndo() as request]:

@@ -129,3 +129,14 @@ def test_held_deadlines_are_not_loaded_again_until_something_may_have_changed(cl
     assert commits == []
     due_jobs.keep(club.office, club.now, club.now, postponed)
     assert [game["moves"] for game in club.json("games")] == [2, 2, 2]
+
+
+@pytest.mark.parametrize("days", [0.8, 4])
+def test_a_clock_that_is_behind_for_some_hours_shortens_no_deadline(club, days):
+    club.start("ann", "bob")
+    promised = club.show()["deadline_at"]
+    club.tick()
+    with wrong_by(club, -days):
+        for _ in range(3):
+            club.tick("1h")
+    assert club.show()["deadline_at"] == promised

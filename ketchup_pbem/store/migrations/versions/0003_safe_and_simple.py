@@ -12,7 +12,7 @@ from sqlmodel.sql.sqltypes import UTCDateTime
 revision = "0003"
 down_revision = "0002"
 
-_HOUR = timedelta(hours=1)
+_HOUR, _DAY_IN_SECONDS = timedelta(hours=1), 86400
 _OLD_CLOCK = ("turn_letter", "reminder_letter", "doubt_letter", "warned", "time_left", "quiet", "had_daily")
 
 
@@ -118,7 +118,11 @@ def _clocks() -> None:
     running = "status IN ('playing', 'paused') AND (turn_letter IS NOT NULL OR time_left IS NOT NULL)"
     left = "(SELECT left_at FROM letter WHERE token = game.{}_letter) AS {}_at"
     times = ", ".join(left.format(name, name) for name in ("turn", "reminder", "doubt"))
-    query = f"SELECT id, remind, deadline, {', '.join(_OLD_CLOCK)}, {times} FROM game WHERE {running}"
+    daily = (
+        "(SELECT count(daily_at) FROM seat JOIN player ON player.id = player_id WHERE game_id = game.id "
+        "AND number = game.version % (SELECT count(*) FROM seat WHERE game_id = game.id)) AS reads_daily"
+    )
+    query = f"SELECT id, remind, deadline, {', '.join(_OLD_CLOCK)}, {times}, {daily} FROM game WHERE {running}"
     for game in _rows(query, turn_at=UTCDateTime(), reminder_at=UTCDateTime(), doubt_at=UTCDateTime()):
         _set("game", game.id, clock=_clock(game))
     for column in _OLD_CLOCK:
@@ -128,9 +132,10 @@ def _clocks() -> None:
 def _clock(game: Any) -> dict[str, Any]:
     """One that was stopped had kept only the time that was left, and counts that from its next turn mail."""
     begin, end, zone = (game.quiet or "00:00 00:00 UTC").split()
-    is_daily = game.turn_letter is not None and game.reminder_letter == game.turn_letter
+    is_daily = game.reminder_letter == game.turn_letter if game.turn_letter else bool(game.reads_daily)
+    least = _DAY_IN_SECONDS if is_daily and game.turn_letter is None else 0
     clock = {
-        "allowed": game.deadline and (game.time_left or game.deadline),
+        "allowed": game.deadline and max(game.time_left or game.deadline, least),
         "remind_after": None if is_daily else game.remind,
         "quiet": {"begin": begin, "end": end, "zone": zone},
         "turn_mail": game.turn_letter or "",
