@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: install demo test lint bench soak fuzz catalogues
+.PHONY: install demo test lint bench soak fuzz catalogues guesses
 
 install: $(VENV)/.has-product
 
@@ -29,6 +29,10 @@ soak: $(VENV)/.has-test
 # Brings each language's messages.po up to date with the templates, and starts one where there is none.
 catalogues: $(VENV)/.has-product
 	$(BIN)/python -m ketchup_pbem.outgoing.catalogues
+
+# Trains the guesses anew, after a change to a language's requests.txt or to its commands.
+guesses: $(VENV)/.has-bench
+	$(BIN)/python -m benchmarks.train_guesses
 
 FUZZ_SECONDS ?= 3600
 fuzz: $(VENV)/.has-test

@@ -14,7 +14,7 @@ import pytest
 from ketchup_pbem.cli import ketchup
 from ketchup_pbem.config.loading import SECTIONS
 from ketchup_pbem.config.schema import Config
-from ketchup_pbem.incoming.commands.grammar import parse_line
+from ketchup_pbem.incoming.commands.grammar import parse_line, unchecked_line
 from ketchup_pbem.model.commands import AddAlias, AllowUndo
 from ketchup_pbem.outgoing import Draft, Renderer
 from ketchup_pbem.outgoing.renderer import render
@@ -74,7 +74,10 @@ def test_every_mail_command_is_documented(place):
         pages, _ = render(renderer.templates(renderer.built_in), Draft("help", "Ann", topics={"help", "commands"}))
         found = [*re.findall(r"(?m)^• (.*) → ", pages), "yes"]  # A question says itself how to answer it.
     examples = [each for line in found for each in line.split(", ")]
-    assert {type(parse_line(example)) for example in examples} >= set(USE_CASES) - {AddAlias, AllowUndo}  # Only asked
+    assert {type(parse_line(example) or unchecked_line(example)) for example in examples} >= set(USE_CASES) - {
+        AddAlias,
+        AllowUndo,
+    }  # Only asked
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

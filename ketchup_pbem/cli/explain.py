@@ -7,6 +7,7 @@ import click
 from ketchup_pbem import incoming, tokens
 from ketchup_pbem.cli.screen import json_option, print_json
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.model.commands import NO_REQUEST, Play, YesNo, wish_of
 from ketchup_pbem.text import one_line
 
 
@@ -25,9 +26,10 @@ def explain(files: tuple[str, ...], as_json: bool) -> None:
             raise HostError(f"cannot read {file}: {error.strerror}") from None
         typed = [tokens.redact(command.typed) for command in reading.commands]
         asked = type(reading.doubt).__name__.lower() if reading.doubt else None
+        guesses = _guesses(reading)
         if as_json:
             found = {"file": file, "automated": reading.robot is not None, "move": reading.move}
-            found |= {"suggests": reading.suggests, "asks": asked}
+            found |= {"suggests": reading.suggests, "asks": asked, "guesses": guesses}
             print_json(
                 found | {"robot": reading.robot, "commands": typed, "tokens": len(reading.tokens), "why": reading.why}
             )
@@ -39,8 +41,18 @@ def explain(files: tuple[str, ...], as_json: bool) -> None:
             ("Move", " ".join(map(str, reading.move or ())) or ("several" if reading.plays else "none")),
             *(("Command", line) for line in typed),
             *([("Asks about", " ".join([asked, *map(str, reading.suggests or ())]))] if asked else []),
+            *([("Guesses", ", ".join(guesses))] if reading.guesses and guesses else []),
             *(("Why", line) for line in reading.why),
         ]
         click.echo(one_line(file, 500))
         for label, fact in facts:
             click.echo(f"  {label + ':':12}{one_line(tokens.redact(fact))}")
+
+
+def _guesses(reading: incoming.Reading) -> list[str]:
+    """What the writer may be asking for, whether the grammar understood it or not. Nothing for a move or for chat."""
+    meant = [each for each in (*reading.commands, reading.doubt) if each and not isinstance(each, Play | YesNo)]
+    names = [wish_of(each).replace("commands", "help") for each in meant]
+    if reading.guesses and reading.guesses[0].name not in NO_REQUEST:
+        names += [each.name for each in reading.guesses]
+    return [] if reading.move else list(dict.fromkeys(names))[:3]

@@ -52,18 +52,21 @@ def list_players(as_json: bool, as_csv: bool) -> None:
         for alias in look.session.exec(select(Alias)):
             aliases.setdefault(alias.player_id, []).append(alias.address)
     if as_json:
-        keys = ("name", "address", "known", "blocked", "stopped", "away_until", "mail_problem", "listed")
+        keys = ("name", "address", "known", "blocked", "stopped", "mail_problem", "listed")
         print_json(
             [
-                {key: getattr(one, key) for key in keys} | {"aliases": aliases.get(one.id, [])} | _settings(look, one)
+                {key: getattr(one, key) for key in keys}
+                | {"aliases": aliases.get(one.id, [])}
+                | _settings(look, one)
+                | _absence(one)
                 for one in everyone
             ]
         )
         return
     if as_csv:
-        keys = ("name", "address", "language", "known", "listed", "stopped", "blocked", "mail_problem")
-        columns = [key.replace("_", " ").capitalize() for key in keys]
-        print_csv(columns, ([getattr(one, key) for key in keys] for one in everyone))
+        fields = ("name", "address", "language", "known", "listed", "stopped", "blocked", "mail_problem")
+        columns = [key.replace("_", " ").capitalize() for key in fields]
+        print_csv(columns, ([getattr(one, key) for key in fields] for one in everyone))
         return
     rows = []
     for one in everyone:
@@ -72,6 +75,7 @@ def list_players(as_json: bool, as_csv: bool) -> None:
             "blocked": one.blocked,
             "wants no mail": one.stopped,
             f"away until {when(one.away_until, look.config.service.zone)}": one.away_until,
+            f"away from {when(one.leaves_at, look.config.service.zone)}": one.leaves_at,
             f"mail {one.mail_problem}": one.mail_problem,
         }
         rows.append(
@@ -255,6 +259,11 @@ def ratings(as_json: bool, as_csv: bool) -> None:
         print_csv(("Place", "Name", "Rating", "Games"), rows)
     else:
         print_table(("", "Player", "Rating", "Games"), rows, "No rated game has been finished yet.")
+
+
+def _absence(player: Player) -> dict[str, object]:
+    """The present one, or else the one that lies ahead."""
+    return {"away_from": player.away_since or player.leaves_at, "away_until": player.away_until or player.returns_at}
 
 
 def _settings(work: Work, player: Player) -> dict[str, str | None]:

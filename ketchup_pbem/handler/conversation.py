@@ -10,10 +10,11 @@ from ketchup_pbem.usecases.core import questions
 from ketchup_pbem.usecases.core.actor import Actor, place_if_any
 from ketchup_pbem.usecases.core.answers import Answer, refusal
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.player import talk
+from ketchup_pbem.usecases.player import guessing, talk
 from ketchup_pbem.usecases.player.acting import act, placed
 
 _NOT_UNDERSTOOD = ("doubt", "unreadable", "no_question", "over_limit")
+_WAYS_TO_ANSWER_AN_INVITATION = ("new", "rematch", "join", "back", "resign")
 _OUTLAST_OTHER_COMMANDS = ("allow_undo", "add_alias", "new")  # Any other question is a guess that a command overtakes.
 
 
@@ -21,7 +22,7 @@ def carry_out(work: Work, reading: Reading, actor: Actor) -> str:
     """Returns the outcome, as `inbox` shows it."""
     if actor.player.stopped and any(isinstance(each, Away) for each in (*reading.commands, reading.doubt)):
         return "ignored: an absence of someone who gets no mail"  # It is likely a vacation reply to our receipt.
-    if provenance.is_marked_as_forged(work, reading, actor):
+    if is_suspect := provenance.is_marked_as_forged(work, reading, actor):
         answers = provenance.ask_about_forged(work, actor, reading)
     else:
         old = [each for each in reading.commands if provenance.reaches_a_newer_game(work, actor, each)]
@@ -29,15 +30,27 @@ def carry_out(work: Work, reading: Reading, actor: Actor) -> str:
         answers += [provenance.ask_about_old(work, actor, old)] if old else []
     if reading.over_limit:
         answers.append(placed(refusal("over_limit", limit=reading.over_limit), actor))
-    elif not answers:
-        answers.append(placed(refusal("unreadable", typed=reading.first_line), actor))
+    is_guessed = not answers
+    if is_guessed:
+        answers.append(_by_guessing(work, reading, actor, is_suspect))
     played_in = next((answer.where for answer in answers if answer.played), None)
     if reading.chat and isinstance(played_in, int) and not any(isinstance(each, Say) for each in reading.commands):
-        answers.append(replace(talk.explain_once(work, actor.player, played_in), played=True, where=played_in))
-    understood = any(answer.refusal not in _NOT_UNDERSTOOD for answer in answers)
+        talk.keep_unsaid(work, actor.player, played_in, reading.chat)
+    understood = not is_guessed and any(answer.refusal not in _NOT_UNDERSTOOD for answer in answers)
     if found := place_if_any(work, actor):
-        found[1].misread = not understood
+        found[1].misread = not understood and not any(guess.sure and guess.name != "move" for guess in reading.guesses)
     return respond(work, actor, [*answers, *_asked_again(work, actor, answers, understood)], understood, reading.gist)
+
+
+def _by_guessing(work: Work, reading: Reading, actor: Actor, is_suspect: bool) -> Answer:
+    """Where our mail asked something, an unclear reply is likelier to be about that, and so it is asked again."""
+    request = reading.request
+    was_asked = actor.sees_invitation or questions.still_open(work, actor.question_id)
+    if actor.player.stopped or (actor.sees_invitation and request and request.name in _WAYS_TO_ANSWER_AN_INVITATION):
+        return placed(refusal("unreadable", typed=reading.first_line), actor)
+    if request:
+        return guessing.follow(work, actor, request, is_suspect)
+    return guessing.offer(work, actor, () if was_asked else reading.guesses, reading.words, is_suspect)
 
 
 def respond(work: Work, actor: Actor, answers: Sequence[Answer], understood: bool, gist: str, done: str = "") -> str:

@@ -20,7 +20,8 @@ def is_for_the_game(office: Office, raw: bytes) -> bool:
     reading = skim_safely(raw)
     if reading.robot == "own":  # Our letters to a host who plays from this address
         return False
-    if _has_our_token(office, raw, reading.tokens) or (reading.commands and _NAMES_THE_GAME.search(reading.subject)):
+    asks = reading.commands or reading.request or isinstance(reading.doubt, New)
+    if _has_our_token(office, raw, reading.tokens) or (asks and _NAMES_THE_GAME.search(reading.subject)):
         return True
     return any(isinstance(each, New) and _starts_a_game(office, reading.sender, each) for each in reading.commands)
 

@@ -7,15 +7,15 @@ from sqlmodel import select
 
 from ketchup_pbem import signing
 from ketchup_pbem.handler.conversation import respond
-from ketchup_pbem.incoming import Reading
-from ketchup_pbem.model.commands import HARMLESS, Ask, Join, New, Seek, Stop
+from ketchup_pbem.incoming import Reading, language_of
+from ketchup_pbem.model.commands import HARMLESS, Ask, Command, Join, New, Seek, Stop
 from ketchup_pbem.store.tables import Letter, Player
 from ketchup_pbem.text import as_name
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.actor import Actor
 from ketchup_pbem.usecases.core.answers import Answer, refusal
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.player import acting, new_games, strangers
+from ketchup_pbem.usecases.player import acting, guessing, new_games, strangers
 from ketchup_pbem.usecases.player.acting import apply, placed
 
 _WISHES = (New, Join, Seek)  # What a newcomer may ask for. It is confirmed first.
@@ -39,7 +39,7 @@ def handle(work: Work, reading: Reading, senders: list[Player]) -> str:
     """Returns the outcome, as `inbox` shows it."""
     if any(player.blocked for player in senders):
         return "ignored: blocked"
-    wish = next((command for command in reading.commands if isinstance(command, _WISHES)), None)
+    wish = next((command for command in _asked_for(reading) if isinstance(command, _WISHES)), None)
     heard = [player for player in senders if player.known or (work.games_of(player) and not wish)]
     if wish and not heard and (stranger := _admit(work, reading, senders, new_games.may_confirm_stranger)):
         heard = [stranger]
@@ -54,10 +54,20 @@ def handle(work: Work, reading: Reading, senders: list[Player]) -> str:
     return "no token; " + ", ".join({_offer_games(work, reading, player) for player in playing})
 
 
+def _asked_for(reading: Reading) -> list[Command]:
+    """The commands, a game that may have been asked for, and a guess that lacks no detail."""
+    request = reading.request
+    guessed = [option.command for option in request.options[:1]] if request and not request.example else []
+    return [*reading.commands, *([reading.doubt] if isinstance(reading.doubt, New) else []), *guessed]
+
+
 def _offer_games(work: Work, reading: Reading, player: Player) -> str:
     """Change nothing, and send the player mail that they can answer."""
     games = work.games_of(player)
     actor = Actor(player, game_id=games[0] if len(games) == 1 else None)
+    if reading.request and reading.request.name != "say":
+        answer = guessing.follow(work, actor, reading.request, vouches=True)
+        return respond(work, actor, [answer], False, reading.gist, "answered by a guess")
     harmless = [command for command in reading.commands if isinstance(command, HARMLESS)]
     answers = [apply(work, actor, command) for command in harmless]
     if Stop() in reading.commands and not player.stopped:
@@ -72,6 +82,7 @@ def _offer_games(work: Work, reading: Reading, player: Player) -> str:
 def _direct(work: Work, reading: Reading, senders: list[Player]) -> str:
     """Tell a stranger who asks how to get in."""
     asks = any(isinstance(command, Join | Seek) or command == Ask("help") for command in reading.commands)
+    asks |= reading.request is not None and reading.request.name in ("help", "rules", "new", "join")
     stranger = _admit(work, reading, senders, strangers.may_answer) if asks else None
     if stranger is None:
         return "ignored: a stranger"
@@ -84,6 +95,7 @@ def _admit(work: Work, reading: Reading, senders: list[Player], may: Callable[[W
     address = people.usable_address(reading.sender)
     if not address or any(player.stopped for player in senders) or not may(work, address):
         return None
-    player = people.find_or_create(work, people.Person(address, as_name(reading.sender_name)))
+    language = language_of(reading.words or reading.subject)
+    player = people.find_or_create(work, people.Person(address, as_name(reading.sender_name), language))
     work.session.flush()
     return player

@@ -6,8 +6,9 @@ from functools import cache, partial
 
 from ketchup_pbem import tokens
 from ketchup_pbem.incoming import unmarked
-from ketchup_pbem.incoming.commands import meaning
+from ketchup_pbem.incoming.commands import meaning, moves
 from ketchup_pbem.incoming.commands.grammar import parse_line
+from ketchup_pbem.incoming.guessing import classifier, details, guesses
 from ketchup_pbem.incoming.message import headers, mime, robots, wrappers
 from ketchup_pbem.incoming.message.limits import BRIEF, MAX_BYTES, MAX_TOKENS, WHOLE, OverLimit, Reach
 from ketchup_pbem.incoming.message.lines import Clues
@@ -15,7 +16,7 @@ from ketchup_pbem.incoming.message.mime import Part
 from ketchup_pbem.incoming.message.reports import Report, Verdict
 from ketchup_pbem.incoming.reading import Reading
 from ketchup_pbem.incoming.versions import Version, best_version, summary
-from ketchup_pbem.model.commands import Stop
+from ketchup_pbem.model.commands import Away, New, Play, Say, Stop, TellHost
 from ketchup_pbem.text import one_line
 
 _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to", "envelope-to")
@@ -60,7 +61,7 @@ def _read(raw: bytes, recipients: Sequence[str], envelope_sender: str | None, re
         return automatic
     if version.typed.cut and not reach.is_brief and not reading.unsubscribe:
         return _refused(reading, OverLimit("text"))
-    reading = unmarked.with_absence_in_doubt(_as_person(reading, version), version)
+    reading = _with_guesses(unmarked.with_absence_in_doubt(_as_person(reading, version), version), version)
     return replace(reading, over_limit="text" if version.typed.cut and reach.is_brief else None)
 
 
@@ -75,6 +76,7 @@ def _read_headers(message: Part, recipients: Sequence[str]) -> Reading:
         sender=sender,
         sender_name=name,
         subject=headers.without_our_subject(subject),
+        copied=headers.copied(message),
         fails_dmarc=headers.fails_dmarc(message),
         date=headers.date(message),
         tokens=_distinct(found + tokens.find(subject)),
@@ -112,10 +114,31 @@ def _as_person(reading: Reading, version: Version) -> Reading:
         reading,
         commands=tuple(found.commands),
         first_line=one_line(tokens.redact(found.first_line)),
+        words=one_line(tokens.redact(found.words), classifier.LONGEST),
         doubt=found.doubt,
         chat=found.chat,
         why=tuple(why),
     )
+
+
+def _with_guesses(reading: Reading, version: Version) -> Reading:
+    """Guess where the grammar found nothing certain. A guess overrules its doubt only if it is sure of another wish."""
+    match reading.commands:
+        case [New() as game] if not any("@" in word for word in game.players):
+            # Under the subject "New game", the friends are in the text or in Cc.
+            if friends := details.addresses(reading.words) or (reading.copied if not game.players else ()):
+                return replace(reading, commands=(), doubt=replace(game, players=friends))
+    has_a_move = isinstance(reading.doubt, Play) and version.meaning.doubted_by != moves.AMONG_OTHER_WORDS
+    if reading.commands or has_a_move or isinstance(reading.doubt, Say | TellHost | Away):
+        return reading
+    subject, is_a_reply = meaning.without_prefixes(reading.subject)
+    subject = "" if is_a_reply else subject.replace("Ketch Up", "")
+    sure_at = guesses.VERY_SURE if isinstance(reading.doubt, Play) else guesses.SURE
+    guessed = replace(reading, doubt=None, guesses=guesses.guess(reading.words, subject, reading.copied, sure_at))
+    if reading.doubt and not guessed.request:
+        return reading
+    names = ", ".join(each.name for each in guessed.guesses)
+    return replace(guessed, why=(*reading.why, f"By its words it may be: {names}.")) if names else reading
 
 
 def _refused(reading: Reading, over: OverLimit) -> Reading:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from ketchup_pbem.incoming.message.limits import Limit
 from ketchup_pbem.incoming.message.reports import Robot
-from ketchup_pbem.model.commands import Command, Play
+from ketchup_pbem.model.commands import NO_REQUEST, Command, Guess, Play
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,7 @@ class Reading:
     sender: str = ""  # The one From address, lower case, its domain in ASCII; empty if there is none or several.
     sender_name: str = ""
     subject: str = ""  # Of our own subject, only "Ketch Up" is left.
+    copied: tuple[str, ...] = ()  # The addresses in To and Cc, when there are several. Ours may be among them.
     fails_dmarc: bool = False  # The host's provider says that the sender may be forged.
     date: datetime | None = None  # Aware.
     tokens: tuple[str, ...] = ()  # Most trusted first. A bounce has those of the letter that it returns.
@@ -25,6 +26,8 @@ class Reading:
     commands: tuple[Command, ...] = ()  # In the order typed, each once. None from a robot or past a limit.
     first_line: str = ""  # The first line that the sender typed, to quote when it was no command.
     doubt: Command | None = None  # What may have been meant, to ask about. It is not among `commands`.
+    guesses: tuple[Guess, ...] = ()  # If there is no command and no doubt
+    words: str = ""  # The start of what was typed, on one line, without a signature
     chat: str = ""  # Words for other people beside a move, which were not sent to the table.
     gist: str = ""  # A digest of the typed text with its numbers left out. A robot's stays the same.
     why: tuple[str, ...] = ()  # The steps taken, for `explain`. Never a token or a quoted line.
@@ -42,6 +45,11 @@ class Reading:
     def move(self) -> tuple[int, ...] | None:
         """The one move in the message; None if there is none, or one for each of several games."""
         return self.plays[0].cards if len(self.plays) == 1 else None
+
+    @property
+    def request(self) -> Guess | None:
+        """What the sender is very likely asking for, in words of their own."""
+        return next((each for each in self.guesses if each.sure and each.name not in NO_REQUEST), None)
 
     @property
     def suggests(self) -> tuple[int, ...] | None:

@@ -21,7 +21,7 @@ def as_automatic(message: Part, reading: Reading, version: Version) -> Reading |
     if version.typed.is_talk or (first and not isinstance(first, Away | Stop)):
         return None
     verdict = robots.by_bulk_headers(message, answers_us=bool(reading.tokens))
-    verdict = verdict or robots.by_words(words, reading.subject, reading.sender_name)
+    verdict = verdict or robots.by_words(words, reading.subject, reading.sender_name, version.has_our_opening)
     if verdict and not (verdict.robot == "reaction" and found.commands):
         move = next((play for play in found.plays if not _JOINED_DIGITS.search(play.typed)), None)
         if move and verdict.robot != "list":

@@ -9,7 +9,7 @@ from typing import Any
 FOLDER = Path(__file__).parent
 _NAMED_GAME = re.compile(r"game (\S+): ?(.*)")
 _DAYS_OR_HOURS = re.compile(r"(\d+)([dh])")
-_WITH_OPTIONS = ("away", "new", "watch", "seek")  # What follows any other command is the player's own text.
+_WITH_OPTIONS = ("away", "give", "new", "watch", "seek")  # What follows any other command is the player's own text.
 
 
 @cache
@@ -44,7 +44,7 @@ def spell(code: str, line: str) -> str:
         return _first(words["commands"][line])
     if game := _NAMED_GAME.fullmatch(line):
         return f"{_first(words['openers']['game'])} {game[1]}: {spell(code, game[2])}".rstrip()
-    openers = [opener for opener in words["openers"] if f"{line} ".startswith(f"{opener} ")]
+    openers = [opener for opener in words["openers"] if f"{line} ".startswith((f"{opener} ", f"{opener}:"))]
     if not openers:
         return _spell_options(code, line)
     opener = max(openers, key=len)

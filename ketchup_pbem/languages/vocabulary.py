@@ -15,14 +15,14 @@ Kind = Literal[
     "retraction", "correction", "rejecting", "others", "unit", "label", "game", "pointer", "open", "choice", "wish",
     "proposal", "asking", "prose", "padding", "aside", "relay", "link", "am", "pm", "clock",
     "subject", "praise", "outcry", "apology", "abbreviation", "between", "repeat", "partitive", "device", "particle",
-    "misheard", "compliment", "indefinite", "within", "numbered",
+    "misheard", "compliment", "indefinite", "within", "numbered", "keeping", "mishap", "till", "naming", "company",
     "numbers", "counts", "plurals", "nouns", "run", "figure", "comma", "name",
 ]  # fmt: skip
 Section = Literal["commands", "perhaps", "openers", "options", "months", "weekdays", "durations", "numbers"]
 
 _ROUND_COMMANDS = (
     "wish", "proposal", "asking", "prose", "particle", "padding", "aside", "relay", "link", "am", "pm", "clock",
-    "within", "numbered",
+    "within", "numbered", "till", "naming", "company",
 )  # fmt: skip
 _ACCENT = re.compile("[\u0300-\u036f]")
 _NOT_IN_A_KEY = re.compile(r"[^\w,]+")
@@ -93,11 +93,17 @@ def of_kind(*kinds: Kind) -> Table:
 
 
 @lru_cache(maxsize=64)
+def languages_with_opener(opener: str) -> tuple[str, ...]:
+    return tuple(
+        code for code in languages.available() if opener in Table(languages.word_list(code)["openers"].items())
+    )
+
+
+@lru_cache(maxsize=64)
 def in_language_of(opener: str, kind: Kind) -> Table:
     """The phrases of a kind, in the first language that has this key among its openers, or else in English."""
-    lists = map(languages.word_list, languages.available())
-    own = next((words for words in lists if opener in Table(words["openers"].items())), languages.word_list("en"))
-    return Table([(kind, own["kinds"][kind])])
+    code, *_ = (*languages_with_opener(opener), "en")
+    return Table([(kind, languages.word_list(code)["kinds"][kind])])
 
 
 @cache

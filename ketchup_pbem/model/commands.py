@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -34,6 +34,23 @@ class Say(Command):
 
 
 @dataclass(frozen=True)
+class TellHost(Command):
+    text: str
+
+
+@dataclass(frozen=True)
+class Nudge(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class Give(Command):
+    """Give the awaited player more time."""
+
+    length: timedelta
+
+
+@dataclass(frozen=True)
 class Next(Command):
     cards: tuple[int, ...]  # Empty for `next off`.
 
@@ -46,9 +63,10 @@ class Auto(Command):
 
 @dataclass(frozen=True)
 class Away(Command):
-    when: str  # For `dates.parse_when`, which needs today's date. Empty for a bare `away`.
+    when: str  # For `spans.parse`, which needs today's date. Empty for a bare `away`.
     bot: bool = False
-    until: datetime | None = None  # What `when` meant at the time that the player was asked about it
+    until: datetime | None = None  # With `since`, what `when` meant at the time that the player was asked about it
+    since: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -153,9 +171,10 @@ class Seek(Command):
 
 @dataclass(frozen=True)
 class Watch(Command):
-    """Follow the game that `game` names, or stop."""
+    """Follow the game that `game` names, or that of the player called `whose`, or stop."""
 
     on: bool = True
+    whose: str = ""
 
 
 @dataclass(frozen=True)
@@ -186,13 +205,28 @@ class AllowUndo(Command):
     later: int
 
 
+class Option(NamedTuple):
+    line: str  # In English, as a button would send it
+    command: Command
+
+
+class Guess(NamedTuple):
+    """What a mail with no command may be asking for. Nothing is changed on a guess."""
+
+    name: str  # Such as "away". A mail with no request is "chat", and one with a move that we cannot read is "move".
+    options: tuple[Option, ...] = ()  # Commands that would serve, the likeliest first
+    sure: bool = True
+    example: str = ""  # A line to show, if the mail lacks a detail that the command needs
+
+
+NO_REQUEST = ("chat", "move")
 # Open questions store commands under these names, so never change one.
 BY_NAME: dict[str, type[Command]] = {
     "play": Play, "ask": Ask, "say": Say, "next": Next, "auto": Auto, "away": Away, "back": Back, "resign": Resign,
     "new": New, "yesno": YesNo, "rematch": Rematch, "mail": Mail, "name": Name, "remove": Remove, "stop": Stop,
     "hint": Hint, "undo": Undo, "language": Language, "timezone": Timezone, "quiet": Quiet, "join": Join,
     "leave": Leave, "standings": Standings, "seek": Seek, "watch": Watch, "spectators": Spectators, "listed": Listed,
-    "add_alias": AddAlias, "allow_undo": AllowUndo,
+    "add_alias": AddAlias, "allow_undo": AllowUndo, "host": TellHost, "nudge": Nudge, "give": Give,
 }  # fmt: skip
 # These change nothing, and show only what the player may see.
 HARMLESS: tuple[type[Command], ...] = (Ask, Standings)
@@ -200,6 +234,11 @@ HARMLESS: tuple[type[Command], ...] = (Ask, Standings)
 
 def name_of(command: Command) -> str:
     return next(name for name, kind in BY_NAME.items() if type(command) is kind)
+
+
+def wish_of(command: Command) -> str:
+    """Its name, or the topic that it asks for."""
+    return command.topic if isinstance(command, Ask) else name_of(command)
 
 
 def as_data(command: Command) -> dict[str, Any]:

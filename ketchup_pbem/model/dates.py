@@ -15,7 +15,7 @@ _NUMBER_OR_WORD = re.compile(r"\d{1,9}(?:\.\d\d?(?!\d))?|[^\W\d]+")
 _ISO_DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
 _DATE_IN_DIGITS = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)(?:\2 ?(\d{4}|\d\d))?")
 _TIME_OF_DAY = re.compile(r"(?<!\d)(\d\d?)(?:[:.h](\d\d))?(?!\d)([^\d]*)")
-_END_OF_DAY = time(23, 59)
+END_OF_DAY = time(23, 59)
 
 _Day = tuple[int | None, int | None, int]  # Year, month and day; None for one that was not given.
 
@@ -97,12 +97,8 @@ def parse_when(text: str, now: datetime) -> tuple[datetime, ...]:
         except OverflowError:
             return ()
     words = [word for word in words if key(word) not in of_kind("padding")]
-    moments = sorted({datetime.combine(day, _END_OF_DAY, now.tzinfo) for day in _days(words, now.date())})
+    moments = sorted({datetime.combine(day, END_OF_DAY, now.tzinfo) for day in _days(words, now.date())})
     return tuple([moment for moment in moments if moment.date() >= now.date()] or moments[-1:])
-
-
-def is_when(text: str) -> bool:
-    return bool(parse_when(text, datetime(2000, 1, 1, tzinfo=UTC)))
 
 
 def _place(word: str, table: Section) -> int | None:

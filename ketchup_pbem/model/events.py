@@ -25,6 +25,7 @@ class Happened(StrEnum):
     REPLACED = "replaced"
     UNREACHABLE = "unreachable"
     BOUNCED = "bounced"  # So the turn has more time.
+    GAVE_TIME = "gave_time"
     PAUSED = "paused"
     DESERTED = "deserted"
     RESUMED = "resumed"
@@ -63,6 +64,7 @@ _PUBLIC: dict[str, Callable[[Details], Details]] = {
     Happened.REPLACED: _only("number"),
     Happened.UNREACHABLE: _only(),
     Happened.BOUNCED: _only(),
+    Happened.GAVE_TIME: _only(),
     Happened.PAUSED: _only(),
     Happened.DESERTED: _only(),
     Happened.RESUMED: _only(),

@@ -27,9 +27,10 @@ class TurnClock:
     reminder: str | None = None
     warning: str | None = None
     question: str | None = None  # The first letter of this turn in which we had to ask what the player meant
-    added: timedelta = timedelta()  # By absences and a bounce
+    added: timedelta = timedelta()  # By absences, a bounce and a gift
     stopped_at: datetime | None = None
     has_bounced: bool = False
+    has_had_a_gift: bool = False
 
     def __repr__(self) -> str:
         return "TurnClock"  # Its tokens must reach no log.
@@ -80,11 +81,11 @@ def deadline(clock: TurnClock, sent: SentAt) -> datetime | None:
     return clock.quiet.put_off(moment)
 
 
-def after_absence(clock: TurnClock, started: datetime, absence: timedelta) -> TurnClock:
-    """The clock running again. The absence is added to the deadline that the player was told, quiet hours and all."""
+def longer(clock: TurnClock, started: datetime, length: timedelta) -> TurnClock:
+    """The clock with `length` added to the deadline that the player was told, quiet hours and all."""
     end = started + (clock.allowed or timedelta()) + clock.added
     told = clock.quiet.put_off(end) if clock.allowed else end
-    return replace(clock, stopped_at=None, added=clock.added + (told - end) + absence)
+    return replace(clock, added=clock.added + (told - end) + length)
 
 
 def _reminder(clock: TurnClock, sent: SentAt, wait: timedelta) -> datetime:

@@ -38,6 +38,8 @@ class Draft:
     choices: list[tuple[str, Note]] = field(default_factory=list)  # Buttons: an English command and its label.
     suggestion: Cards | None = None
     board: Board | None = None
+    unsaid: str | None = None  # Words beside the reader's last move, which a button passes to the table
+    may_nudge: bool = False  # The game has been waiting long for someone else.
     welcome: bool = False
     news: list[Line] = field(default_factory=list)
     left_out: int = 0
@@ -75,6 +77,7 @@ class Draft:
         easy = best is not None and bool(best.points or not (best.one_short or best.two_short))
         wanted = {
             "hint": best is not None and not easy and len(board.choices) > 1 and not board.tournament,
+            "nudge": self.may_nudge,
             "auto off": bool(board.order),
             "auto safe": easy and not board.order,
             "mail turns": self.all_mail and not board.my_turn and board.status == "playing",
@@ -92,8 +95,9 @@ class Draft:
 
     @property
     def in_full(self) -> list[int]:
-        """The listed games that get a table and buttons. The game that the mail is about has its own."""
-        return [each.game for each in self.games if each.board and each.game != self.game][: self.games_in_full]
+        """The listed games that get a table and buttons, unless the mail has that game's own."""
+        shown = self.game if self.board else None
+        return [each.game for each in self.games if each.board and each.game != shown][: self.games_in_full]
 
     def shorten(self) -> bool:
         """Give up a little of what can be asked for again. False when nothing more can go."""

@@ -75,6 +75,9 @@ class Player(SQLModel, table=True):
     away_since: datetime | None = None
     away_until: datetime | None = Field(default=None, index=True)
     away_bot: bool = False
+    leaves_at: datetime | None = Field(default=None, index=True)  # The start of an absence that lies ahead
+    returns_at: datetime | None = None
+    leaves_to_bot: bool = False
     order: Order | None = none_or(Order)  # With which they begin each game
     language: str | None = None  # None follows the config.
     zone: str | None = None  # Such as "Europe/Vienna". None follows the config.
@@ -82,7 +85,6 @@ class Player(SQLModel, table=True):
     idle_gists: list[str] = Field(default_factory=list, sa_type=JSON)  # A digest of each of those mails
     listed: bool = False  # Their name may be shown to all players, and on the club's pages.
     spectators: bool = True  # Others may watch their games.
-    knows_say: bool = False  # Has used `say`, or been told of it.
     mail_problem: str | None = None
     mu: float = 25.0
     sigma: float = 25.0 / 3
@@ -162,6 +164,7 @@ class Seat(SQLModel, table=True):
     order: Order | None = none_or(Order)
     queued: str | None = Field(default=None, repr=False)
     queued_for: int | None = None  # The number of moves made when that turn comes.
+    unsaid: str | None = None  # Words beside their last move, which their next mail offers to pass on
     hinted_at: int | None = None  # The number of moves made when they last took a hint
     stamps: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     former_players: list[int] = Field(default_factory=list, sa_type=JSON)  # A bot is 0.
@@ -263,6 +266,7 @@ class Alert(SQLModel, table=True):
     """Something that the host should hear of, once. It never holds a card."""
 
     id: int = Field(default=None, primary_key=True)
+    player_id: int | None = None  # Who asked for the host, if `text` quotes a player
     at: datetime
     text: str
     told_at: datetime | None = None  # When it was printed

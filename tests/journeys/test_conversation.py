@@ -112,14 +112,6 @@ def test_a_program_that_repeats_itself_is_answered_three_times(club, text):
     assert ann.reply("Is anybody there?")
 
 
-def test_the_first_greeting_beside_a_move_is_told_of_say(club):
-    ann, bob = club.start("ann", "bob", hands=HANDS)
-    assert "start a line with “say”" in ann.reply("Hello Bob, lovely weather today\n3").text
-    assert "lovely" not in bob.last.text
-    bob.reply("5")
-    assert "start a line with" not in ann.reply("Hello again Bob\n4").text and club.moves == 3
-
-
 def test_a_named_game_is_played_from_any_newer_mail(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
     club.wait("1m")

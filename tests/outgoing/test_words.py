@@ -19,7 +19,6 @@ from ketchup_pbem.model.events import Happened, seen_by_others
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.outgoing import Draft, Renderer, catalogues, locale, templating
 from ketchup_pbem.outgoing.sources import BUILT_IN
-from ketchup_pbem.usecases.player.acting import USE_CASES
 from tests.support.letters import RENDERER, turn, visible, write
 
 PACKAGE = Path(languages.__file__).parents[1]
@@ -79,7 +78,7 @@ def test_each_maker_of_notes_is_one_that_the_package_calls():
 
 def test_every_command_has_a_sentence_that_asks_about_it():
     macros = signatures("notes")
-    assert [name for name, kind in commands.BY_NAME.items() if kind in USE_CASES and f"ask_{name}" not in macros] == []
+    assert [name for name, kind in commands.BY_NAME.items() if f"ask_{name}" not in macros] == ["yesno"]
 
 
 def test_every_kind_of_event_has_a_macro_that_takes_its_details():

@@ -8,7 +8,7 @@ from ketchup_pbem.incoming.commands.new_game import parse_new, undecorated
 from ketchup_pbem.incoming.commands.sentences import only_move
 from ketchup_pbem.languages.vocabulary import in_language_of, key, language_names, of_kind, section
 from ketchup_pbem.model import commands as c
-from ketchup_pbem.model import dates
+from ketchup_pbem.model import dates, spans
 from ketchup_pbem.model.commands import Command
 from ketchup_pbem.text import ADDRESS
 
@@ -57,7 +57,9 @@ def with_arguments(opener: str, head: str, rest: str) -> Command | None:
         case "seek" if len(given) <= 1 and all(map(dates.number, given)):
             return c.Seek(dates.number(given[0]) if given else None)
         case "watch" | "unwatch" if given or is_bare:
-            return _watch(given, on=opener == "watch")
+            return _watch(given, on=opener == "watch") or _watch_someone(opener, rest)
+        case "give" if len(keys) <= 2 and (length := dates.duration(rest)):  # Not "give me a minute"
+            return c.Give(length)
     return None
 
 
@@ -115,6 +117,12 @@ def _watch(keys: list[str], on: bool) -> c.Watch | None:
     return c.Watch(on and not others, game=int(numbers[0]) if numbers else None)
 
 
+def _watch_someone(opener: str, rest: str) -> c.Watch | None:
+    """ "Watch out" and "watch this" are talk."""
+    name = _name(rest) if opener == "watch" and not any(map(str.isdigit, rest)) else ""
+    return c.Watch(whose=name) if name else None
+
+
 def _away(rest: str) -> c.Away | None:
     words = rest.replace("(", " ").split()
     bots = [at for at, word in enumerate(words) if section("options").one(key(word)) == "bot"]
@@ -127,5 +135,7 @@ def _away(rest: str) -> c.Away | None:
     lead = dates.lead(words)
     when = " ".join(words[lead:]).rstrip(",; ")
     # A short muddle is kept, so that the player is asked. "Away from my desk" is an out-of-office note.
-    muddle = (lead or when[:1].isdigit()) and len(words) - lead <= 3
-    return c.Away(when, bool(bots)) if not when or muddle or dates.is_when(when) else None
+    muddle = (lead or when[:1].isdigit() or spans.is_one(" ".join(words[1:]))) and len(words) - lead <= 3
+    if spans.is_one(whole := " ".join(words).rstrip(",; ")):
+        return c.Away(whole if key(when) in section("options") else when, bool(bots))  # "Until next week" needs both.
+    return c.Away(when, bool(bots)) if not when or muddle else None

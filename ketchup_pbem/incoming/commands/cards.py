@@ -27,6 +27,7 @@ def groups(words: Sequence[Word]) -> list[Group]:
     while at < len(words):
         group = _group(words, at)
         group = group and _rejected_part(words, group)
+        group = group and _without_a_kept_part(words, group)
         if group and not _is_counting(words, group):
             if not _is_labelled(words, group):
                 found.append(group)
@@ -43,6 +44,23 @@ def _rejected_part(words: Sequence[Word], group: Group) -> Group | None:
         return group
     commas = [at for at in range(group.start, group.end) if words[at].text in (",", ";")]
     return _group(words[: commas[0]], group.start) if len(commas) == 1 else group
+
+
+def _without_a_kept_part(words: Sequence[Word], group: Group) -> Group | None:
+    """`group`, or only its start if a new clause begins within it: "4 and 7, the 6 can wait", "4 and the 6 I keep"."""
+    following = word_at(words, group.end)
+    goes_on = following.key.isalpha() and not following.has("verb", "helper", "filler", "polite", "noun", "addition")
+    is_kept = is_kept_by_what_follows(words, group)
+    commas = [at for at in range(group.start, group.end) if words[at].has("comma") and words[at + 1].has("article")]
+    joiners = [at for at in range(group.start, group.end) if words[at].has("comma", "joiner")]
+    cuts = (commas if goes_on or is_kept else []) or (joiners if is_kept else [])
+    return _group(words[: cuts[-1]], group.start) if cuts else group
+
+
+def is_kept_by_what_follows(words: Sequence[Word], group: Group) -> bool:
+    """As in "the 6 I keep". In "4 and keep the 6", the word is about the card that follows it."""
+    after = list(takewhile(lambda word: not word.has("comma", "joiner", "contrast"), words[group.end :]))
+    return any(word.has("keeping") for word in after[:4]) and not any(map(_is_card, after))
 
 
 def _is_labelled(words: Sequence[Word], group: Group) -> bool:

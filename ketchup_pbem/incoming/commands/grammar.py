@@ -10,13 +10,14 @@ from ketchup_pbem import tokens as references
 from ketchup_pbem.engine import Cards
 from ketchup_pbem.incoming.commands.arguments import with_arguments
 from ketchup_pbem.incoming.commands.sentences import ARROW, only_move, sentences
-from ketchup_pbem.incoming.commands.talk import parse_say
+from ketchup_pbem.incoming.commands.talk import parse_host, parse_say
 from ketchup_pbem.incoming.commands.words import COLON, COMMA, PICTURE, QUESTION, STOP, Token, tokens
 from ketchup_pbem.languages.vocabulary import key, language_names, of_kind, section
 from ketchup_pbem.model import commands as c
 from ketchup_pbem.model.commands import Command
 from ketchup_pbem.text import fold, one_line
 
+SHOWN_FIRST = "words that we pass on are shown first"
 LONGEST = 600  # Five decorated addresses fit. Only table talk may be longer.
 COMMANDS: dict[str, Command] = {
     "status": c.Ask("status"),
@@ -32,6 +33,7 @@ COMMANDS: dict[str, Command] = {
     "players": c.Ask("players"),
     "hint": c.Hint(),
     "undo": c.Undo(),
+    "nudge": c.Nudge(),
     "next off": c.Next(()),
     "auto take": c.Auto("take"),
     "auto safe": c.Auto("safe"),
@@ -85,6 +87,12 @@ def parse_line(line: str) -> Command | None:
     elif len(rest) <= LONGEST and "@" not in rest and ARROW not in rest and (cards := only_move(fold(rest))):
         command = c.Play(cards)
     return as_typed(command, line, game) if command else None
+
+
+def unchecked_line(line: str) -> Command | None:
+    """The command that `line` may be, if that is no move."""
+    parsed = other_than_a_move(line)
+    return parsed.command if parsed else None
 
 
 def plain_move(line: str) -> Cards | None:
@@ -153,6 +161,8 @@ def other_than_a_move(line: str) -> Parsed | None:
     """The command that fills `line`, apart from polite words. Moves are found by their sentences instead."""
     if talk := parse_say(line):
         return Parsed(talk[0], None if talk[1] else "perhaps not meant for the table")
+    if for_the_host := parse_host(line):
+        return Parsed(for_the_host, SHOWN_FIRST)
     if len(line) > 2 * LONGEST or len(text := fold(line).removeprefix("/")) > LONGEST:
         return None
     text = text.strip("'") if text.startswith("'") else text
@@ -203,7 +213,9 @@ def _phrase(keys: list[str]) -> Parsed | None:
         for table, certain in ((section("commands"), True), (section("perhaps"), False)):
             if names := table.meanings.get(phrase):
                 command = COMMANDS[min(names)]
-                if isinstance(command, allowed) and (not asked or isinstance(command, c.Ask | c.Rematch | c.Hint)):
+                if isinstance(command, allowed) and (
+                    not asked or isinstance(command, c.Ask | c.Rematch | c.Hint | c.Nudge)
+                ):
                     return Parsed(command, None if certain and len(names) == 1 else "words with several meanings")
     return None
 

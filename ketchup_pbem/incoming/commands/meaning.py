@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from itertools import pairwise, takewhile
 
 from ketchup_pbem import tokens
 from ketchup_pbem.incoming.commands import answers, moves, verdicts
-from ketchup_pbem.incoming.commands.grammar import Parsed, as_typed, parse_line, plain_move
+from ketchup_pbem.incoming.commands.grammar import SHOWN_FIRST, Parsed, as_typed, parse_line, plain_move
 from ketchup_pbem.incoming.commands.passages import Passage, passages
 from ketchup_pbem.incoming.commands.sentences import Sentence
 from ketchup_pbem.incoming.message.limits import MAX_COMMANDS, OverLimit
 from ketchup_pbem.incoming.message.lines import Line
-from ketchup_pbem.model.commands import Command, Play, Resign, Say, Undo
+from ketchup_pbem.model import card_words
+from ketchup_pbem.model.commands import Command, Play, Resign, Say, TellHost, Undo
 from ketchup_pbem.text import one_line
 
 # With several doubts, the question is about the first that was typed of the first of these kinds.
 _ASKED_ABOUT = ((Play, Resign), verdicts.GRAVE, Undo, Say, Command)
+_SENTENCE = re.compile(r"\S.*?(?:[.!?]+(?= )|$)")
 _REPLY_PREFIX = re.compile(
     r"(?i)\s*+(?:\[[^\]]{0,30}\]|(re|aw|sv|antw|odp|res|r|vs|ynt|回复|答复)(?:\[\d+\])? ?[:：])\s*+"
 )
@@ -29,6 +31,7 @@ class Meaning:
     doubted_by: str | None = None  # The name of the rule that made it a doubt
     chat: str = ""  # A greeting or remark beside a certain move.
     first_line: str = ""
+    words: str = ""  # All that is above the writer's name and signature
     wrapped: bool = False  # A command may have been cut, or made, by wrapping.
     lines: list[Line] = field(default_factory=list, repr=False)
 
@@ -57,6 +60,7 @@ def of_lines(lines: Iterable[Line], sender_name: str = "") -> Meaning:
         doubted_by=doubt.doubted_by if doubt else None,
         chat=_chat(typed) if any(isinstance(command, Play) for command in commands) else "",
         first_line=next(own, ""),
+        words=_unsigned(typed),
         wrapped=any(
             line.runs_on and (parse_line(line.text) or parse_line(above.text)) for above, line in pairwise(lines)
         ),
@@ -64,11 +68,17 @@ def of_lines(lines: Iterable[Line], sender_name: str = "") -> Meaning:
     )
 
 
-def add_subject(meaning: Meaning, subject: str) -> None:
-    """Try the subject of a message whose body held neither a command nor a doubt."""
+def without_prefixes(subject: str) -> tuple[str, bool]:
+    """The subject without "Re:" and tags, and whether it is that of a reply."""
     reply = False
     while prefix := _REPLY_PREFIX.match(subject):
         reply, subject = reply or bool(prefix[1]), subject[prefix.end() :]
+    return subject, reply
+
+
+def add_subject(meaning: Meaning, subject: str) -> None:
+    """Try the subject of a message whose body held neither a command nor a doubt."""
+    subject, reply = without_prefixes(subject)
     command = parse_line(subject)
     # Under "Re:" it may be left over from an earlier mail, so it counts only if there is nothing else to mean.
     if command and reply and meaning.first_line:
@@ -85,7 +95,24 @@ def _requests(typed: Sequence[Passage]) -> list[tuple[int, Parsed]]:
     found = [*played, *verdicts.commands(typed, [move for _, move in played])]
     if not found and (answer := answers.find(said)):
         return [(0, Parsed(as_typed(answer, typed[0].line.text, None)))]
-    return sorted(found, key=lambda each: each[0])
+    return sorted(_with_further_lines(found, typed), key=lambda each: each[0])
+
+
+def _with_further_lines(found: list[tuple[int, Parsed]], typed: Sequence[Passage]) -> Iterator[tuple[int, Parsed]]:
+    """The plain lines below `say` or `host:` may be more of the same. They go only after a yes."""
+    taken = {at for at, _ in found}
+    for at, parsed in found:
+        below = takewhile(lambda number: number not in taken and not typed[number].in_footer, range(at + 1, len(typed)))
+        further = [typed[number] for number in below] if isinstance(parsed.command, Say | TellHost) else []
+        more = tokens.redact(" ".join(passage.line.text for passage in further))
+        if all(each.is_pleasantry or each.looks_like_a_name for passage in further for each in passage.sentences):
+            yield at, parsed
+        elif isinstance(parsed.command, TellHost):
+            yield at, parsed._replace(command=replace(parsed.command, text=f"{parsed.command.text} {more}"))
+        else:
+            yield at, parsed
+            if not card_words.holds_one(more):
+                yield at, Parsed(as_typed(Say(more), more, parsed.command.game), SHOWN_FIRST)
 
 
 def _moves(typed: Sequence[Passage], said: Sequence[Sentence]) -> Iterator[tuple[int, Parsed]]:
@@ -97,19 +124,29 @@ def _moves(typed: Sequence[Passage], said: Sequence[Sentence]) -> Iterator[tuple
     for game in games:
         if found := moves.find([each for each in said if each.game in (game, None) or not each.groups]):
             line, parsed = typed[found.sentence.line].line, typed[found.sentence.line].parsed
-            if parsed and isinstance(parsed.command, Say) and not found.sentence.has("verb", "correction"):
+            if parsed and isinstance(parsed.command, Say | TellHost) and not found.sentence.has("verb", "correction"):
                 continue  # "Say I needed that 5" is likelier to be talk.
             move = as_typed(Play(found.cards), line.text, found.sentence.game)
             of_its_line = "which game is meant" if unclear else verdicts.WRAPPED if line.runs_on else None
             yield found.sentence.line, Parsed(move, found.doubted_by or of_its_line)
 
 
+def _unsigned(typed: Sequence[Passage]) -> str:
+    own = [passage for passage in typed if not passage.in_footer] or list(typed[:1])
+    if len(own) > 1 and all(sentence.looks_like_a_name for sentence in own[-1].sentences):
+        own.pop()
+    return " ".join(passage.line.text for passage in own)
+
+
 def _chat(typed: Sequence[Passage]) -> str:
-    """The first line that has words for other people. "Please" and "thanks" are for us."""
-    for passage in typed:
-        if not passage.in_footer and any(map(_is_for_people, passage.sentences)):
-            return one_line(tokens.redact(passage.line.text))
-    return ""
+    """The lines that have words for other people and no card. "Please" and "thanks" are for us."""
+    lines = [
+        passage.line.text
+        for passage in typed
+        if not passage.in_footer and not passage.parsed and any(map(_is_for_people, passage.sentences))
+    ]
+    pieces = [piece for line in lines for piece in _SENTENCE.findall(line) if not card_words.holds_one(piece)]
+    return one_line(tokens.redact(" ".join(pieces)))
 
 
 def _is_for_people(sentence: Sentence) -> bool:

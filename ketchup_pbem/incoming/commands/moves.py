@@ -10,6 +10,7 @@ from ketchup_pbem.incoming.commands.sentences import OF_THE_GAME, TAKING_BACK, U
 from ketchup_pbem.incoming.commands.withdrawals import is_withdrawn
 from ketchup_pbem.incoming.commands.words import STOP
 
+AMONG_OTHER_WORDS = "no sentence is only a move"
 _LONGEST_SLIP = 7  # Cards, as many as in the longest set.
 
 
@@ -52,6 +53,7 @@ RULES = (
     Rule("one card to a line", "4\n4", lambda move: len(move.cards) == 1 and any(map(_is_one_card, move.later))),
     Rule("a date or a score", "5.6.", lambda move: move.bare and _may_be_another_number(move.said, move.at)),
     Rule("a remark", "Three sevens! Well done", lambda move: move.bare and _may_be_a_remark(move.said, move.at)),
+    Rule("praise", "Bien joué le coup du 4 ! Ou bien le 5", lambda move: move.said[move.at].praises),
     Rule("part of a sentence", "It shows\n3 5 7", lambda move: context.is_discussed(move.said, move.at, move.bare)),
     Rule("an answer to something else", "How old is he?\n5", lambda move: context.is_framed(move.earlier, move.bare)),
     Rule("taken back", "5\nno, wait", lambda move: is_withdrawn(move.later, move.bare)),
@@ -65,7 +67,7 @@ def find(said: Sequence[Sentence]) -> Finding | None:
     # A footer counts when it is all there is: people do type below "Sent from my phone".
     only_a_footer = all(sentence.in_footer for sentence in said)
     at = next((at for at, each in enumerate(said) if each.move and (only_a_footer or not each.in_footer)), None)
-    doubted_by = "no sentence is only a move"
+    doubted_by = AMONG_OTHER_WORDS
     if at is not None and (cards := said[at].move):
         rule = next((rule for rule in RULES if rule.doubts(Candidate(said, at, cards))), None)
         if rule is None:

@@ -1,11 +1,13 @@
 """The typed lines as commands and sentences, in their order."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
 from ketchup_pbem.incoming.commands.grammar import Parsed, named_game, one_game_each, other_than_a_move
-from ketchup_pbem.incoming.commands.sentences import LINE_END, PLEASANT, Sentence, sentences
+from ketchup_pbem.incoming.commands.sentences import LINE_END, PLEASANT, SHORT, TAKING_BACK, UNSURE, Sentence, sentences
+from ketchup_pbem.incoming.commands.talk import parse_say
 from ketchup_pbem.incoming.commands.words import COMMA, MOST_WORDS, STOP
 from ketchup_pbem.incoming.message.limits import OverLimit
 from ketchup_pbem.incoming.message.lines import Line
@@ -13,6 +15,8 @@ from ketchup_pbem.languages.vocabulary import key
 from ketchup_pbem.model.commands import Ask, Back, Stop, Undo, YesNo
 from ketchup_pbem.text import fold
 
+_IN_BRACKETS = re.compile(r"\[[^\[\]]{1,300}\]")
+_PICTURE = re.compile(r"(?i)^(?:image|cid|bild|https?):|\.(?:jpe?g|png|gif|heic|webp)\b")
 _SENTENCE_AS_WORDS = 3  # What a sentence costs to weigh, beyond its words.
 
 
@@ -33,7 +37,8 @@ def passages(lines: Iterable[Line], sender_name: str) -> list[Passage]:
     names = frozenset(key(sender_name).split())
     found: list[Passage] = []
     game, signed_off, has_moved, at, size = None, False, False, 0, 0
-    parted = (line._replace(text=text) for line in _unwrapped(lines) for text in one_game_each(line.text))
+    plain = (line._replace(text=_without_labels(line.text)) for line in _unwrapped(lines))
+    parted = (line._replace(text=text) for line in plain for text in one_game_each(line.text) if text)
     for number, line in enumerate(parted):
         named, text = named_game(line.text)
         passage = Passage(line, other_than_a_move(text), at=at)
@@ -60,6 +65,19 @@ def passages(lines: Iterable[Line], sender_name: str) -> list[Passage]:
         if size > MOST_WORDS:
             raise OverLimit("text")
     return found
+
+
+def _without_labels(text: str) -> str:
+    return text if "[" not in text or parse_say(text) else _IN_BRACKETS.sub(_unless_a_label, text).strip()
+
+
+def _unless_a_label(bracket: re.Match[str]) -> str:
+    """Clients put a picture's name or description in square brackets. People put a move or an afterthought there."""
+    inside = bracket[0][1:-1]
+    said = sentences(fold(inside))
+    is_short = sum(len(sentence.words) for sentence in said) <= SHORT
+    is_typed = any(each.has(*TAKING_BACK) or (is_short and each.has(*UNSURE)) or each.understood for each in said)
+    return bracket[0] if (is_typed or other_than_a_move(inside)) and not _PICTURE.search(inside) else ""
 
 
 def _is_only_a_command(passage: Passage) -> bool:

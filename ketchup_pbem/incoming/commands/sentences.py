@@ -112,6 +112,12 @@ class Sentence:
         return wary or of_the_game or short or len(group.cards) > 1
 
     @property
+    def praises(self) -> bool:
+        """Whether a compliment runs straight on into cards, which are then another's: "Bien joué le coup du 4"."""
+        leads = (Sentence(each.words[: each.groups[0].start], LINE_END) for each in self.clauses if each.groups)
+        return any(lead.has("compliment") and not lead.has("subject") for lead in leads)
+
+    @property
     def is_pleasantry(self) -> bool:
         """Whether it is only a greeting, thanks or a name."""
         return all(word.has(*PLEASANT, "person", "name", "comma", "joiner") for word in self.words)

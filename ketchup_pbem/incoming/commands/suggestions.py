@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ketchup_pbem.engine import Cards
-from ketchup_pbem.incoming.commands.cards import HAND, Group, word_at
+from ketchup_pbem.incoming.commands.cards import HAND, Group, is_kept_by_what_follows, word_at
 from ketchup_pbem.incoming.commands.sentences import LINE_END, SHORT, Sentence
 from ketchup_pbem.incoming.commands.words import QUESTION
 
@@ -52,7 +52,8 @@ def _weight(sentence: Sentence, clause: Sentence, group: Group) -> int:
     before = word_at(words, group.start - 1)
     near = words[max(0, group.start - SHORT) : group.end + SHORT]
     by_a_verb = any(word.has("verb") for word in near)
-    if before.has("rejecting") or not clause.may_be_cards(group, wary=True):
+    is_kept = is_kept_by_what_follows(words, group) or any(word.has("keeping") for word in words[: group.start][-3:])
+    if is_kept or clause.praises or before.has("rejecting") or not clause.may_be_cards(group, wary=True):
         return 0
     if clause.understood:
         return 4 + 2 * by_a_verb + (sentence.move is not None)
@@ -85,7 +86,8 @@ def _adds(mention: Mention, earlier: Mention) -> bool:
     if len(sentence.words) == 1 and sentence.line == earlier.sentence.line and sentence.move and earlier.sentence.move:
         return True
     one_to_a_line = len(sentence.words) == 1 == len(earlier.sentence.words) and sentence.end == LINE_END
-    return one_to_a_line or any(word.has("joiner") for word in (earlier.sentence.words[-1], *clause.words[:2]))
+    between = (earlier.sentence.words[-1], *clause.words[: min(2, clause.groups[0].start)])
+    return one_to_a_line or any(word.has("joiner") for word in between)
 
 
 def _is_a_second_thought(mention: Mention) -> bool:

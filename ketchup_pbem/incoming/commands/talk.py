@@ -1,4 +1,4 @@
-"""`say`: words for the table. "Say, whose turn is it?" and "Say hello to Gran" are not that."""
+"""`host:`, and `say`, which has words for the table. "Say, whose turn is it?" and "Say hello to Gran" are not that."""
 
 import re
 
@@ -6,7 +6,7 @@ from ketchup_pbem import tokens
 from ketchup_pbem.incoming.commands.sentences import PLEASANT, sentences
 from ketchup_pbem.incoming.commands.words import QUESTION
 from ketchup_pbem.languages.vocabulary import key, of_kind, section
-from ketchup_pbem.model.commands import Say
+from ketchup_pbem.model.commands import Say, TellHost
 from ketchup_pbem.text import fold
 
 _FIRST_WORD = re.compile(
@@ -14,6 +14,14 @@ _FIRST_WORD = re.compile(
 )
 _QUOTES = ('"', "“", "„", "«")
 _LOOKED_AT = 400  # Characters. Talk is cut shorter than this.
+
+
+def parse_host(line: str) -> TellHost | None:
+    start = _FIRST_WORD.match(line)
+    if not start or section("openers").one(key(start["word"])) != "host":
+        return None
+    rest = line[start.end() :].strip()
+    return TellHost(tokens.redact(rest)) if start["colon"] or not rest else None
 
 
 def parse_say(line: str) -> tuple[Say, bool] | None:
@@ -32,10 +40,11 @@ def parse_say(line: str) -> tuple[Say, bool] | None:
     if not said:
         return talk, True
     first = said[0].words[0]
-    relayed = first.has("person") or any(of_kind("relay").span(keys, at) for at in range(len(keys)))
+    relayed = any(of_kind("relay").span(keys, at) for at in range(len(keys)))
     asks = any(sentence.end == QUESTION for sentence in said)
     # A capital may be a phone's doing, or the start of an ordinary sentence.
     typed_as_a_command = start["word"].islower()
+    relayed |= first.has("person") and not typed_as_a_command
     starts_afresh = first.text.istitle() and len(first.text) > 1  # "say What a game!"
     aside = of_kind("aside").span(keys) > 0 and not first.has(*PLEASANT) and not starts_afresh
     has_cards = any(sentence.groups for sentence in said)

@@ -81,5 +81,8 @@ def _explains_the_numbers(remark: Sentence) -> bool:
     """As in "That's the code for the shed", "Sorry, sat on my phone" and "Toby had it"."""
     if remark.understood or remark.in_footer:
         return False
-    accounts_for_them = remark.end != QUESTION and remark.has("apology", "negation", "hedge", "question", "past")
+    is_a_mishap = remark.has("past") and (len(remark.words) <= SHORT or remark.has("mishap"))
+    accounts_for_them = remark.end != QUESTION and (
+        is_a_mishap or remark.has("apology", "negation", "hedge", "question")
+    )
     return accounts_for_them or remark.words[0].has("pointer") or remark.has("quantity", "holding")

@@ -1,6 +1,7 @@
 """The text and the HTML of a message, within a limit that long quotes and inline pictures do not count against."""
 
 import re
+from html import escape
 from typing import NamedTuple
 
 from ketchup_pbem.incoming.message import lines, markup
@@ -33,9 +34,9 @@ def _excerpt(parts: list[Part], kind: str, reach: Reach, joiner: str) -> Excerpt
     room, cut = reach.body_bytes, False
     for part in parts:
         # Some gateways give the only part a file name.
-        if part.type == kind and (len(parts) == 1 or not part.attached):
+        if part.is_rest_of_text or (part.type == kind and (len(parts) == 1 or not part.attached)):
             content, cut = _content(part, room, skipping=not reach.is_brief)
-            texts.append(_as_written(part, part.decode(content)))
+            texts.append(_as_written(part, part.decode(content), kind))
             room = max(room - len(content), 0)
             if cut:
                 break
@@ -59,10 +60,10 @@ def _content(part: Part, room: int, skipping: bool) -> tuple[bytes, bool]:
     return content[:room], len(content) > room
 
 
-def _as_written(part: Part, text: str) -> str:
-    if part.type == "text/html":
-        return text
-    if _STARTS_AS_HTML.match(text):
+def _as_written(part: Part, text: str, kind: str) -> str:
+    if kind == "text/html":
+        return text if part.type == kind else escape(text).replace("\n", "<br>")
+    if part.type == "text/html" or _STARTS_AS_HTML.match(text):
         return markup.render(text).text
     if part.parameter("format").lower() == "flowed":
         return lines.unflow(text, delete_space=part.parameter("delsp").lower() == "yes")

@@ -7,6 +7,7 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 from email.utils import parsedate_to_datetime
 
+from ketchup_pbem import tokens
 from ketchup_pbem.incoming.message.mime import Part, decode
 from ketchup_pbem.text import ADDRESS, one_line
 
@@ -85,6 +86,13 @@ def is_reply_or_forward(subject: str) -> bool:
 def is_renamed_reply(message: Part, subject: str) -> bool:
     """Whether it answers a mail under a subject of its own, as robots do and people's clients do not."""
     return "in-reply-to" in message.fields and not is_reply_or_forward(subject) and not subject.startswith("Ketch Up")
+
+
+def copied(message: Part) -> tuple[str, ...]:
+    """The addresses in To and Cc, if there are several, without the sender's own and any that has a token."""
+    listed = _QUOTED_OR_COMMENT.sub(" ", " ".join([*message.headers("to"), *message.headers("cc")])[:_LONGEST])
+    found = [each for each in dict.fromkeys(ADDRESS.findall(listed.lower())) if each != sender(message)[0]]
+    return tuple(each for each in found[:6] if not tokens.find(each)) if len(found) > 1 else ()
 
 
 def first_recipient(message: Part) -> str:

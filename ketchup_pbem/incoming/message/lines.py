@@ -21,6 +21,10 @@ _BEFORE_TOKEN = {
     mark: re.compile(_WRAP.join(mark.split()) + rf"[\s>]*+(?={tokens.SHAPE})") for mark in (tokens.CLOSING, tokens.TALK)
 }
 _ENCODED_MARK = re.compile("|".join(r"(?:\+|%20)".join([*mark.split(), tokens.SHAPE]) for mark in _BEFORE_TOKEN))
+_BREAK_AS_LETTERS = re.compile("<(?:br|BR) ?/?>")  # What some clients make of the line breaks in a button's link
+_MARK_AFTER_SUCH_A_BREAK = re.compile(
+    "|".join(_BREAK_AS_LETTERS.pattern + mark.pattern for mark in _BEFORE_TOKEN.values())
+)
 # A mark counts only with its token. Other people's words in our mail can hold the mark, but never a token.
 CLOSING_MARK, TALK_MARK = (re.compile(f"{mark} {tokens.SHAPE}") for mark in _BEFORE_TOKEN)
 # Samsung's client, and others that make text from HTML, run the typing into their own line or the quote's header.
@@ -62,6 +66,8 @@ class Clues(NamedTuple):
 def split(text: str, wrapped: bool) -> list[str]:
     """The lines of `text`, stripped. Our marks are each back on one line, as is a quoted line that was `wrapped`."""
     text = INVISIBLE.sub("", text)
+    if _MARK_AFTER_SUCH_A_BREAK.search(text) and not _OPENING.search(text):
+        text = _BREAK_AS_LETTERS.sub("\n", text)
     if any(stroke in text for stroke in STROKES):
         text = _STRUCK_CHARACTER.sub("", text)
     encoded = _ENCODED_MARK.search(text)

@@ -17,6 +17,7 @@ _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+")  # An editor's, in a saved mes
 _GAP = re.compile(rb"\n\r?\n")
 _BOUNDARY = re.compile(rb"(?i)boundary[*\d\s]{0,9}=")
 _TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
+_NUMBERED_TEXT = re.compile(r"(?i)(?:\batt|[a-z] )0\d{4}\.(?:txt|html?)\b")
 _ASCII_LABELS = ("us-ascii", "ascii", "ansi_x3.4-1968")
 # The parser's time and memory go by bytes and by lines. It is given this many bytes, a line counting as at least 50.
 _PARSED, _LINE = 1_500_000, 50
@@ -61,6 +62,12 @@ class Part:
     def attached(self) -> bool:
         named = "filename" in self.disposition or bool(self.parameter("name"))
         return named or self.disposition.startswith("attachment")
+
+    @property
+    def is_rest_of_text(self) -> bool:
+        """Exchange makes a numbered attachment, such as ATT00001.txt, of whatever was typed below a picture."""
+        is_text = self.type in ("text/plain", "text/html")
+        return is_text and bool(_NUMBERED_TEXT.search(f"{self.parameter('name')} {self.disposition}"))
 
     def decode(self, content: bytes) -> str:
         return decode(content, self.parameter("charset").strip("' ")).replace("\r\n", "\n").replace("\r", "\n")

@@ -70,7 +70,7 @@ def by_bulk_headers(message: Part, answers_us: bool) -> Verdict | None:
     return Verdict("automatic", "its precedence header") if precedence in ("bulk", "junk") else None
 
 
-def by_words(own_words: list[str], subject: str, sender_name: str) -> Verdict | None:
+def by_words(own_words: list[str], subject: str, sender_name: str, quotes_us: bool) -> Verdict | None:
     """The verdict on a message that does not start with a command. It takes two signs, as people are away too."""
     text = " ".join(own_words)[:_OPENING_WORDS]
     if own_words and _is_reaction(own_words, sender_name):
@@ -81,8 +81,8 @@ def by_words(own_words: list[str], subject: str, sender_name: str) -> Verdict | 
         return Verdict("vacation", "its subject")
     renamed = "" if headers.is_reply_or_forward(subject) else subject
     signs = [name for name in (*_SIGNS, "confession") if phrases.occur(name, text)]
-    # A person might type a single line under our subject. A program that does will repeat it, and be known by that.
-    needed = 3 if len(own_words) == 1 and subject and not renamed else 2
+    # Under our subject, a single line or a quote of our mail is a person's way. A program is known when it repeats.
+    needed = 3 if (len(own_words) == 1 or quotes_us) and subject and not renamed else 2
     if len(signs) + any(phrases.occur(name, renamed) for name in _SIGNS if renamed) < needed:
         return None
     return Verdict("vacation" if "absent" in signs else "automatic", "its stock phrases")

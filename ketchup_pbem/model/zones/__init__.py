@@ -49,6 +49,11 @@ def find(place: str, now: datetime) -> Found:
     return Found(_distinct((zone for each in alike for zone in _zones_called(each)), now))
 
 
+def called(name: str) -> list[str]:
+    """The zones of the places that have this very name, the likeliest first."""
+    return _zones_called(_plain(name))
+
+
 @cache
 def _keys() -> dict[str, str]:
     return {_plain(key): key for key in available_timezones()}

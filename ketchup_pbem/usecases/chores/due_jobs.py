@@ -87,6 +87,8 @@ def _due(work: Work, office: Office, heard_until: datetime | None, trusted: date
     passed = min(work.now, trusted)
     returning = work.session.exec(select(Player.id).where(col(Player.away_until) <= passed))
     jobs = [_Job(f"player {each}", partial(_end_absence, player_id=each)) for each in returning]
+    leaving = work.session.exec(select(Player.id).where(col(Player.leaves_at) <= passed))
+    jobs += [_Job(f"player {each}", partial(_begin_absence, player_id=each)) for each in leaving]
     jobs += [_Job(f"player {each}", partial(seeking.lapse, player_id=each)) for each in seeking.lapsing(work, passed)]
     jobs += [_Job(f"player {each}", partial(seeking.seat_late, player_id=each)) for each in seeking.overlooked(work)]
     by_game: list[tuple[datetime | None, datetime | None, Callable[..., str | None]]] = [
@@ -109,6 +111,14 @@ def _send_daily(office: Office, work: Work, player_id: int) -> str | None:
     return daily.send(
         work, office.renderer, work.session.get_one(Player, player_id, with_for_update={"key_share": True})
     )
+
+
+def _begin_absence(work: Work, player_id: int) -> str | None:
+    player = work.session.get_one(Player, player_id, with_for_update={"key_share": True})
+    if player.leaves_at is None or player.leaves_at > work.now:
+        return None
+    presence.leave_as_planned(work, player)
+    return f"{player.name}'s absence begins"
 
 
 def _end_absence(work: Work, player_id: int) -> str | None:

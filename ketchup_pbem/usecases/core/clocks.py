@@ -44,7 +44,7 @@ def run(work: Work, game: Game, player: Player, turn_mail: str) -> None:
     # Someone who comes back needs time to read this letter. If no reminder is still to come, it counts as one.
     if absence >= HOUR and (clock.reminder or not clock.remind_after):
         clock = replace(clock, reminder=turn_mail)
-    _set(work, game, turn_clock.after_absence(clock, started, absence))
+    _set(work, game, replace(turn_clock.longer(clock, started, absence), stopped_at=None))
 
 
 def stop_unless_expected(work: Work, match: Match) -> None:
@@ -76,6 +76,15 @@ def bounced(work: Work, game: Game, letter: str) -> bool:
     if clock is None or clock.allowed is None or clock.has_bounced or letter not in _letters(clock):
         return False
     _set(work, game, replace(clock, added=clock.added + max(clock.allowed, DAY), has_bounced=True))
+    return True
+
+
+def give(work: Work, game: Game, length: timedelta) -> bool:
+    """Add another player's gift of time. False if this turn has had one, or has no deadline running."""
+    clock = game.clock
+    if clock is None or clock.allowed is None or clock.has_had_a_gift:
+        return False
+    _set(work, game, replace(turn_clock.longer(clock, sent_at(work, clock).turn_mail, length), has_had_a_gift=True))
     return True
 
 

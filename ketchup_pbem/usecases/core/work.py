@@ -18,6 +18,10 @@ from ketchup_pbem.usecases.core.answers import Answer, Notice, Refused
 from ketchup_pbem.usecases.core.match import Match, load
 
 
+class _Rehearsed(Refused):
+    pass
+
+
 @dataclass(repr=False)
 class Work:
     session: Session
@@ -80,9 +84,9 @@ class Work:
     def notify(self, player: Player, note: Note, kind: Kind = Kind.NOTICE) -> None:
         self.notices.append(Notice(player, [note], kind))
 
-    def tell_host(self, text: str) -> None:
+    def tell_host(self, text: str, quoting: Player | None = None) -> None:
         """The host often plays too, so `text` must hold no card."""
-        self.session.add(Alert(at=self.now, text=text))
+        self.session.add(Alert(at=self.now, text=text, player_id=quoting.id if quoting else None))
 
     def drop_unsent(self, player: Player, game_id: int | None = None) -> None:
         """Never send the player's waiting letters: all of them, or those about one game."""
@@ -103,6 +107,13 @@ class Work:
             self.matches, self.answers = copies, answers
             del self.notices[notices:]
             raise
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """Take back all that the block changes, whatever comes of it."""
+        with suppress(_Rehearsed), self.undone_if_refused():
+            yield
+            raise _Rehearsed("rehearsed")
 
     def _load(self, game_id: int, lock: bool) -> Match:
         match = load(self.session, game_id, lock) if 0 < game_id < 2**31 else None

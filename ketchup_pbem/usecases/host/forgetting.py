@@ -20,7 +20,7 @@ from ketchup_pbem.usecases.letters import rewriting
 FORGOTTEN = "Former player"
 _PERSONAL = (
     *("given_name", "mail_problem", "order", "language", "zone", "mail", "daily_at", "quiet_from", "quiet_until"),
-    *("away_since", "away_until"),
+    *("away_since", "away_until", "leaves_at", "returns_at"),
 )
 
 
@@ -58,7 +58,7 @@ def _erase(work: Work, player: Player, mention: re.Pattern[str]) -> list[Letter]
     owed = _erase_mail(work, player, mention)
     _erase_from_games(work, player)
     _erase_mentions(work, mention)
-    for table in (Token, Question, Alias, Seeker, Watcher):
+    for table in (Token, Question, Alias, Seeker, Watcher, Alert):
         work.session.exec(delete(table).where(col(table.player_id) == player.id))
     player.sqlmodel_update(dict.fromkeys(_PERSONAL))
     player.address, player.name, player.stamps, player.idle_gists = "", FORGOTTEN, {}, []
@@ -116,7 +116,7 @@ def _erase_from_games(work: Work, player: Player) -> None:
     for seat in work.session.exec(select(Seat).where(col(Seat.game_id).in_(games))):
         seat.subject = None
         if seat.player_id == player.id:
-            seat.daily_due, seat.invited_as = None, []
+            seat.daily_due, seat.unsaid, seat.invited_as = None, None, []
     happened = select(Event).where(col(Event.game_id).in_(games), Event.kind != Happened.MOVE)
     for event in work.session.exec(happened):
         if event.details.get("spectator", event.player_id) == player.id:

@@ -27,7 +27,7 @@ def rewind(work: Work) -> int:
     session.exec(delete(Memo).where(col(Memo.key).in_((memos.SERVE_SEEN, memos.SERVE_RETURNED))))
     stale = update(Letter).where(col(Letter.state).in_(UNSENT), col(Letter.kind).not_in(_STILL_TRUE))
     session.exec(stale.values(state=Delivery.DROPPED, done_at=work.now, error="written before a restore"))
-    session.exec(update(Player).where(col(Player.away_bot).is_(True)).values(away_bot=False))
+    session.exec(update(Player).values(away_bot=False, leaves_to_bot=False))
     session.exec(update(Player).where(col(Player.order).is_not(None)).values(order=None))
     seeking.call_off_all(work)
     current = session.exec(select(Game.id).where(col(Game.status).in_(CURRENT))).all()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from ketchup_pbem.model.commands import AllowUndo, New, Play
+from ketchup_pbem.model.commands import AllowUndo, Join, New, Play, Seek
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.outgoing import Draft, Summary
 from ketchup_pbem.store.tables import Player, Question, Seat
@@ -90,6 +90,8 @@ def _add_question(draft: Draft, player: Player, question: Question) -> None:
         return
     (command,) = commands
     fields: dict[str, object] = {"command": command}
+    if isinstance(command, New | Join | Seek):
+        fields["vouches"] = question.vouches
     if isinstance(command, Play):
         draft.suggestion = command.cards
     elif isinstance(command, AllowUndo):
@@ -97,6 +99,6 @@ def _add_question(draft: Draft, player: Player, question: Question) -> None:
     elif isinstance(command, New):
         # To a stranger whose address was forged we repeat no free text.
         shown = tuple(word for word in command.players if player.known or people.is_address_or_bot(word))
-        fields = {"command": replace(command, players=shown[:12]), "vouches": question.vouches}
+        fields["command"] = replace(command, players=shown[:12])
         draft.notes += [Note("quick_terms")] * command.quick
     draft.question = Note(f"ask_{question.topic}", fields)

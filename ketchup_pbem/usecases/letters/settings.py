@@ -47,6 +47,8 @@ def _rows(work: Work, player: Player) -> Iterator[_Row]:
     yield _row(
         "setting_away", ["back" if player.away_until else "away 5d"], until=player.away_until, bot=player.away_bot
     )
+    if player.leaves_at:
+        yield _row("setting_planned", ["back"], since=player.leaves_at, until=player.returns_at)
     yield _row("setting_listed", ["unlist me" if player.listed else "list me"], on=player.listed)
     yield _row("setting_spectators", [f"spectators {'off' if player.spectators else 'on'}"], on=player.spectators)
     aliases = work.session.exec(select(Alias.address).where(Alias.player_id == player.id).order_by(col(Alias.address)))

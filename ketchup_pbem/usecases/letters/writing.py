@@ -1,6 +1,7 @@
 """The last step of all work: each person who is owed a letter gets one, and only one for each game."""
 
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import Kind, Order, Status
@@ -16,6 +17,8 @@ from ketchup_pbem.usecases.letters.posting import Post, issue_token
 from ketchup_pbem.usecases.letters.routing import Routes, route
 
 _ASKS_WHAT_WAS_MEANT = ("doubt", "unreadable")
+_WITHOUT_THE_BOARD = {"settings", "games", "help", "commands", "ratings", "stats", "players"}
+_SLOW = timedelta(hours=12)
 _NEWS_A_DAY = 3  # Mails that one player can cause to another, other than by moving
 
 
@@ -88,24 +91,36 @@ def _can_wait(work: Work, match: Match, seat: Seat, player: Player, answer: Answ
     """Whether the daily mail will do in place of this letter, as all that it would tell is among the game's events."""
     if _needs_answering(answer) or match.owed.ended or not seat.welcomed or match.owed.notes.get(seat.number):
         return False
-    return not _is_the_turn_mail(work, match, seat, player)
+    return not _is_the_turn_mail(work, match, seat, player, answer)
 
 
-def _is_the_turn_mail(work: Work, match: Match, seat: Seat, player: Player) -> bool:
-    return clocks.needs_turn_mail(match, seat) and not clocks.waits_for_daily(work, match, seat, player)
+def _is_the_turn_mail(work: Work, match: Match, seat: Seat, player: Player, answer: Answer | None) -> bool:
+    """A daily reader who has just moved is at their mail, and so is told at once."""
+    has_moved = answer is not None and answer.played
+    return clocks.needs_turn_mail(match, seat) and (has_moved or not clocks.waits_for_daily(work, match, seat, player))
+
+
+def _is_beside_the_game(match: Match, seat: Seat, answer: Answer | None) -> bool:
+    """Whether the letter only shows something that was asked for, which the board would push off the screen."""
+    owed = match.owed
+    has_news = owed.moved or owed.ended or seat.number in owed.notes or not seat.welcomed
+    return bool(answer and answer.topics and answer.topics <= _WITHOUT_THE_BOARD and not (has_news or answer.refusal))
 
 
 def _to_seat(
     work: Work, match: Match, seat: Seat, player: Player, answer: Answer | None, happened: Sequence[Event]
 ) -> Post:
     game, owed, my_turn = match.game, match.owed, match.is_to_move(seat)
-    is_turn_mail = _is_the_turn_mail(work, match, seat, player)
+    is_turn_mail = _is_the_turn_mail(work, match, seat, player, answer)
     kind = kinds.of_game(
         game.status, my_turn, owed.moved or owed.ended, is_turn_mail or seat.number in owed.notes, answer
     )
     draft = Draft(str(kind), player.name, list(owed.notes.get(seat.number, ())))
     draft.token = issue_token(work, player, match, answer.question if answer else None)
     draft.sections += owed.sections.get(seat.number, ())
+    if answer and not is_turn_mail and _is_beside_the_game(match, seat, answer):
+        drafting.add_answer(work, draft, player, answer)
+        return Post(player, draft, match)
     seat.daily_due = (seat.daily_due or people.next_daily(work, player)) if match.expects(seat) else None
     if is_turn_mail:
         clocks.run(work, game, player, draft.token)
@@ -126,6 +141,9 @@ def _to_seat(
     seat.told = game.events
     if answer:
         drafting.add_answer(work, draft, player, answer)
+    draft.unsaid, seat.unsaid = seat.unsaid, None
+    is_held_up = game.clock and not game.clock.stopped_at and work.now - game.waiting_since > _SLOW
+    draft.may_nudge = bool(is_held_up) and not my_turn
     routine = kind is Kind.STATUS and not draft.notes and not draft.topics and (not answer or answer.played)
     return Post(player, draft, match, routine)
 

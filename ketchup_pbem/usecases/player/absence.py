@@ -1,11 +1,12 @@
 """`away`, `back` and `stop`."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import UTC
 
+from ketchup_pbem.model import spans
 from ketchup_pbem.model.commands import Away, Back, Stop
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.model.states import RUNNING
+from ketchup_pbem.model.spans import Span
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.actor import Actor, claim
@@ -15,39 +16,55 @@ from ketchup_pbem.usecases.games import presence
 
 
 def away(work: Work, actor: Actor, command: Away) -> Answer:
-    """Stop the player's clocks."""
-    until = _end(work, actor.player, command)
-    claim(actor, actor.player, "away", command)
-    presence.go_away(work, actor.player, until, command.bot, knows=True)
-    return tell("away", until=until, bot=command.bot)
+    """Stop the player's clocks, now or from a day that lies ahead."""
+    player, (begin, end) = actor.player, _span(work, actor.player, command)
+    claim(actor, player, "away", command)
+    if begin and begin > work.now:
+        player.leaves_at, player.returns_at, player.leaves_to_bot = begin, end, command.bot
+        return tell("away_planned", since=begin, until=end, bot=command.bot)
+    presence.go_away(work, player, end, command.bot, knows=True)
+    return tell("away", until=end, bot=command.bot)
 
 
 def checked(work: Work, actor: Actor, command: Away) -> Away:
-    return replace(command, until=_end(work, actor.player, command))
+    begin, end = _span(work, actor.player, command)
+    return replace(command, since=begin, until=end)
 
 
-def _end(work: Work, player: Player, command: Away) -> datetime:
-    """Raises Refused if the absence cannot be. A date that could be either of two days gets a button for each."""
+def _span(work: Work, player: Player, command: Away) -> Span:
+    """Raises Refused if the absence cannot be. Words with two readings get a button for each."""
     zone, limit = people.zone_of(work, player), work.config.games.max_away
-    readings = [command.until] if command.until else presence.readings_of(work, command.when, zone)
+    readings = (
+        [Span(command.since, command.until)] if command.until else spans.parse(command.when, work.now.astimezone(zone))
+    )
     if not readings:
         raise Refused("away_unreadable", typed=command.typed)
     if len(readings) > 1:
-        days = [(until.astimezone(zone).date(), until) for until in readings]
-        choices = [(f"away until {day}{' bot' * command.bot}", Note("away_choice", {"until": at})) for day, at in days]
-        raise Refused("away_ambiguous", typed=command.typed, choices=tuple(choices))
-    (until,) = readings
-    if until <= work.now:
+        choices = tuple(_choice(span, command.bot) for span in readings)
+        raise Refused("away_ambiguous", typed=command.typed, choices=choices)
+    ((begin, end),) = readings
+    if end <= work.now:
         raise Refused("away_past", typed=command.typed)
-    if until - _away_since(work, player) > limit:
+    if end - (begin or presence.away_since(work, player)) > limit:
         raise Refused("away_too_long", typed=command.typed, limit=limit)
-    return until
+    return Span(begin and begin.astimezone(UTC), end.astimezone(UTC))
+
+
+def _choice(span: Span, bot: bool) -> tuple[str, Note]:
+    since = f" from {span.begin.date()}" if span.begin else ""
+    line = f"away{since} until {span.end.date()}{' bot' * bot}"
+    return line, Note("away_choice", {"until": span.end, "since": span.begin})
 
 
 def back(work: Work, actor: Actor, command: Back) -> Answer:
-    claim(actor, actor.player, "away", command)
-    presence.come_back_for_good(work, actor.player, knows=True)
-    return tell("back")
+    """End the absence. If there is none, call off the one that lies ahead."""
+    player = actor.player
+    claim(actor, player, "away", command)
+    is_called_off = player.leaves_at is not None and not player.away_until
+    if is_called_off:
+        player.leaves_at = player.returns_at = None
+    presence.come_back_for_good(work, player, knows=True)
+    return tell("away_called_off" if is_called_off else "back")
 
 
 def stop(work: Work, actor: Actor, command: Stop) -> Answer:
@@ -56,16 +73,3 @@ def stop(work: Work, actor: Actor, command: Stop) -> Answer:
     presence.withdraw(work, actor.player)
     actor.player.stopped = True
     return Answer(where=Where.ALONE)
-
-
-def _away_since(work: Work, player: Player) -> datetime:
-    """The start of this absence, or the usual deadline of a turn that still waits, whichever is first.
-
-    The limit on an absence counts from then, so that neither asking again nor `back` in between stretches it.
-    """
-    overdue = [
-        match.game.waiting_since + timedelta(seconds=match.game.deadline)
-        for match, seat in work.seats_of(player, RUNNING)
-        if match.is_to_move(seat) and match.game.deadline
-    ]
-    return min([player.away_since or work.now, *overdue])

@@ -23,6 +23,7 @@ from ketchup_pbem.usecases.player import (
     seekers,
     talk,
     tournaments,
+    waiting,
     watching,
     yes_no,
 )
@@ -38,6 +39,9 @@ USE_CASES: dict[type[Command], UseCase] = {
     c.Undo: undo.ask,
     c.AllowUndo: undo.allow,
     c.Say: talk.say,
+    c.TellHost: talk.tell_host,
+    c.Nudge: waiting.nudge,
+    c.Give: waiting.give,
     c.Ask: lookups.ask,
     c.Away: absence.away,
     c.Back: absence.back,
@@ -60,9 +64,11 @@ USE_CASES: dict[type[Command], UseCase] = {
     c.Watch: watching.watch,
     c.Spectators: watching.set_spectators,
 }
-# Before a command is asked about. Each returns it made definite, or raises Refused if a yes could not carry it out.
+# Before a command is asked about. Each returns it as the question is to show it, or raises Refused.
 _CHECKS: dict[type[Command], Callable[[Work, Actor, Any], Command]] = {
     c.Play: moves.checked,
+    c.Say: talk.checked,
+    c.TellHost: talk.checked_for_host,
     c.Away: absence.checked,
     c.New: new_games.checked,
     c.Join: tournaments.checked,
@@ -101,7 +107,9 @@ def act(work: Work, actor: Actor, commands: Sequence[Command], doubt: Command | 
             fates[step.game_id] = Move.PLAYED if answers[-1].played else Move.FAILED
     if doubt:
         asked = ask(work, actor, doubt)
-        if asked.question:
+        if asked.question and isinstance(doubt, c.Say | c.TellHost):  # The question quotes the words already.
+            answers.append(replace(asked, refusal="doubt"))
+        elif asked.question:
             answers.append(asked + replace(tell("unsure", typed=doubt.typed), refusal="doubt"))
         elif not (steps and asked.refusal == "unreadable"):
             answers.append(asked)
@@ -127,9 +135,20 @@ def ask(work: Work, actor: Actor, command: Command, vouches: bool = False) -> An
     def asking(work: Work, actor: Actor, command: Command) -> Answer:
         if check := _CHECKS.get(type(command)):
             command = check(work, actor, command)
-        return Answer(question=questions.ask(work, seeing_the_present(work, actor), [command], vouches))
+        present = seeing_the_present(work, actor)
+        if not vouches and not isinstance(command, c.Play):
+            with work.rehearsal():
+                USE_CASES[type(command)](work, present, command)
+        return Answer(question=questions.ask(work, present, [command], vouches))
 
     return apply(work, actor, command, asking)
+
+
+def is_possible(work: Work, actor: Actor, command: Command) -> bool:
+    """Whether it would be worth asking about."""
+    with work.rehearsal():
+        was_asked = ask(work, actor, command).question is not None
+    return was_asked
 
 
 def placed(answer: Answer, actor: Actor) -> Answer:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from sqlmodel import col, or_, select
@@ -44,6 +45,27 @@ def resolve(work: Work, asker: Player, words: Sequence[str], typed: str = "") ->
             guests.append(guest)
         del rest[:length]
     return guests
+
+
+def without_labels(work: Work, asker: Player, words: Sequence[str]) -> tuple[str, ...]:
+    """The words without any unknown name that stands just before an address, as in `new Jo jo@x`."""
+    kept, rest = [], list(words)
+    while rest:
+        length, unknown = 1, list(takewhile(lambda word: not people.is_address_or_bot(word), rest))
+        try:
+            length = _by_name(work, asker, rest, "")[1] if unknown else 1
+        except Refused:
+            if len(unknown) <= _WORDS_IN_A_NAME and "@" in "".join(rest[len(unknown) : len(unknown) + 1]):
+                del rest[0]
+                continue
+        kept += rest[:length]
+        del rest[:length]
+    return tuple(kept)
+
+
+def named(work: Work, asker: Player, name: str) -> Player:
+    """The one player whom `name` means to the asker. Raises Refused."""
+    return _by_name(work, asker, name.split(), "")[0]
 
 
 def _is_plainly_the_same(one: Guest, other: Guest) -> bool:

@@ -11,7 +11,7 @@ from ketchup_pbem.model.states import RUNNING, Status
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.core import caps, people, questions
-from ketchup_pbem.usecases.core.actor import Actor
+from ketchup_pbem.usecases.core.actor import Actor, seeing_the_present
 from ketchup_pbem.usecases.core.answers import Answer, Refused, tell
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.people import Person
@@ -29,6 +29,9 @@ def new(work: Work, actor: Actor, command: New) -> Answer:
     check_may_start(work, actor.player)
     questions.close(work, id=actor.question_id, topic="new")
     terms, asker = _terms(work, command), actor.player
+    if (plain := guests.without_labels(work, asker, command.players)) != command.players:
+        question = questions.ask(work, seeing_the_present(work, actor), [replace(command, players=plain)])
+        return Answer(question=question, refusal="doubt")
     named = guests.resolve(work, asker, command.players, command.typed)
     if len(named) + 1 not in PLAYERS:
         raise Refused("player_count", count=len(named) + 1)
@@ -39,7 +42,8 @@ def new(work: Work, actor: Actor, command: New) -> Answer:
 def checked(work: Work, actor: Actor, command: New) -> New:
     check_signup(work, actor.player)
     _terms(work, command)
-    return command
+    others = [word for word in command.players if not ("@" in word and work.config.service.owns(word))]
+    return replace(command, players=guests.without_labels(work, actor.player, others))
 
 
 def may_confirm_stranger(work: Work, address: str) -> bool:

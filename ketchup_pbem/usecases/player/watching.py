@@ -1,15 +1,18 @@
 """Following other people's games: `watch`, `unwatch` and `spectators off`."""
 
+from dataclasses import replace
+
 from sqlmodel import col, select
 
 from ketchup_pbem.model.commands import Spectators, Watch
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import RUNNING
 from ketchup_pbem.store.club import Watcher
-from ketchup_pbem.store.tables import Game
+from ketchup_pbem.store.tables import Game, Player
 from ketchup_pbem.usecases.core.actor import Actor, claim
 from ketchup_pbem.usecases.core.answers import Answer, Refused, Where, tell
 from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.player import guests
 
 WATCHED_AT_ONCE = 5
 
@@ -27,6 +30,8 @@ def watch(work: Work, actor: Actor, command: Watch) -> Answer:
         raise Refused("club_members_only")
     if player.stopped:
         raise Refused("not_while_stopped")
+    if command.whose:
+        command = replace(command, game=_game_of(work, player, command.whose))
     if command.game is None:
         raise Refused("watch_which", where=Where.ALONE)
     match = work.find_match(command.game)
@@ -44,6 +49,15 @@ def watch(work: Work, actor: Actor, command: Watch) -> Answer:
     match.game.watched = True
     match.owed.spectators |= {player.id}
     return Answer(where=match.game.id) + tell("watch_on")
+
+
+def _game_of(work: Work, asker: Player, name: str) -> int:
+    """The newest running game of the player with this name, without the asker in it."""
+    own = work.games_of(asker, RUNNING)
+    games = [each for each in work.games_of(guests.named(work, asker, name), RUNNING) if each not in own]
+    if not games:
+        raise Refused("watch_no_game", where=Where.ALONE, name=name)
+    return games[-1]
 
 
 def set_spectators(work: Work, actor: Actor, command: Spectators) -> Answer:

@@ -91,7 +91,7 @@ def test_what_is_certain_is_done(text, commands):
         ("remove old@x.example / or maybe not", c.Remove("old@x.example")),
         ("leave Winter / if I lose again", c.Leave("Winter")),
         ("Say hi to Mum", c.Say("hi to Mum")),
-        ("sag oma liebe grüße", c.Say("oma liebe grüße")),
+        ("Sag Oma gute Besserung", c.Say("Oma gute Besserung")),
         ("say hi / actually don't", c.Say("hi")),
         ("next 6 / no wait", c.Next((6,))),
         ("What does / auto take / mean?", c.Auto("take")),

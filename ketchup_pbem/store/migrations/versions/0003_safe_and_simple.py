@@ -48,6 +48,13 @@ def _people() -> None:
     _add("player", "identity", sa.String(), "")
     op.execute("UPDATE player SET identity = CAST(id AS VARCHAR)")  # The same as in a backup that is migrated later
     _add("seat", "invited_as", sa.JSON(), "[]")
+    _add("player", "leaves_at", sa.DateTime(timezone=True))
+    op.create_index("ix_player_leaves_at", "player", ["leaves_at"])
+    _add("player", "returns_at", sa.DateTime(timezone=True))
+    _add("player", "leaves_to_bot", sa.Boolean(), sa.false())
+    op.drop_column("player", "knows_say")
+    _add("seat", "unsaid", sa.String())
+    _add("alert", "player_id", sa.Integer())
 
 
 def _letters() -> None:

@@ -1,0 +1,1 @@
+"""What a mail with no command may be asking for."""

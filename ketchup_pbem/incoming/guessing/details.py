@@ -1,0 +1,126 @@
+"""Dates, lengths, names and addresses in free text. Each function gives what it finds, the likeliest first."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from datetime import timedelta
+from functools import cache
+from itertools import groupby, pairwise
+
+from ketchup_pbem.incoming.commands.new_game import undecorated
+from ketchup_pbem.languages.vocabulary import Section, key, language_names, lexicon, of_kind, section
+from ketchup_pbem.model import dates, spans, zones
+from ketchup_pbem.text import ADDRESS, fold
+
+_WORD = re.compile(r"\d[\w:./-]*|[^\W\d_][^\W_]*(?:['-][^\W\d_]+)*|[,;.!?-]")
+_OF_TIME: tuple[Section, ...] = ("numbers", "durations", "months", "weekdays", "options")
+_LONGEST_PHRASE, _MOST_WORDS = 10, 80
+
+
+def absence(text: str) -> list[str]:
+    def is_long_enough(phrase: str) -> bool:
+        words = key(phrase).split()
+        length = dates.duration(" ".join(words[dates.lead(words) :]))
+        has_amount = any(word[0].isdigit() or dates.number(word) or word in of_kind("article") for word in words)
+        is_vague = length is not None and (length < timedelta(hours=1) or not has_amount)  # As in "a few days"
+        return not is_vague and spans.is_one(phrase)
+
+    return _fullest(text, is_long_enough)
+
+
+def hours(text: str) -> list[str]:
+    return _fullest(text, lambda phrase: dates.parse_hours(phrase) is not None)
+
+
+def time_of_day(text: str) -> list[str]:
+    """A bare number is likelier to be that of the mails."""
+    return _fullest(text, lambda phrase: not phrase.split()[-1].isdigit() and dates.parse_time(phrase) is not None)
+
+
+def addresses(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(each.lower().rstrip(".!?'") for each in ADDRESS.findall(undecorated(text))))
+
+
+def companies(text: str, copied: Sequence[str]) -> list[str]:
+    """Whom to invite: the addresses in the text, or else those in Cc, or else the names that follow "with"."""
+    words = _words(text)
+    bots = ["bot"] * any("bot" in section("options").meanings.get(word, ()) for word in key(text).split())
+    named = [word for before, word in pairwise(words) if _joins(before) and _is_a_name(word)]
+    people = list(dict.fromkeys(addresses(text) or copied or named))
+    return [" ".join([*people[:4], *bots])] if people or bots else []
+
+
+def names(text: str) -> list[str]:
+    """What is in quotes, or else words with a capital that we do not know. One that follows "call me" comes first."""
+    if quoted := re.findall(r'["«] ?([^"«»]{1,24}?) ?["»]', fold(text)):
+        return quoted[::-1]
+    words = _words(text)
+    runs = [[at for at, _ in run] for is_name, run in groupby(enumerate(words), _is_name_at) if is_name]
+    wanted = [run for run in runs if run[0] and not _is_rejected(words[: run[0]])]
+    wanted.sort(key=lambda run: (key(words[run[0] - 1]) not in of_kind("naming"), -run[0]))
+    return [" ".join(words[at] for at in run[:3]).removesuffix("'s") for run in wanted]
+
+
+def places(text: str) -> list[str]:
+    """The zones of the places that are named. In lower case, "nice" and "reading" are places only after "in"."""
+    words, found = _words(text), []
+    for at, word in list(enumerate(words))[1:]:
+        if word[:1].isupper() or key(words[at - 1]) in of_kind("naming"):
+            phrases = (" ".join(words[at : at + length]) for length in (3, 2, 1))
+            found += [zone for phrase in phrases if key(phrase) not in lexicon() for zone in zones.called(phrase)[:1]]
+    return list(dict.fromkeys(reversed(found)))[:3]
+
+
+def languages_named(text: str) -> list[str]:
+    return [code for word in reversed(key(text).split()) if (code := language_names().one(word))]
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(ADDRESS.sub(" ", fold(text)))[:_MOST_WORDS]
+
+
+def _fullest(text: str, fits: Callable[[str], bool]) -> list[str]:
+    """The fitting phrase with the most words about time. Of equals it is the last: people end with their return."""
+    best, most = [], 1
+    for phrase in _phrases_about_time(text):
+        count = sum(key(word) not in of_kind("padding") for word in phrase)
+        if count >= most and fits(" ".join(phrase)):
+            best, most = [" ".join(phrase)], count
+    return best
+
+
+def _phrases_about_time(text: str) -> Iterator[list[str]]:
+    runs = [list(run) for is_about_time, run in groupby(_words(text), _is_about_time) if is_about_time]
+    for run in runs:
+        for start in reversed(range(len(run))):
+            for end in range(min(len(run), start + _LONGEST_PHRASE), start, -1):
+                yield run[start:end]
+
+
+def _is_about_time(word: str) -> bool:
+    return word[0].isdigit() or word == "-" or set(key(word).split() or [word]) <= _words_about_time()
+
+
+@cache
+def _words_about_time() -> set[str]:
+    tables = [of_kind("padding", "am", "pm", "clock", "till"), *map(section, _OF_TIME)]
+    return {word for table in tables for phrase in table.meanings for word in phrase.split()}
+
+
+def _is_rejected(before: list[str]) -> bool:
+    """Whether the name that follows these words is the old one, or only starts a sentence."""
+    last = (key(" ".join(before[-length:])) for length in (1, 2, 3))
+    return before[-1] in ".!?" or any(phrase in of_kind("negation", "rejecting") for phrase in last)
+
+
+def _joins(word: str) -> bool:
+    return word == "," or key(word) in of_kind("company")
+
+
+def _is_a_name(word: str) -> bool:
+    plain = key(word.removesuffix("'s"))
+    is_known = plain in lexicon() and plain not in of_kind("person")
+    return word[:1].isupper() and not is_known and plain not in section("options") and plain not in of_kind("prose")
+
+
+def _is_name_at(numbered: tuple[int, str]) -> bool:
+    return _is_a_name(numbered[1])
