@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ketchup_pbem.handler import provenance, reply_limits
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.model.commands import Away, Say
+from ketchup_pbem.model.commands import Away, Say, YesNo
 from ketchup_pbem.usecases.core import questions
 from ketchup_pbem.usecases.core.actor import Actor, place_if_any
 from ketchup_pbem.usecases.core.answers import Answer, refusal
@@ -14,6 +14,7 @@ from ketchup_pbem.usecases.player import guessing, talk
 from ketchup_pbem.usecases.player.acting import act, placed
 
 _NOT_UNDERSTOOD = ("doubt", "unreadable", "no_question", "over_limit")
+_NEED_A_PLAIN_YES = (questions.SENT, "play", "next", "auto", "resign", "stop", "leave", "allow_undo", "add_alias")
 _WAYS_TO_ANSWER_AN_INVITATION = ("new", "rematch", "join", "back", "resign")
 _OUTLAST_OTHER_COMMANDS = ("allow_undo", "add_alias", "new")  # Any other question is a guess that a command overtakes.
 
@@ -22,6 +23,8 @@ def carry_out(work: Work, reading: Reading, actor: Actor) -> str:
     """Returns the outcome, as `inbox` shows it."""
     if actor.player.stopped and any(isinstance(each, Away) for each in (*reading.commands, reading.doubt)):
         return "ignored: an absence of someone who gets no mail"  # It is likely a vacation reply to our receipt.
+    if reading.agrees and not (reading.commands or reading.doubt) and _is_easily_undone(work, actor):
+        reading = replace(reading, commands=(YesNo(True, typed=reading.first_line),))
     if is_suspect := provenance.is_marked_as_forged(work, reading, actor):
         answers = provenance.ask_about_forged(work, actor, reading)
     else:
@@ -42,13 +45,21 @@ def carry_out(work: Work, reading: Reading, actor: Actor) -> str:
     return respond(work, actor, [*answers, *_asked_again(work, actor, answers, understood)], understood, reading.gist)
 
 
+def _is_easily_undone(work: Work, actor: Actor) -> bool:
+    """Whether our mail asked something for which a yes in loose words will do."""
+    question = questions.still_open(work, actor.question_id)
+    return actor.sees_invitation or bool(question and question.topic not in _NEED_A_PLAIN_YES and not question.vouches)
+
+
 def _by_guessing(work: Work, reading: Reading, actor: Actor, is_suspect: bool) -> Answer:
-    """Where our mail asked something, an unclear reply is likelier to be about that, and so it is asked again."""
-    request = reading.request
-    was_asked = actor.sees_invitation or questions.still_open(work, actor.question_id)
-    if actor.player.stopped or (actor.sees_invitation and request and request.name in _WAYS_TO_ANSWER_AN_INVITATION):
+    """Where our mail asked something that matters, an unclear reply is likely about that, and it is asked again."""
+    request, question = reading.request, questions.still_open(work, actor.question_id)
+    was_asked = actor.sees_invitation or (question and question.topic in _NEED_A_PLAIN_YES)
+    wanted = request.name if request else None
+    is_heard = wanted in ("back", "host") or not actor.player.stopped
+    if not is_heard or (actor.sees_invitation and wanted in _WAYS_TO_ANSWER_AN_INVITATION):
         return placed(refusal("unreadable", typed=reading.first_line), actor)
-    if request:
+    if request and not (was_asked and reading.agrees):
         return guessing.follow(work, actor, request, is_suspect)
     return guessing.offer(work, actor, () if was_asked else reading.guesses, reading.words, is_suspect)
 

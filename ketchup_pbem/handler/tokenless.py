@@ -81,8 +81,10 @@ def _offer_games(work: Work, reading: Reading, player: Player) -> str:
 
 def _direct(work: Work, reading: Reading, senders: list[Player]) -> str:
     """Tell a stranger who asks how to get in."""
-    asks = any(isinstance(command, Join | Seek) or command == Ask("help") for command in reading.commands)
-    asks |= reading.request is not None and reading.request.name in ("help", "rules", "new", "join")
+    asks = any(
+        isinstance(command, Join | Seek) or command in (Ask("help"), Ask("rules")) for command in reading.commands
+    )
+    asks |= any(guess.name in ("help", "rules", "new", "join") for guess in reading.guesses[:1])
     stranger = _admit(work, reading, senders, strangers.may_answer) if asks else None
     if stranger is None:
         return "ignored: a stranger"

@@ -115,6 +115,7 @@ def _as_person(reading: Reading, version: Version) -> Reading:
         commands=tuple(found.commands),
         first_line=one_line(tokens.redact(found.first_line)),
         words=one_line(tokens.redact(found.words), classifier.LONGEST),
+        agrees=found.agrees,
         doubt=found.doubt,
         chat=found.chat,
         why=tuple(why),
@@ -126,8 +127,8 @@ def _with_guesses(reading: Reading, version: Version) -> Reading:
     match reading.commands:
         case [New() as game] if not any("@" in word for word in game.players):
             # Under the subject "New game", the friends are in the text or in Cc.
-            if friends := details.addresses(reading.words) or (reading.copied if not game.players else ()):
-                return replace(reading, commands=(), doubt=replace(game, players=friends))
+            if friends := (*details.addresses(reading.words), *(() if game.players else reading.copied)):
+                return replace(reading, commands=(), doubt=replace(game, players=tuple(dict.fromkeys(friends))))
     has_a_move = isinstance(reading.doubt, Play) and version.meaning.doubted_by != moves.AMONG_OTHER_WORDS
     if reading.commands or has_a_move or isinstance(reading.doubt, Say | TellHost | Away):
         return reading

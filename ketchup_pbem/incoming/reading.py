@@ -27,6 +27,7 @@ class Reading:
     first_line: str = ""  # The first line that the sender typed, to quote when it was no command.
     doubt: Command | None = None  # What may have been meant, to ask about. It is not among `commands`.
     guesses: tuple[Guess, ...] = ()  # If there is no command and no doubt
+    agrees: bool = False  # It starts with a yes, and goes on in words that we do not know.
     words: str = ""  # The start of what was typed, on one line, without a signature
     chat: str = ""  # Words for other people beside a move, which were not sent to the table.
     gist: str = ""  # A digest of the typed text with its numbers left out. A robot's stays the same.

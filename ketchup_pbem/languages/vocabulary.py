@@ -15,14 +15,15 @@ Kind = Literal[
     "retraction", "correction", "rejecting", "others", "unit", "label", "game", "pointer", "open", "choice", "wish",
     "proposal", "asking", "prose", "padding", "aside", "relay", "link", "am", "pm", "clock",
     "subject", "praise", "outcry", "apology", "abbreviation", "between", "repeat", "partitive", "device", "particle",
-    "misheard", "compliment", "indefinite", "within", "numbered", "keeping", "mishap", "till", "naming", "company",
+    "misheard", "compliment", "indefinite", "within", "numbered", "keeping", "mishap",
+    "till", "naming", "company", "returning",
     "numbers", "counts", "plurals", "nouns", "run", "figure", "comma", "name",
 ]  # fmt: skip
 Section = Literal["commands", "perhaps", "openers", "options", "months", "weekdays", "durations", "numbers"]
 
 _ROUND_COMMANDS = (
     "wish", "proposal", "asking", "prose", "particle", "padding", "aside", "relay", "link", "am", "pm", "clock",
-    "within", "numbered", "till", "naming", "company",
+    "within", "numbered", "till", "naming", "company", "returning",
 )  # fmt: skip
 _ACCENT = re.compile("[\u0300-\u036f]")
 _NOT_IN_A_KEY = re.compile(r"[^\w,]+")

@@ -10,6 +10,7 @@ from ketchup_pbem.text import fold
 
 _DASH = re.compile(r"(?<![\d/.-])(\d\d?)\.?-(?=\d\d?(?:\.|st|nd|rd|th)? [^\W\d])| - ")  # As in "5-12 January"
 _WEEK, _DAY = timedelta(weeks=1), timedelta(days=1)
+_HALF_A_YEAR, _ANY_DAY = timedelta(days=183), datetime(2000, 1, 1, tzinfo=UTC)
 _MOST_WORDS = 12
 
 
@@ -20,8 +21,7 @@ class Span(NamedTuple):
 
 def parse(text: str, now: datetime) -> list[Span]:
     """Each span that `text` may mean, in `now`'s zone and earliest first. More than one calls for a question."""
-    words = _DASH.sub(r"\1 to ", fold(text[:200]).lower()).rstrip(" .!").split()
-    if len(words) > _MOST_WORDS:
+    if len(words := _words(text)) > _MOST_WORDS:
         return []
     spans = _named_period(words, now) or _from_and_to(words, now)
     if not spans and not _starts_with_from(words):
@@ -30,7 +30,11 @@ def parse(text: str, now: datetime) -> list[Span]:
 
 
 def is_one(text: str) -> bool:
-    return bool(parse(text, datetime(2000, 1, 1, tzinfo=UTC)))
+    return bool(parse(text, _ANY_DAY))
+
+
+def _words(text: str) -> list[str]:
+    return _DASH.sub(r"\1 to ", fold(text[:200]).lower()).rstrip(" .!").split()
 
 
 def _meanings(words: list[str]) -> set[str]:
@@ -46,6 +50,7 @@ def _named_period(words: list[str], now: datetime) -> list[Span]:
     days = {
         "this week": [(today, sunday)],
         "next week": [(sunday + _DAY, sunday + _WEEK)],
+        "week after next": [(sunday + _WEEK + _DAY, sunday + 2 * _WEEK)],
         "weekend": [(sunday - _DAY, sunday)],
         "next weekend": [(last - _DAY, last) for last in (sunday, sunday + _WEEK) if last - _DAY > today],
         "next month": [(next_month, (next_month + 31 * _DAY).replace(day=1) - _DAY)],
@@ -88,9 +93,24 @@ def _between(first: list[str], last: list[str], now: datetime) -> list[Span]:
 def _onwards(first: list[str], last: list[str], now: datetime) -> list[Span]:
     begins = [span.begin or now for span in _named_period(first, now)]
     begins = begins or [_moment(day.date(), time(0), now) for day in _ends(first, now)]
-    spans = [Span(begin, end) for begin in begins for end in _ends(last, max(begin, now)) if end > begin]
+    spans = [span for begin in begins for span in _starting(begin, last, now)]
     shortest = sorted(spans, key=lambda span: span.end - (span.begin or now))
     return sorted(shortest[:2], key=lambda span: span.end)
+
+
+def _starting(begin: datetime, last: list[str], now: datetime) -> list[Span]:
+    """`begin` is the next such day. But "from 28 February" may have begun last week, and "from Monday" today."""
+    ahead = [Span(begin, end) for end in _ends(last, max(begin, now)) if end > begin]
+    begun = [Span(None, end) for end in _ends(last, now) if end < begin]
+    if begin - now > _HALF_A_YEAR:
+        return begun or ahead
+    return [*begun, *ahead] if begin.date() == now.date() + _WEEK and not re.search(r"\d", "".join(last)) else ahead
+
+
+def is_a_period(text: str) -> bool:
+    """Whether it names both its ends, as "next week" and "5 to 12 January" do."""
+    words = _words(text)
+    return bool(_named_period(words, _ANY_DAY) or _from_and_to(words, _ANY_DAY))
 
 
 def _is_only_a_number(words: list[str]) -> bool:

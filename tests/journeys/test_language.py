@@ -32,12 +32,12 @@ def test_the_host_is_told_which_languages_there_are(small_club):
     assert small_club.json("players") == []
 
 
-def test_an_invitee_starts_in_the_inviters_language_and_a_stranger_in_the_services(club):
+def test_an_invitee_starts_in_the_inviters_language_and_a_stranger_in_their_own(club):
     club.configure(service={"language": "fr", "signup": "open"})
     ann = club.start("ann", "bot", options=["--language", "de"])
     club.deliver(ann.last.answer("new bob@players.test", date=club.now))
     assert language(club.person("bob").last) == "de"
-    assert language(club.person("cy").write("new bot")) == "fr"
+    assert language(club.person("cy").write("new bot")) == "en"
 
 
 def test_the_answer_to_language_is_in_the_new_one_and_so_are_the_other_games(club):

@@ -218,3 +218,31 @@ def test_a_daily_reader_whose_turn_it_is_again_at_once_is_told(club):
     ann = club.start("ann", "bot", hands=HANDS)
     ann.reply("mail daily")
     assert ann.reply("3").kind == "turn"
+
+
+def test_a_yes_in_loose_words_books_a_holiday_but_plays_no_card(club):
+    ann, _ = club.start("ann", "bob", hands=HANDS)
+    holiday = ann.reply("We're off to Spain for two weeks, can the game wait?")
+    ann.reply("paly 3")
+    assert "Play 3?" in ann.reply("Yes that would be lovely").text and club.moves == 0
+    ann.reply("yes")
+    ann.reply("Yes that would be lovely", to=holiday)
+    assert club.moves == 1 and away(club)[1] == "2027-03-15T12"
+
+
+def test_new_words_replace_a_question_about_chat(club):
+    ann, _ = club.start("ann", "bob")
+    ann.reply("Lovely weather here today")
+    assert "weather" not in ann.reply("I fell and broke my hip").text
+
+
+def test_absences_that_follow_on_share_one_limit_from_the_start(club):
+    ann, _ = club.start("ann", "bob")
+    ann.reply("away 20d")
+    assert ann.reply("away from 21 March to 15 April").kind == "refusal"
+
+
+def test_someone_who_has_stopped_all_mail_can_still_reach_the_host(club):
+    ann, _ = club.start("ann", "bob")
+    ann.reply("stop")
+    assert "Shall we pass this to Hal" in said(ann.reply("I'm in hospital, can you ring me?"))

@@ -18,6 +18,9 @@ READINGS = {
     "01-01 01-31": ["next month"],
     "now 01-03": ["this week", "until Sunday", "from today until Sunday"],
     "now 01-06": ["a week", "for the next week", "7d"],
+    "now 01-10": ["from 28 December to 10 January"],
+    "now 01-01, 01-06 01-08": ["from Wednesday to Friday"],
+    "01-11 01-17": ["the week after next"],
     "now 01-04": ["until next Monday"],
     "now 01-01, now 01-08": ["until next Friday"],
     "now 01-03, now 01-10": ["until next week"],
@@ -37,6 +40,7 @@ def test_span(text, expected):
     [
         ("I hold 3, 5 and a seven", "I hold #, # and a #"),
         ("zwei Fünfen, 4er, deux sept, 2x6, 357", "zwei #, #, deux #, #, #"),
+        ("345 6677 or +44 20 7946 0456, not 3 5 7", "345 6677 or +44 20 7946 0456, not # # #"),
         ("Ring 0555 34 56 7 after 18:30, ward 12", "Ring 0555 34 56 7 after 18:30, ward 12"),
     ],
 )

@@ -23,6 +23,15 @@ def find(said: Sequence[Sentence]) -> YesNo | None:
     return None
 
 
+def begins_with_yes(said: Sequence[Sentence]) -> bool:
+    """As in "Yes that would be lovely". It is enough for a question whose yes is easily undone."""
+    opening = next((sentence for sentence in said if not sentence.is_pleasantry), None)
+    is_qualified = any(
+        each.has("negation", "contrast", "correction") or each.groups or each.end == QUESTION for each in said
+    )
+    return opening is not None and section("commands").one(opening.words[0].key) == "yes" and not is_qualified
+
+
 def stands(answer: Command, at: int, typed: Sequence[Passage]) -> bool:
     """Whether a line that is only a yes or a no is an answer."""
     passage = typed[at]

@@ -28,6 +28,8 @@ def with_arguments(opener: str, head: str, rest: str) -> Command | None:
     rest = _trimmed(rest)
     if not rest and not is_bare and opener not in ("new", "mail daily", "standings"):
         return None
+    if opener == "name" and " " in rest and rest.split()[0] in of_kind("polite"):  # "Nennt mich bitte Oma"
+        rest = rest.partition(" ")[2]
     keys = key(rest).split()
     given = _unpadded(keys)
     number = int(given[0]) if len(given) == 1 and given[0].isdecimal() and len(given[0]) < 10 else None

@@ -60,7 +60,8 @@ def _without_a_kept_part(words: Sequence[Word], group: Group) -> Group | None:
 def is_kept_by_what_follows(words: Sequence[Word], group: Group) -> bool:
     """As in "the 6 I keep". In "4 and keep the 6", the word is about the card that follows it."""
     after = list(takewhile(lambda word: not word.has("comma", "joiner", "contrast"), words[group.end :]))
-    return any(word.has("keeping") for word in after[:4]) and not any(map(_is_card, after))
+    stands_apart = word_at(words, group.end - 2).has("article")
+    return stands_apart and any(word.has("keeping") for word in after[:4]) and not any(map(_is_card, after))
 
 
 def _is_labelled(words: Sequence[Word], group: Group) -> bool:

@@ -31,6 +31,7 @@ class Meaning:
     doubted_by: str | None = None  # The name of the rule that made it a doubt
     chat: str = ""  # A greeting or remark beside a certain move.
     first_line: str = ""
+    agrees: bool = False
     words: str = ""  # All that is above the writer's name and signature
     wrapped: bool = False  # A command may have been cut, or made, by wrapping.
     lines: list[Line] = field(default_factory=list, repr=False)
@@ -60,6 +61,7 @@ def of_lines(lines: Iterable[Line], sender_name: str = "") -> Meaning:
         doubted_by=doubt.doubted_by if doubt else None,
         chat=_chat(typed) if any(isinstance(command, Play) for command in commands) else "",
         first_line=next(own, ""),
+        agrees=answers.begins_with_yes([sentence for passage in typed for sentence in passage.sentences]),
         words=_unsigned(typed),
         wrapped=any(
             line.runs_on and (parse_line(line.text) or parse_line(above.text)) for above, line in pairwise(lines)
@@ -111,8 +113,7 @@ def _with_further_lines(found: list[tuple[int, Parsed]], typed: Sequence[Passage
             yield at, parsed._replace(command=replace(parsed.command, text=f"{parsed.command.text} {more}"))
         else:
             yield at, parsed
-            if not card_words.holds_one(more):
-                yield at, Parsed(as_typed(Say(more), more, parsed.command.game), SHOWN_FIRST)
+            yield at, Parsed(as_typed(Say(more), more, parsed.command.game), SHOWN_FIRST)
 
 
 def _moves(typed: Sequence[Passage], said: Sequence[Sentence]) -> Iterator[tuple[int, Parsed]]:

@@ -53,7 +53,7 @@ RULES = (
     Rule("one card to a line", "4\n4", lambda move: len(move.cards) == 1 and any(map(_is_one_card, move.later))),
     Rule("a date or a score", "5.6.", lambda move: move.bare and _may_be_another_number(move.said, move.at)),
     Rule("a remark", "Three sevens! Well done", lambda move: move.bare and _may_be_a_remark(move.said, move.at)),
-    Rule("praise", "Bien joué le coup du 4 ! Ou bien le 5", lambda move: move.said[move.at].praises),
+    Rule("praise", "Bien joué le coup du 4 ! Ou bien le 5", lambda move: _is_praise(move)),
     Rule("part of a sentence", "It shows\n3 5 7", lambda move: context.is_discussed(move.said, move.at, move.bare)),
     Rule("an answer to something else", "How old is he?\n5", lambda move: context.is_framed(move.earlier, move.bare)),
     Rule("taken back", "5\nno, wait", lambda move: is_withdrawn(move.later, move.bare)),
@@ -80,6 +80,12 @@ def find(said: Sequence[Sentence]) -> Finding | None:
 def _are_too_many(move: Candidate) -> bool:
     """Too many cards are a slip, which the game's rules refuse. Amid talk they are other numbers."""
     return len(move.cards) > HAND and (len(move.cards) > _LONGEST_SLIP or any(map(_is_talk, move.said)))
+
+
+def _is_praise(move: Candidate) -> bool:
+    sentence = move.said[move.at]
+    follows_a_compliment = any(each.has("compliment") for each in (*move.earlier[-1:], sentence))
+    return sentence.praises or (follows_a_compliment and sentence.exclaimed and not sentence.has("subject"))
 
 
 def _is_one_card(sentence: Sentence) -> bool:

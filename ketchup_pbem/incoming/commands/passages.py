@@ -76,7 +76,10 @@ def _unless_a_label(bracket: re.Match[str]) -> str:
     inside = bracket[0][1:-1]
     said = sentences(fold(inside))
     is_short = sum(len(sentence.words) for sentence in said) <= SHORT
-    is_typed = any(each.has(*TAKING_BACK) or (is_short and each.has(*UNSURE)) or each.understood for each in said)
+    adds_a_card = bracket.string != bracket[0] and any(each.groups for each in said)
+    is_typed = adds_a_card or any(
+        each.has(*TAKING_BACK) or (is_short and each.has(*UNSURE)) or each.understood for each in said
+    )
     return bracket[0] if (is_typed or other_than_a_move(inside)) and not _PICTURE.search(inside) else ""
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import combinations, groupby, pairwise
 
 from ketchup_pbem.incoming.commands.new_game import undecorated
 from ketchup_pbem.languages.vocabulary import Section, key, language_names, lexicon, of_kind, section
@@ -16,24 +16,35 @@ _OF_TIME: tuple[Section, ...] = ("numbers", "durations", "months", "weekdays", "
 _LONGEST_PHRASE, _MOST_WORDS = 10, 80
 
 
-def absence(text: str) -> list[str]:
-    def is_long_enough(phrase: str) -> bool:
-        words = key(phrase).split()
-        length = dates.duration(" ".join(words[dates.lead(words) :]))
-        has_amount = any(word[0].isdigit() or dates.number(word) or word in of_kind("article") for word in words)
-        is_vague = length is not None and (length < timedelta(hours=1) or not has_amount)  # As in "a few days"
-        return not is_vague and spans.is_one(phrase)
-
-    return _fullest(text, is_long_enough)
+def absence(text: str) -> tuple[str | None, str | None]:
+    """The day that it starts, and its end or length. A phrase that has both, such as "next week", comes as the end."""
+    start = end = None
+    for before, phrase in _phrases(text, _is_a_time):
+        words = phrase.split()
+        if spans.is_a_period(phrase):
+            return None, phrase
+        is_a_return = any(key(word) in of_kind("returning") for word in before[-3:])
+        if dates.lead(words) or dates.duration(phrase) or is_a_return or start:
+            end = phrase if dates.lead(words) else f"{'for' if dates.duration(phrase) else 'until'} {phrase}"
+        else:
+            start = phrase
+    return start, end
 
 
 def hours(text: str) -> list[str]:
-    return _fullest(text, lambda phrase: dates.parse_hours(phrase) is not None)
+    return [phrase for _, phrase in _phrases(text, lambda phrase: dates.parse_hours(phrase) is not None)]
 
 
 def time_of_day(text: str) -> list[str]:
     """A bare number is likelier to be that of the mails."""
-    return _fullest(text, lambda phrase: not phrase.split()[-1].isdigit() and dates.parse_time(phrase) is not None)
+    found = _phrases(text, lambda phrase: not phrase.split()[-1].isdigit() and dates.parse_time(phrase) is not None)
+    return [phrase for _, phrase in found]
+
+
+def game_named(text: str) -> int | None:
+    words = key(text).split()
+    numbers = (number for word, number in pairwise(words) if section("openers").one(word) == "game")
+    return next((int(number) for number in numbers if number.isdecimal() and len(number) < 10), None)
 
 
 def addresses(text: str) -> tuple[str, ...]:
@@ -41,12 +52,12 @@ def addresses(text: str) -> tuple[str, ...]:
 
 
 def companies(text: str, copied: Sequence[str]) -> list[str]:
-    """Whom to invite: the addresses in the text, or else those in Cc, or else the names that follow "with"."""
+    """Whom to invite: the names that follow "with", the addresses in the text, and those in Cc."""
     words = _words(text)
     bots = ["bot"] * any("bot" in section("options").meanings.get(word, ()) for word in key(text).split())
     named = [word for before, word in pairwise(words) if _joins(before) and _is_a_name(word)]
-    people = list(dict.fromkeys(addresses(text) or copied or named))
-    return [" ".join([*people[:4], *bots])] if people or bots else []
+    people = list(dict.fromkeys([*named, *addresses(text), *copied]))
+    return [" ".join([*people[:8], *bots])] if people or bots else []
 
 
 def names(text: str) -> list[str]:
@@ -78,22 +89,26 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(ADDRESS.sub(" ", fold(text)))[:_MOST_WORDS]
 
 
-def _fullest(text: str, fits: Callable[[str], bool]) -> list[str]:
-    """The fitting phrase with the most words about time. Of equals it is the last: people end with their return."""
-    best, most = [], 1
-    for phrase in _phrases_about_time(text):
-        count = sum(key(word) not in of_kind("padding") for word in phrase)
-        if count >= most and fits(" ".join(phrase)):
-            best, most = [" ".join(phrase)], count
-    return best
+def _phrases(text: str, fits: Callable[[str], bool]) -> Iterator[tuple[list[str], str]]:
+    """From each run of words about time, the longest phrase that fits, with the words before that run."""
+    before: list[str] = []
+    tried = 0
+    for is_about_time, grouped in groupby(_words(text), _is_about_time):
+        run = list(grouped)
+        if is_about_time and not all(key(word) in of_kind("padding") for word in run) and (tried := tried + 1) < 5:
+            ends = range(min(len(run), _LONGEST_PHRASE) + 1)
+            windows = sorted(combinations(ends, 2), key=lambda window: window[0] - window[1])
+            if phrase := next(filter(fits, (" ".join(run[first:last]) for first, last in windows)), None):
+                yield before, phrase
+        before = [*before, *run]
 
 
-def _phrases_about_time(text: str) -> Iterator[list[str]]:
-    runs = [list(run) for is_about_time, run in groupby(_words(text), _is_about_time) if is_about_time]
-    for run in runs:
-        for start in reversed(range(len(run))):
-            for end in range(min(len(run), start + _LONGEST_PHRASE), start, -1):
-                yield run[start:end]
+def _is_a_time(phrase: str) -> bool:
+    words = key(phrase).split()
+    length = dates.duration(" ".join(words[dates.lead(words) :]))
+    has_amount = any(word[0].isdigit() or dates.number(word) or word in of_kind("article") for word in words)
+    is_vague = length is not None and (length < timedelta(hours=1) or not has_amount)  # As in "a few days"
+    return spans.is_a_period(phrase) or (not is_vague and spans.is_one(phrase))
 
 
 def _is_about_time(word: str) -> bool:

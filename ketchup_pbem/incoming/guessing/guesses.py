@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from ketchup_pbem.incoming.commands.grammar import parse_line, unchecked_line
 from ketchup_pbem.incoming.guessing import classifier, details
 from ketchup_pbem.languages.vocabulary import key, languages_with_opener
-from ketchup_pbem.model import card_words
+from ketchup_pbem.model import card_words, dates
 from ketchup_pbem.model.commands import NO_REQUEST, Guess, Option
 from ketchup_pbem.text import ADDRESS, one_line
 
 SURE, VERY_SURE, _WORTH_OFFERING = 0.4, 0.7, 0.02
 _CHAT_IS_COMMONER = 1.3  # Than among the examples
+_IN_ONE_GAME = ("status", "history", "review", "resign", "undo", "hint", "auto", "nudge", "give", "rematch")
 _EXAMPLES = {"name": "name Jo", "timezone": "timezone London", "watch": "watch 11", "new": "new bob@example.org"}
 
 
@@ -31,7 +33,9 @@ def guess(words: str, subject: str = "", copied: Sequence[str] = (), sure_at: fl
     for name in names:
         label = next(label for label in labels if label.split()[0] == name)
         found, usual = _lines(label, words or subject, text, copied)
-        options = tuple(filter(None, (_option(line, words or subject) for line in found or usual)))
+        game = details.game_named(text) if name in _IN_ONE_GAME else None
+        lines = [f"game {game}: {line}" if game else line for line in found or usual]
+        options = tuple(filter(None, (_option(line, words or subject) for line in lines)))
         guesses.append(
             Guess(name, options, name == first and best >= sure_at, "" if found else _EXAMPLES.get(name, ""))
         )
@@ -57,9 +61,12 @@ def _lines(label: str, words: str, text: str, copied: Sequence[str]) -> tuple[li
         case "move":
             return [], []
         case "away":
-            return [f"away {when}" for when in details.absence(text)], ["away 7d", "away 3d", "away 14d"]
+            start, end = details.absence(text)
+            away = f"away from {start}" if start else "away"
+            return [f"{away} {end}"] if end else [], [f"{away} {'for ' if start else ''}{days}d" for days in (7, 3, 14)]
         case "give":
-            return [f"give {when}" for when in details.absence(text)], ["give 1d"]
+            length = dates.duration((details.absence(text)[1] or "").partition(" ")[2])
+            return [f"give {length // timedelta(hours=1)}h"] if length else [], ["give 1d"]
         case "new":
             return [f"new {players}" for players in details.companies(text, copied)], ["new bot", "seek"]
         case "name" | "watch":

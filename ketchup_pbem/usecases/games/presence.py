@@ -1,6 +1,6 @@
 """Going away, leaving and coming back. Each touches all of a player's games."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from ketchup_pbem.model.dates import parse_when
@@ -31,24 +31,9 @@ def go_away(work: Work, player: Player, until: datetime, bot: bool, knows: bool 
 
 
 def leave_as_planned(work: Work, player: Player) -> None:
-    """Begin the absence that lay ahead. If it follows on from another, the two share one limit."""
     end, player.leaves_at, player.returns_at = player.returns_at, None, None
-    end = end and min(end, away_since(work, player) + work.config.games.max_away)
     if end and end > (player.away_until or work.now):
         go_away(work, player, end, player.leaves_to_bot)
-
-
-def away_since(work: Work, player: Player) -> datetime:
-    """The start of this absence, or the usual deadline of a turn that still waits, whichever is first.
-
-    The limit on an absence counts from then, so that neither asking again nor `back` in between stretches it.
-    """
-    overdue = [
-        match.game.waiting_since + timedelta(seconds=match.game.deadline)
-        for match, seat in work.seats_of(player, RUNNING)
-        if match.is_to_move(seat) and match.game.deadline
-    ]
-    return min([player.away_since or work.now, *overdue])
 
 
 def come_back(work: Work, player: Player, knows: bool = False) -> None:

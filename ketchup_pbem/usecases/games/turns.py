@@ -27,7 +27,7 @@ def make_move(work: Work, match: Match, seat: Seat, cards: engine.Cards, by: By)
     if by in _AFTER_A_TURN_MAIL:
         seat.news_from = seat.told + 1
     if by in (*_AFTER_A_TURN_MAIL, By.QUEUE):
-        questions.close(work, game_id=game.id, player_id=seat.player_id)
+        questions.close_after_a_move(work, game.id, seat.player_id)
     undo.lapse(work, match)
     match.owed.moved = True
     clocks.reset(game)

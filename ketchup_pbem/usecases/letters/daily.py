@@ -95,6 +95,7 @@ def _write(work: Work, renderer: Renderer, player: Player, items: list[_Item]) -
             break
         draft.games.append(_summary(work, player, item))
     if own:
+        draft.unsaid, first.seat.unsaid = first.seat.unsaid, None
         draft.board, draft.news = board(first.match, first.seat, clocks.deadline(work, first.match.game)), first.news
     else:
         draft.headline = Note("daily_headline", {"name": player.name, "waiting": waiting})

@@ -1,12 +1,13 @@
 """`away`, `back` and `stop`."""
 
 from dataclasses import replace
-from datetime import UTC
+from datetime import UTC, datetime, timedelta
 
 from ketchup_pbem.model import spans
 from ketchup_pbem.model.commands import Away, Back, Stop
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.spans import Span
+from ketchup_pbem.model.states import RUNNING
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.actor import Actor, claim
@@ -14,14 +15,17 @@ from ketchup_pbem.usecases.core.answers import Answer, Refused, Where, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import presence
 
+_BETWEEN_ABSENCES = timedelta(days=7)  # With less, two absences share one limit.
+
 
 def away(work: Work, actor: Actor, command: Away) -> Answer:
     """Stop the player's clocks, now or from a day that lies ahead."""
     player, (begin, end) = actor.player, _span(work, actor.player, command)
     claim(actor, player, "away", command)
     if begin and begin > work.now:
+        replaced = tell("away_called_off") if player.leaves_at else Answer()
         player.leaves_at, player.returns_at, player.leaves_to_bot = begin, end, command.bot
-        return tell("away_planned", since=begin, until=end, bot=command.bot)
+        return replaced + tell("away_planned", since=begin, until=end, bot=command.bot)
     presence.go_away(work, player, end, command.bot, knows=True)
     return tell("away", until=end, bot=command.bot)
 
@@ -45,7 +49,10 @@ def _span(work: Work, player: Player, command: Away) -> Span:
     ((begin, end),) = readings
     if end <= work.now:
         raise Refused("away_past", typed=command.typed)
-    if end - (begin or presence.away_since(work, player)) > limit:
+    since = _away_since(work, player)
+    holds_a_game_up = player.away_until or since < work.now
+    is_apart = begin and (not holds_a_game_up or begin > (player.away_until or work.now) + _BETWEEN_ABSENCES)
+    if end - (begin if begin and is_apart else since) > limit:
         raise Refused("away_too_long", typed=command.typed, limit=limit)
     return Span(begin and begin.astimezone(UTC), end.astimezone(UTC))
 
@@ -73,3 +80,16 @@ def stop(work: Work, actor: Actor, command: Stop) -> Answer:
     presence.withdraw(work, actor.player)
     actor.player.stopped = True
     return Answer(where=Where.ALONE)
+
+
+def _away_since(work: Work, player: Player) -> datetime:
+    """The start of this absence, or the usual deadline of a turn that still waits, whichever is first.
+
+    The limit on an absence counts from then, so that neither asking again nor `back` in between stretches it.
+    """
+    overdue = [
+        match.game.waiting_since + timedelta(seconds=match.game.deadline)
+        for match, seat in work.seats_of(player, RUNNING)
+        if match.is_to_move(seat) and match.game.deadline
+    ]
+    return min([player.away_since or work.now, *overdue])

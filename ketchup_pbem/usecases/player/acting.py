@@ -136,7 +136,8 @@ def ask(work: Work, actor: Actor, command: Command, vouches: bool = False) -> An
         if check := _CHECKS.get(type(command)):
             command = check(work, actor, command)
         present = seeing_the_present(work, actor)
-        if not vouches and not isinstance(command, c.Play):
+        # A refusal of what a stranger asks for would repeat their words to an address that may be forged.
+        if not isinstance(command, c.Play) and not (vouches and isinstance(command, c.New | c.Join | c.Seek)):
             with work.rehearsal():
                 USE_CASES[type(command)](work, present, command)
         return Answer(question=questions.ask(work, present, [command], vouches))

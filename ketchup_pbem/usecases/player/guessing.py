@@ -36,9 +36,10 @@ def follow(work: Work, actor: Actor, guess: Guess, vouches: bool) -> Answer:
 def offer(work: Work, actor: Actor, guesses: Sequence[Guess], words: str, vouches: bool) -> Answer:
     """For chat, and for a mail that we could not make out: ask about the likeliest guess, and offer ways on."""
     answer = refusal("unreadable", typed=one_line(words, 100))
-    likely = [option for guess in guesses for option in _worthwhile(work, actor, guess)[:1]]
-    possible = [option for option in likely if acting.is_possible(work, actor, option.command)]
-    if possible and guesses[0].name != "move":
+    likely = {option.line: option for guess in guesses for option in _worthwhile(work, actor, guess)[:1]}
+    possible = [option for option in likely.values() if acting.is_possible(work, actor, option.command)]
+    offered = {type(option.command) for option in possible}
+    if possible and guesses[0].name != "move" and not isinstance(possible[0].command, c.Resign | c.Stop):
         answer += acting.ask(work, actor, possible.pop(0).command, vouches)
     is_chat = bool(guesses) and guesses[0].name == "chat" and guesses[0].sure
     if is_chat and answer.question:
@@ -46,7 +47,6 @@ def offer(work: Work, actor: Actor, guesses: Sequence[Guess], words: str, vouche
     ways_on = [Option(f"host: {one_line(words)}", c.TellHost(words))] if words else []
     if (found := place_if_any(work, actor)) and found[0].expects(found[1]):
         ways_on.append(Option("away 3d", c.Away("3d")))
-    offered = {type(option.command) for option in likely}
     ways_on = [option for option in ways_on if type(option.command) not in offered]
     return acting.placed(answer + Answer(choices=_buttons(possible) + _buttons(ways_on)), actor)
 
