@@ -8,7 +8,10 @@ _SIGNATURE = 5  # Characters at the token's end. Without the key they are as har
 
 
 def mint(key: bytes, address: str) -> str:
-    return _signed(key, address, tokens.mint())
+    """It ends in a letter, since spam filters mark a free mailbox's Reply-To that ends in a digit."""
+    while (token := _signed(key, address, tokens.mint()))[-1].isdigit():
+        pass
+    return token
 
 
 def was_sent_to(key: bytes, address: str, token: str) -> bool:

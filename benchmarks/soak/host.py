@@ -21,13 +21,14 @@ TURNS_ONLY = PEOPLE[::3]  # They have said `mail turns`.
 
 
 class Deal(NamedTuple):
-    """How a game was set up: all that the referee is told from the database."""
+    """All that the referee is told from the database. The mails fold dull moves away, so it needs their cards."""
 
     deck: str
     seats: list[str | None]  # A bot has no address.
     first_to: int | None
     quick: bool
     tournament: int | None
+    moves: str
 
 
 class Season(NamedTuple):
@@ -90,6 +91,7 @@ class Host:
                     match.game.first_to,
                     match.game.quick,
                     match.game.tournament_id,
+                    match.game.moves,
                 )
                 for match in matches
             }

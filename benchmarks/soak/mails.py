@@ -8,16 +8,14 @@ from typing import NamedTuple
 _HEADER = re.compile(r"^([\w-]+): (.*(?:\n .*)*)", re.MULTILINE)
 _NEXT_MOVE = re.compile(r"\A.* · move (\d+)")
 _FINAL_COUNT = re.compile(r"^The standings after (\d+) moves", re.MULTILINE)
-MOVE_LINE = re.compile(
-    r"^• (?P<late>Time ran out, so )?(?P<who>[\w ]+?) played (?P<cards>[3-7](?: [3-7])*)"
-    r"(?: for (?P<owner>\w+))?(?: and collected \d+ points)?$",
-    re.MULTILINE,
-)
+_FOR_READER = re.compile(r"(?P<who>Time ran out, so a bot|A bot|We) played (?P<cards>[\w +,]+?) for you")
+_CHOOSERS = {"Time ran out, so a bot": "deadline", "A bot": "stand-in", "We": "order"}
+_COUNTS = {"a": 1, "two": 2, "three": 3}
 
 
 class Move(NamedTuple):
     cards: tuple[int, ...]
-    by: str  # "self", "order", "deadline" or "stand-in" if the reader's; else "other"
+    by: str
 
 
 class Mail:
@@ -45,10 +43,9 @@ class Mail:
         return int(found[1]) - 1 if (found := _NEXT_MOVE.search(self.text)) else None
 
     @property
-    def moves(self):
-        """The latest moves, oldest first. Those that do not fit at the top of a mail are further down."""
-        top, _, earlier = self.text.partition("\nMore news\n")
-        return [Move(cards_in(line["cards"]), _chooser(line)) for line in MOVE_LINE.finditer(f"{earlier}\n{top}")]
+    def played_for_reader(self):
+        found = _FOR_READER.finditer(self.text)
+        return [Move(cards, _CHOOSERS[line["who"]]) for line in found for cards in _moves_in(line["cards"])]
 
     def _part(self, number):
         head, _, body = self.raw.split(b"\r\n--=_ketchup")[number].partition(b"\r\n\r\n")
@@ -60,7 +57,8 @@ def cards_in(text):
     return tuple(sorted(int(digit) for digit in text if digit.isdigit()))
 
 
-def _chooser(line):
-    if line["owner"] == "you":
-        return "deadline" if line["late"] else "stand-in"
-    return {"You": "self", "Your standing order": "order"}.get(line["who"], "other")
+def _moves_in(words):
+    """One move, as in "two 4s and a 6", or several, as in "7, 3+4 and 5"."""
+    if named := re.findall(r"\b(a|two|three) (\d)", words):
+        return [cards_in("".join(value * _COUNTS[count] for count, value in named))]
+    return list(map(cards_in, re.findall(r"[\d+]+", words)))

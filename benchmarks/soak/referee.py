@@ -85,8 +85,8 @@ class Referee:
                 told = next(mail for mail in story.mails[address] if mail.turn > turn)
                 is_fair, misses = self._was_time_up(story, turn, told.at), misses + 1
             elif by == "order":
-                was_told = "This is a quick game: safe moves are made for everyone" in story.mails[address][0].text
-                is_fair = story.deal.quick and was_told and story.tables[turn].is_safe(story.seat(turn), cards)
+                was_told = "This is a quick game: we make the routine moves" in story.mails[address][0].text
+                is_fair = story.deal.quick and was_told and story.tables[turn].is_routine(story.seat(turn), cards)
             else:
                 is_fair = by == "stand-in" and misses >= 3
             if not is_fair:

@@ -26,10 +26,10 @@ class Table(NamedTuple):
             scores[seat] += card * (rows[card] == 0)
         return Table(tuple(map(tuple, piles)), rows, tuple(scores), self.played + Counter(cards))
 
-    def is_safe(self, seat, cards):
-        """Whether `auto safe` may play these: they collect, or leave no row that they touch one or two cards short."""
-        after = self.after(seat, cards)
-        return after.scores != self.scores or all(card - after.rows[card] > 2 for card in cards)
+    def is_routine(self, seat, cards):
+        """Whether `auto routine` may play these: no set is on offer, and they leave no row of theirs one card short."""
+        can_collect = self.after(seat, self.hand(seat)).scores != self.scores
+        return not can_collect and all(card - self.after(seat, cards).rows[card] > 1 for card in cards)
 
     def is_over(self, first_to):
         return not all(self.piles) or (first_to is not None and max(self.scores) >= first_to)

@@ -3,21 +3,21 @@
 import re
 from collections import Counter
 
-from benchmarks.soak.mails import MOVE_LINE, cards_in
+from benchmarks.soak.mails import cards_in
 from benchmarks.soak.rules import VALUES
 
 _TOKEN = re.compile(r"ku1[a-z2-7]{17}")
 _HAND = re.compile(r"^Your hand: (.*)", re.MULTILINE)
-_CHOICE = re.compile(r"^  ([3-7](?: [3-7])*) +→", re.MULTILINE)
+_CHOICE = re.compile(r"^  (?:• )?([3-7](?: [3-7])*)(?: +→|$)", re.MULTILINE)
 _CARD_PICTURE = re.compile(r">([3-7])</b> <span aria-hidden")
 _BUTTON = re.compile(r"body=([3-7](?:%20[3-7])*)%0D")
-_ROW = re.compile(r"^  [3-7]s .* has (\d) ", re.MULTILINE)
+_ROW = re.compile(r"^  [3-7]s .* has (\d),", re.MULTILINE)
 _UNSEEN = re.compile(r"(\d+)\s×\s[3-7]s")
 _SCORE = re.compile(r"^• (?:\d\. )?[\w ()]+ · (\d+) points", re.MULTILINE)
 _LISTED_GAME = re.compile(r"^• Game (\d+) with .*((?:\n .*)*)", re.MULTILINE)
 _HELD = re.compile(r"You hold ([3-7 ]+)\.")
-_LISTED_CHOICE = re.compile(r"game \d+: ([3-7 ]+) →")
-_NO_SECRET = re.compile(r"We read “[3-7 ]+”|The best turn was .*|as in “game \d+: 3 5”|Bot \d \d points")
+_LISTED_CHOICE = re.compile(r"game \d+: ([3-7 ]+) →(?: Play .*)?")
+_NO_SECRET = re.compile(r"We read “[3-7 ]+”|played [\w +,]+? for you|as in “game \d+: 3 5”|Bot \d \d points")
 _SEVERAL_CARDS = re.compile(r"\b[3-7](?:,? [3-7]){1,2}\b")
 _TAG = re.compile(r"<[^>]*>")
 
@@ -46,7 +46,7 @@ def check_hands(mails, stories, complain):
             if seen := _view(stories, mail, int(game), latest.get((mail.to, int(game)), 0), complain):
                 _check_cards(mail, *seen, _HELD.findall(lines), _LISTED_CHOICE.findall(lines), complain)
         rest = mail.text
-        for explained in (MOVE_LINE, _HAND, _CHOICE, _HELD, _LISTED_CHOICE, _NO_SECRET):
+        for explained in (_HAND, _CHOICE, _HELD, _LISTED_CHOICE, _NO_SECRET):
             rest = explained.sub("", rest)
         only_in_html = [cards for cards in _SEVERAL_CARDS.findall(_TAG.sub("|", html)) if cards not in mail.text]
         if stray := _SEVERAL_CARDS.findall(rest) + only_in_html:
@@ -73,7 +73,7 @@ def _check_board(mail, html, table, seat, deck, complain):
     if list(map(int, _ROW.findall(mail.text))) != [table.rows[value] for value in VALUES]:
         complain("wrong position", f"{mail} has the wrong rows")
     unseen = Counter(cards_in(deck)) - table.played - Counter(table.hand(seat))
-    if list(map(int, _UNSEEN.findall(mail.text))) != [unseen[value] for value in VALUES]:
+    if list(map(int, _UNSEEN.findall(mail.text))) not in ([], [unseen[value] for value in VALUES]):
         complain("hand shown", f"{mail} does not count the unseen cards from its reader's hand")
 
 

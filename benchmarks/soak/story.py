@@ -1,26 +1,25 @@
-"""Piecing a game together from its deck and from what each of its players was told."""
+"""Playing a game through from its deck and moves, beside what each of its players was told."""
 
 from benchmarks.soak import rules
+from benchmarks.soak.mails import cards_in
 
 
 class Story:
-    """`moves` is the fullest account, and `tables[n]` the table after n of them. `own[n]` is its player's version."""
+    """`tables[n]` is the table after n moves. `own[n]` is who chose move n, by its player's mail."""
 
     def __init__(self, number, deal, mails, complain):
         self.number, self.deal, self._complain = number, deal, complain
         self.people = [(seat, address) for seat, address in enumerate(deal.seats) if address]
         self.mails = {address: [mail for mail in mails if mail.to == address] for _, address in self.people}
-        accounts = {address: self._account(address) for _, address in self.people}
         self.moves, self.own, self.tables = [], {}, [rules.deal(deal.deck, len(deal.seats))]
-        while told := {account[len(self.moves)].cards for account in accounts.values() if len(self.moves) in account}:
-            turn, table, cards = len(self.moves), self.tables[-1], min(told)
-            if len(told) > 1 or not table.holds(self.seat(turn), cards) or self.is_over:
-                self.complain("wrong position", turn, f"the mails tell of {told}, which cannot be")
+        for turn, cards in enumerate(map(cards_in, deal.moves.split())):
+            if not self.tables[-1].holds(self.seat(turn), cards) or self.is_over:
+                self.complain("wrong position", turn, f"{cards} was played, which cannot be")
                 break
             self.moves.append(cards)
-            self.tables.append(table.after(self.seat(turn), cards))
-            if own := accounts.get(self.mover(turn), {}).get(turn):
-                self.own[turn] = own.by
+            self.tables.append(self.tables[-1].after(self.seat(turn), cards))
+        for _, address in self.people:
+            self._hear(address)
 
     @property
     def is_over(self):
@@ -38,12 +37,19 @@ class Story:
     def complain(self, check, turn, what):
         self._complain(check, f"game {self.number}, move {turn + 1}: {what}")
 
-    def _account(self, address):
-        """The moves that this player was told of, by turn. The last move in a mail's news is the latest."""
-        account, known = {}, 0
+    def _hear(self, address):
+        """A move counts as the player's own unless their next mail names its cards as played for them."""
+        known = 0
         for mail in sorted((mail for mail in self.mails[address] if mail.turn), key=lambda mail: mail.turn):
-            news = dict(zip(range(mail.turn - 1, known - 1, -1), reversed(mail.moves), strict=False))
-            if len(news) < mail.turn - known:
-                self.complain("mail lost", known, f"{address} was never told of it")
-            account, known = account | news, mail.turn
-        return account
+            turns = [turn for turn in range(known, min(mail.turn, len(self.moves))) if self.mover(turn) == address]
+            named, known = mail.played_for_reader, mail.turn
+            for turn in reversed(turns):
+                # Only the first since their last mail can have been asked for, and that mail may be told of again.
+                was_asked = any(each.asks for each in self.mails_at(address, turn))
+                fitting = [move for move in named if move.cards == self.moves[turn]]
+                fitting = [move for move in fitting if (move.by == "deadline") == was_asked] or fitting * (
+                    not was_asked
+                )
+                self.own[turn] = fitting[-1].by if fitting else "self"
+                if fitting:
+                    named.remove(fitting[-1])

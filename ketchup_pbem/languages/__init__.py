@@ -9,7 +9,8 @@ from typing import Any
 FOLDER = Path(__file__).parent
 _NAMED_GAME = re.compile(r"game (\S+): ?(.*)")
 _DAYS_OR_HOURS = re.compile(r"(\d+)([dh])")
-_WITH_OPTIONS = ("away", "give", "new", "watch", "seek")  # What follows any other command is the player's own text.
+# What follows any other command is the player's own text.
+_WITH_OPTIONS = ("away", "give", "new", "rematch", "watch", "seek")
 
 
 @cache
@@ -66,7 +67,8 @@ def _spell_options(code: str, text: str) -> str:
             return f"{length[1]} {units[0 if length[1] == '1' else -1].strip()}"
         return _first(options.get(found[0], "")) or found[0]
 
-    return re.sub(option_or_quoted, translated, text)
+    dated = re.sub(rf"(?<= \d|\d\d)(?= (?:{'|'.join(words['months'])})\b)", words["after_a_day"], text)
+    return re.sub(option_or_quoted, translated, dated)
 
 
 def _first(phrases: str) -> str:

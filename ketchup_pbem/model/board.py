@@ -21,6 +21,7 @@ class Line:
     details: dict[str, Any]
     vital: bool = False  # Among the last to go when a letter is too long.
     number: int | None = None  # Of a move, in the whole history.
+    takes_the_lead: bool = False
 
 
 class Standing(NamedTuple):
@@ -53,11 +54,10 @@ class Board:
     queued: Cards = ()
     ratings: tuple[tuple[int, int] | None, ...] = ()  # Before and after, by seat.
     provisional: tuple[bool, ...] = ()  # By seat: whether the rating rests on few games.
-    quick: bool = False  # Safe moves are made for everyone.
+    quick: bool = False
     undone: bool = False  # A move was taken back.
     tournament: str | None = None
     shared_mailbox: bool = False  # Another seat's mail goes to the reader's address too.
-    rematch: bool = False
     watching: bool = False  # The reader is a spectator, and no seat is theirs. Give a view with an empty hand.
 
     def name_of(self, seat: int) -> str:
@@ -69,6 +69,17 @@ class Board:
     @cached_property
     def choices(self) -> list[card_counting.Choice]:
         return card_counting.choices(self.view)
+
+    @cached_property
+    def always_open(self) -> Cards:
+        """The rows that every move leaves one card short, which is then said once and not on each button."""
+        going_on = [set(choice.one_short) for choice in self.choices if not choice.end]
+        return tuple(sorted(set.intersection(*going_on))) if len(going_on) > 1 else ()
+
+    @cached_property
+    def risks(self) -> tuple[card_counting.Risk | None, ...]:
+        """For each choice, the worst that it leaves to the others and that some other choice does not."""
+        return tuple(card_counting.worst_risk(choice, self.choices) for choice in self.choices)
 
     @cached_property
     def unseen(self) -> tuple[int, ...]:

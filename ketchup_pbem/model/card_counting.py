@@ -8,6 +8,7 @@ from ketchup_pbem.engine import DECK, VALUES, Cards, View, lay
 
 _COPIES = [DECK.count(value) for value in VALUES]
 _FEW_CARDS = 6  # Two turns can be enough to play them.
+_SEVERAL = 3
 _FEW_POINTS = max(VALUES)  # One set can be enough to collect them.
 
 End = Literal["win", "share", "lose"]
@@ -21,6 +22,11 @@ class Choice(NamedTuple):
     one_short: Cards  # The values whose rows it leaves one card short of a set.
     two_short: Cards
     end: End | None
+
+
+class Risk(NamedTuple):
+    row: int
+    lacking: int  # One card, or two
 
 
 class NearEnd(NamedTuple):
@@ -45,6 +51,23 @@ def choices(view: View) -> list[Choice]:
     """Each legal move: those that collect most come first, then those that end best, then those that offer least."""
     hidden = unseen(view)
     return sorted((_choice(view, hidden, cards) for cards in view.moves), key=_rank)
+
+
+def worst_risk(choice: Choice, among: list[Choice]) -> Risk | None:
+    """The row that `choice` leaves nearest to a set, of those that not every other choice leaves as near."""
+    others = [_risks(other) for other in among if other is not choice and not other.end]
+    own = [risk for risk in _risks(choice) if not others or any(risk not in each for each in others)]
+    return min(own, key=lambda risk: (risk.lacking, -risk.row), default=None)
+
+
+def _risks(choice: Choice) -> list[Risk]:
+    return [*(Risk(row, 1) for row in choice.one_short), *(Risk(row, 2) for row in choice.two_short)]
+
+
+def had_dull_turns(view: View) -> bool:
+    """Whether the player can collect nothing now, and collected nothing in their last few turns."""
+    own = [turn for turn in view.turns if turn.seat == view.seat][-_SEVERAL:]
+    return len(own) == _SEVERAL and not any(turn.sets for turn in own) and not any(map(view.points, view.moves))
 
 
 def standing_out(ranked: list[Choice]) -> list[bool]:

@@ -57,7 +57,7 @@ class Next(Command):
 
 @dataclass(frozen=True)
 class Auto(Command):
-    order: Literal["take", "safe", "off"]
+    order: Literal["routine", "take", "safe", "off"]
     everywhere: bool = False  # In all games, future ones too.
 
 
@@ -97,7 +97,12 @@ class YesNo(Command):
 
 @dataclass(frozen=True)
 class Rematch(Command):
-    pass
+    """The terms that are given replace those of the old game."""
+
+    remind: timedelta | None = None
+    deadline: timedelta | Literal["none"] | None = None
+    first_to: int | None = None
+    quick: bool = False
 
 
 @dataclass(frozen=True)

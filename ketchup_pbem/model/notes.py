@@ -23,6 +23,7 @@ class Section:
     marked: int | None = None  # The index of the row to highlight, such as the reader's own.
     choices: list[tuple[str, Note]] = field(default_factory=list)  # Buttons, as in Draft.
     foot: Note | None = None  # In small print.
+    position: tuple[int, ...] = ()  # The five rows' counts, drawn under the title
     below: bool = False  # After the game, instead of before it.
     left_out: int = 0  # How many further rows there are. The mail says so.
 

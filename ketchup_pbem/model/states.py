@@ -35,6 +35,7 @@ class By(StrEnum):
     BOT = "bot"
     STAND_IN = "stand_in"  # A bot, for a person who is away or gone
     QUEUE = "queue"
+    ROUTINE = "routine"
     TAKE = "take"
     SAFE = "safe"
 
@@ -82,6 +83,7 @@ class Handling(StrEnum):
 class Order(StrEnum):
     """A standing order."""
 
+    ROUTINE = "routine"
     TAKE = "take"
     SAFE = "safe"
 

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from ketchup_pbem.engine import Cards
 from ketchup_pbem.model.board import Board, Line, Rating, Standing
+from ketchup_pbem.model.card_counting import had_dull_turns
 from ketchup_pbem.model.notes import Note, Section
 
 
@@ -39,6 +40,8 @@ class Draft:
     suggestion: Cards | None = None
     board: Board | None = None
     unsaid: str | None = None  # Words beside the reader's last move, which a button passes to the table
+    asks_for_status: bool = False
+    tally: tuple[tuple[str, int], ...] = ()  # In a result: each player's wins at this same table
     may_nudge: bool = False  # The game has been waiting long for someone else.
     welcome: bool = False
     news: list[Line] = field(default_factory=list)
@@ -74,15 +77,23 @@ class Draft:
         if board is None or board.watching or board.view.seat in board.view.resigned:
             return ()
         best = board.choices[0] if board.my_turn else None
-        easy = best is not None and bool(best.points or not (best.one_short or best.two_short))
+        easy = best is not None and bool(best.points or not best.one_short)
         wanted = {
             "hint": best is not None and not easy and len(board.choices) > 1 and not board.tournament,
             "nudge": self.may_nudge,
             "auto off": bool(board.order),
-            "auto safe": easy and not board.order,
+            "auto routine": easy and not board.order and had_dull_turns(board.view),
             "mail turns": self.all_mail and not board.my_turn and board.status == "playing",
         }
         return tuple(command for command, helps in wanted.items() if helps)
+
+    @property
+    def waits_for_reader(self) -> bool:
+        return self.board.my_turn if self.board else any(game.board for game in self.games)
+
+    @property
+    def is_first_game(self) -> bool:
+        return self.welcome and "rules" in self.topics
 
     @property
     def has_extras(self) -> bool:

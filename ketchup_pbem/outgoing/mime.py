@@ -8,7 +8,7 @@ import base64
 import binascii
 from datetime import datetime
 from email.header import Header
-from email.utils import format_datetime, formataddr
+from email.utils import format_datetime
 
 from ketchup_pbem.config.schema import Service
 from ketchup_pbem.outgoing.draft import Draft
@@ -17,13 +17,13 @@ from ketchup_pbem.text import one_line
 _BOUNDARY = "=_ketchup"  # Neither quoted-printable nor base64 can produce "=_".
 
 
-def assemble(draft: Draft, sender: str, text: str, html: str, service: Service, now: datetime) -> bytes:
+def assemble(draft: Draft, subject: str, text: str, html: str, service: Service, now: datetime) -> bytes:
     """The whole message but its To header, which is added as it leaves."""
     reply_to = service.reply_address(draft.token)
     headers = {
-        "From": formataddr((one_line(sender, 60), service.address)),
+        "From": f"Ketch Up <{service.address}>",  # Gmail's guidelines want a name that never changes.
         "Reply-To": f"Ketch Up <{reply_to}>",
-        "Subject": _subject(draft.subject),
+        "Subject": _subject(subject),
         "Date": format_datetime(now),
         "Message-ID": f"<{draft.token}@{service.domain}>",
         # The first id makes the thread. The second brings the token back when a relay replaces Message-ID.

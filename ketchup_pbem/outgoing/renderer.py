@@ -46,9 +46,8 @@ class Renderer:
         return self._templates(sources, language, zone or self.service.timezone)
 
     def _write(self, templates: Templates, draft: Draft, now: datetime) -> bytes:
-        waiting = draft.board.my_turn if draft.board else any(game.board for game in draft.games)
-        sender = templates.words.sender(draft.kind, waiting)
-        return mime.assemble(draft, sender, *render(templates, draft), self.service, now)
+        subject = " | ".join(filter(None, (templates.words.subject_lead(draft), draft.subject)))
+        return mime.assemble(draft, subject, *render(templates, draft), self.service, now)
 
     def _use(self, job: Callable[[Templates], T], language: str = "en", zone: str | None = None) -> T:
         if self.overridden:
@@ -72,11 +71,11 @@ def render(templates: Templates, draft: Draft) -> tuple[str, str]:
         "place": words.place(draft),
         "headline": templates.note(draft.headline) if draft.headline else words.headline(draft),
     }
+    rows = brief.ROWS - 2 * bool(draft.welcome and "rules" in draft.topics)
+    shared["brief"] = brief.tell(() if "history" in draft.topics else draft.news, templates, rows)
     if draft.template == "game":
         lead = words.lead(board)
         shared["lead"] = "" if draft.kind == "refusal" and lead == words.waiting() else lead
-        news = () if "history" in draft.topics else templates.in_order(draft.news)
-        shared["brief"] = brief.split(news, crowded=draft.welcome)
     return _part(templates, draft, "txt", shared), _part(templates, draft, "html", shared)
 
 

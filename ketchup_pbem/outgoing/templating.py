@@ -45,7 +45,8 @@ class Templates:
             decimal=self._locale.decimal,
             player=self.player,
             each=lambda items, function: list(map(function, items)),
-            in_order=self.in_order,
+            in_order=lambda lines: brief.in_full(lines, self),
+            in_brief=lambda lines: brief.tell(lines, self),
             tuple=tuple,
             glued=_glued,
             note=self.note,
@@ -80,10 +81,8 @@ class Templates:
 
     def event(self, line: Line) -> str:
         words: str = getattr(self.news, line.kind)(self.player(line.who), line.mine, **line.details)
+        words = self.words.with_the_lead(words, line.mine) if line.takes_the_lead else words
         return f"{line.number}. {words}" if line.number else words
-
-    def in_order(self, news: list[Line]) -> tuple[brief.News, ...]:
-        return tuple((self.event(line), line.kind == "move") for line in news)
 
     def player(self, name: str) -> str:
         """A name as this language's readers see it: only a bot's changes."""

@@ -122,7 +122,7 @@ class Game(SQLModel, table=True):
     remind: int  # Seconds, as is the deadline.
     deadline: int | None = None
     first_to: int | None = None
-    quick: bool = False  # Everyone begins with `auto safe`, and nobody gets status mails.
+    quick: bool = False  # Everyone begins with `auto routine`, and nobody gets status mails.
     host_deck: bool = False
     host_moved: bool = False
     undo_asker: int | None = None  # The seat that is asking for an undo

@@ -1,10 +1,29 @@
+from dataclasses import replace
+
 import pytest
 
-from ketchup_pbem.bots.orders import ORDERS, by_order, still_best
+from ketchup_pbem.bots.orders import by_order, still_best
+from ketchup_pbem.engine import Turn
 from tests.engine.notation import cards, seen
 
 
-@pytest.mark.parametrize("order", ORDERS)
+def under_way(**position):
+    return replace(seen(**position), turns=(Turn(0, (7,), ()), Turn(1, (7,), ())))
+
+
+@pytest.mark.parametrize(
+    ("table", "hand", "move"),
+    [("3 3", "3 5 7", None), ("3 4 4 5 5", "3 4 5", "5"), ("3 4 4 5 5 5", "3 4 5", None), ("3 3", "7 7 7", "7")],
+)
+def test_routine_moves_only_when_nothing_can_be_collected_and_no_row_is_left_one_short(table, hand, move):
+    assert by_order("routine", under_way(table=table, hands=hand)) == (move and cards(move))
+
+
+def test_routine_leaves_the_first_move_to_the_player():
+    assert by_order("routine", seen(hands="7 7 7")) is None
+
+
+@pytest.mark.parametrize("order", ["take", "safe"])
 def test_either_order_collects_as_normal_would(order):
     assert by_order(order, seen(table="3 3 5 5 5 5", hands="3 5 7")) == cards("3 5")
 

@@ -53,7 +53,7 @@ def test_a_review_names_the_three_costliest_moves_each_with_a_better_one(club):
         ann.tap(max(ann.last.moves, key=len))
     review = ann.tap("review")
     found = re.findall(
-        r"Move (\d+) cost about (\d+) .*? Your move was ([\d ]+) \(.*? better move was ([\d ]+)\.", said(review)
+        r"Move (\d+) cost about (\d+) .*? and played ([\d ]+)\. .*? better move was ([\d ]+)\.", said(review)
     )
     moves = [event for event in club.json("log", 1) if event["kind"] == "move"]
     costs = [int(cost) for _, cost, _, _ in found]
@@ -83,7 +83,7 @@ def test_stats_count_finished_games_and_need_no_token(club):
     ann.reply("3 3 3")
     club.start("ann", "bob")
     stats = ann.write("stats")
-    assert stats.kind == "stats" and "won 2 of 3 games" in said(stats)
+    assert stats.kind == "stats" and "3 games, 2 wins." in said(stats)
     assert "average score is 3." in stats.text and "3 points, with 3 3 3 in game 1" in said(stats)
     assert "Bob · 2 · 0 · 1" in stats.text and "Hard Bot · 1 · 0 · 0" in stats.text
     assert "Hard Bot · 0 · 1 · 0" in bob.reply("stats").text and "best turn" not in bob.last.text

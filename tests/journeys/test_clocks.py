@@ -30,8 +30,8 @@ def test_one_reminder_one_warning_and_then_a_bot_moves(club):
         heard += [(hour, kind) for kind in ann.kinds()]
     assert heard == [(24, "reminder"), (65, "reminder"), (72, "status")]
     assert "last reminder" in ann.mails[2].text and "last reminder" not in ann.mails[1].text
-    assert "Time ran out, so a bot played 3 3 3 for you and collected 3" in ann.last.text
-    assert bob.kinds() == ["turn"] and "a bot played 3 3 3 for Ann" in bob.last.text
+    assert "Time ran out, so a bot played three 3s for you and collected 3" in ann.last.text
+    assert bob.kinds() == ["turn"] and "a bot played three 3s for Ann" in bob.last.text
 
 
 def test_a_reminder_can_be_answered(club):

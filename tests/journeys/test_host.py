@@ -14,7 +14,7 @@ def test_the_host_can_move_for_a_player_and_everyone_is_told(club):
     assert "it is Ann's turn" in club.error("play", 1, 4, "--as", bob.address)
     assert club.error("play", 1, 7) == "Error: Ann cannot play that; nothing was played"
     club.run("play", 1, 3, 5, "--as", "ann")
-    assert "The host played 3 5 for you" in ann.last.text and bob.last.kind == "turn"
+    assert "The host played a 3 and a 5 for you" in ann.last.text and bob.last.kind == "turn"
 
 
 def test_a_pause_stops_moves_and_clocks_until_the_host_resumes(club):
@@ -106,7 +106,7 @@ def test_forgetting_erases_a_player_and_leaves_the_game_whole(small_club):
     club.run("players", "forget", zed.address, "--yes")
     stored = b"".join(file.read_bytes() for file in club.folder.glob("ketchup.db*")).lower()
     assert b"zebedee" not in stored and b"my secret" not in stored
-    assert "Former player played 3" in club.run("log", 1)
+    assert "Former player played a 3" in club.run("log", 1)
     bob.reply("status", to=bob.mails[0])
     club.play_out(bob)
     assert club.show(1)["status"] == "finished"

@@ -46,7 +46,7 @@ def test_the_answer_to_language_is_in_the_new_one_and_so_are_the_other_games(clu
     club.start("ann", "bot")
     assert language(ann.reply("Sprache Deutsch")) == "de"
     assert language(ann.reply("status", to=first)) == "de"
-    assert ann.last.message["Subject"] == club.office.renderer.subject("Ann", ["Bot"], 1, "de")
+    assert ann.last.message["Subject"] == "Du bist dran, Ann | " + club.office.renderer.subject("Ann", ["Bot"], 1, "de")
 
 
 @pytest.mark.parametrize("typed", ["language", "language Klingon"])

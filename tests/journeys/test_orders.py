@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support.seasons import members
-from tests.support.shortcuts import answer_later
+from tests.support.shortcuts import answer_later, played_for_reader
 
 HANDS = ["3 3 5 7 7", "3 6 7 4 4"]
 
@@ -16,9 +16,9 @@ def test_a_queued_move_is_played_and_only_its_owner_knows_how(club):
     assert "You have queued 6" in bob.reply("next 6").text
     assert ann.unread() == []
     answer = ann.reply("5")
-    assert club.moves == 2 and "Bob played 6" in answer.text
+    assert club.moves == 2 and "Bob played a 6" in answer.text
     assert "queue" not in answer.text + club.run("log", 1) + club.run("log", 1, "--json") + club.run("inbox")
-    assert "Your queued move played 6" in bob.last.text
+    assert "We played a 6 for you" in bob.last.text
     ann.reply("7")
     assert bob.last.kind == "turn", "it served for one turn"
 
@@ -72,8 +72,8 @@ def test_auto_take_collects_and_otherwise_asks(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
     bob.reply("auto take")
     answer = ann.reply("3 3")
-    assert "Bob played 3" in answer.text and "standing order" not in answer.text
-    assert "Your standing order played 3" in bob.last.text and "Reply “auto off”" in bob.last.text
+    assert "Bob collected 3 points with a 3" in answer.text and "We played" not in answer.text
+    assert "We played a 3 for you and collected 3" in bob.last.text and "Reply “auto off”" in bob.last.text
     ann.reply("5")
     assert bob.last.kind == "turn"
     assert "always ask you" in bob.tap("auto off").text
@@ -84,7 +84,7 @@ def test_every_move_of_an_order_is_reported_even_with_less_mail(club):
     ann.reply("auto safe\nmail turns")
     club.play_out(ann)
     asked = len(ann.mails) - 2
-    reported = sum(mail.text.count("Your standing order played") for mail in ann.mails)
+    reported = sum(map(played_for_reader, ann.mails))
     assert asked < 20 and asked + reported == (club.moves + 1) // 2
 
 
@@ -97,10 +97,10 @@ def test_mail_turns_drops_statuses_and_the_turn_mail_tells_what_was_missed(club)
     cy.reply("5 5")
     assert ann.kinds() == ["turn"]
     assert re.findall(r"(?m)^• (.*(?:played|said).*)", ann.last.text) == [
-        "You played 5",
-        "Bob played 6",
         "Bob said: “hurry up”",
-        "Cy played 5 5",
+        "You played a 5",
+        "Bob played a 6",
+        "Cy played two 5s",
     ]
     ann.reply("mail all")
     assert ann.reply("3").kind == "status"
@@ -116,7 +116,7 @@ def test_with_turns_as_the_default_everyone_still_gets_the_first_mail(club):
 def test_a_queued_move_comes_before_a_stand_in(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
     bob.reply("next 3 6 7\naway 5d bot")
-    assert "Bob played 3 6 7" in ann.reply("5").text
+    assert "Bob played a 3, a 6 and a 7" in ann.reply("5").text
 
 
 def test_a_muddled_mail_lets_no_order_move(club):

@@ -7,7 +7,7 @@ HANDS = ["3 3 3", "4 6 7"]
 
 def test_a_refusal_after_the_end_does_not_announce_the_winner_again(small_club):
     ann, bob = small_club.start("ann", "bob", hands=HANDS, options=["--first-to", 3])
-    assert "3 3 3 → collects 3 points · ends the game, and you win!" in ann.last.text
+    assert "3 3 3 → collects 3 points, wins the game!" in ann.last.text
     ann.reply("3 3 3")
     assert "The winner is Ann" in bob.last.text and "say" in bob.last.buttons
     refusal = bob.reply("4")
@@ -28,10 +28,10 @@ def test_two_seats_on_one_mailbox_are_told_whose_cards_a_mail_shows(small_club):
     assert "alone" not in small_club.person("bob").last.text
 
 
-def test_a_first_rating_is_provisional_and_a_rematch_explains_nothing_again(small_club):
+def test_a_provisional_rating_is_left_out_and_a_rematch_explains_nothing_again(small_club):
     ann, bob = small_club.start("ann", "bob")
     small_club.play_out(ann, bob)
-    assert ann.last.text.count("provisional rating") == 2 and not re.search(r"\([-+]\d+\)", ann.last.text)
+    assert "rating" not in ann.last.text
     bob.unread()
     ann.tap("rematch")
     invitation = bob.last
@@ -55,12 +55,24 @@ def test_history_numbers_the_moves(small_club):
     ann, bob = small_club.start("ann", "bob", hands=HANDS)
     ann.reply("3\nsay Your go")
     bob.reply("4 6")
-    assert re.findall(r"(?m)^• (\d+\. .*)", ann.reply("history").text) == ["1. You played 3", "2. Bob played 4 6"]
+    assert re.findall(r"(?m)^• (\d+\. .*)", ann.reply("history").text) == [
+        "1. You played a 3",
+        "2. Bob played a 4 and a 6",
+    ]
 
 
 def test_a_hint_is_offered_only_when_every_move_is_a_risk(small_club):
     ann, _ = small_club.start("ann", "bob", hands=["3 3 3", "3 3 4"])
-    assert "hint" not in ann.last.buttons and "auto safe" in ann.last.buttons
-    cy, dee = small_club.start("cy", "dee", hands=["3 4 4", "4 4 4"])
-    cy.reply("3")
-    assert "hint" in dee.last.buttons and "auto safe" not in dee.last.buttons
+    assert "hint" not in ann.last.buttons
+    cy, dee = small_club.start("cy", "dee", hands=["3 3 4", "4 4 4"])
+    cy.reply("3 3")
+    assert "hint" in dee.last.buttons
+
+
+def test_the_routine_order_is_offered_after_several_dull_turns(small_club):
+    ann, bob = small_club.start("ann", "bob", hands=["7 6 5 7 6 5", "7 6 4 7 6 5"])
+    for card, answer in ("77", "66", "54"):
+        assert "auto routine" not in ann.last.buttons
+        ann.reply(card)
+        bob.reply(answer)
+    assert "We make the routine moves" in ann.tap("auto routine").text and small_club.moves == 7

@@ -1,14 +1,13 @@
 """Quick games, and standing orders for all of a player's games."""
 
 import re
-from collections import Counter
 from datetime import timedelta
 
 import pytest
 
-from tests.support.shortcuts import said
+from tests.support.shortcuts import played_for_reader, said
 
-QUICK = "safe moves are made for everyone"
+QUICK = "we make the routine moves for everyone"
 TAKES = ["3 3 3", "3 3 3"]
 
 
@@ -25,22 +24,24 @@ def orders(club, game):
 
 
 @pytest.mark.both_databases
-def test_a_quick_game_sends_a_first_mail_turns_and_a_result_and_they_tell_every_move(club):
+def test_in_a_quick_game_people_collect_their_own_sets_in_few_mails(club):
     people = club.start("ann", "bob", "cy", "dee", options=["--quick", "--seed", 1])
-    assert club.show()["quick"] and club.moves > 0
+    assert club.show()["quick"] and club.moves == 0
     play_out(club, 1)
-    moves = [" ".join(map(str, event["cards"])) for event in club.json("log", 1) if event["kind"] == "move"]
-    assert club.show()["status"] == "finished" and sum(len(one.mails) for one in people) < len(moves)
-    for one in people:
+    assert club.show()["status"] == "finished" and sum(len(one.mails) for one in people) <= 40
+    for seat, one in enumerate(people):
         assert QUICK in said(one.mails[0]) and "“auto off”" in said(one.mails[0])
         assert [mail.kind for mail in one.mails[1:]] == ["turn"] * (len(one.mails) - 2) + ["result"]
-        told = [cards for mail in one.mails for cards in re.findall(r"(?m)^• .* played (\d(?: \d)*)", mail.text)]
-        assert not Counter(moves) - Counter(told)
+        asked = sum(mail.kind == "turn" for mail in one.mails)
+        assert asked + sum(map(played_for_reader, one.mails)) == len(range(seat, club.moves, 4))
+        own_sets = [int(points) for mail in one.mails for points in re.findall(r"★ You collected (\d+)", mail.text)]
+        assert sum(own_sets) == club.show()["seats"][seat]["score"]
 
 
-def test_a_game_that_ends_before_its_first_mail_still_says_why(club):
-    for one in club.start("ann", "bob", hands=["3 3 3", "4 5 6"], options=["--quick", "--first-to", 3]):
-        assert [mail.kind for mail in one.mails] == ["result"] and QUICK in said(one.last)
+def test_a_game_that_ends_before_a_players_first_turn_has_still_told_them_the_terms(club):
+    ann, bob = club.start("ann", "bob", hands=["3 3 3", "4 5 6"], options=["--quick", "--first-to", 3])
+    ann.reply("3 3 3")
+    assert [mail.kind for mail in bob.mails] == ["status", "result"] and QUICK in said(bob.mails[0])
 
 
 def test_auto_off_ends_it_for_one_player_and_brings_no_status_mails(club):
@@ -51,7 +52,7 @@ def test_auto_off_ends_it_for_one_player_and_brings_no_status_mails(club):
     move, before = mover.last.moves[0], club.moves
     assert mover.reply(move) is None and club.moves == before + 1
     other.reply(other.last.moves[0])
-    assert f"You played {move}" in mover.last.text
+    assert mover.last.kind == "turn" and "We played" not in mover.last.text and club.moves == before + 2
 
 
 def test_quick_by_mail_is_said_in_the_confirmation_and_the_invitation_and_a_rematch_keeps_it(club):
@@ -71,14 +72,14 @@ def test_an_invitee_can_turn_it_off_before_the_deal(club):
     assert ann.reply("yes\nauto off").kind != "refusal"
     bob.reply("yes")
     assert QUICK in said(bob.last) and QUICK not in said(ann.last)
-    assert set(orders(club, 1)) == {None, "safe"}
+    assert set(orders(club, 1)) == {None, "routine"}
 
 
 def test_a_substitute_is_told_too(club):
     ann, _ = club.start("ann", "bob", options=["--quick", "--seed", 1])
     ann.reply("auto off")
     club.run("replace", 1, 1, "cy@players.test")
-    assert QUICK in said(club.person("cy").mails[0]) and orders(club, 1) == ["safe", "safe"]
+    assert QUICK in said(club.person("cy").mails[0]) and orders(club, 1) == ["routine", "routine"]
 
 
 def test_an_order_for_all_games_holds_in_present_and_future_ones_and_each_first_mail_says_so(club):
@@ -108,6 +109,6 @@ def test_a_restore_turns_every_order_off_and_says_how_to_go_on(club):
     ann, _ = club.start("ann", "bob", options=["--quick", "--seed", 1])
     ann.reply("auto safe all")
     club.run("restore", "--in-place", "--yes")
-    assert orders(club, 1) == [None, None] and "safe moves made again" in said(ann.last) and club.show()["quick"]
+    assert orders(club, 1) == [None, None] and "routine moves made again" in said(ann.last) and club.show()["quick"]
     club.start("ann", "bob", hands=TAKES)
     assert club.moves == 0

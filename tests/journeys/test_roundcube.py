@@ -14,6 +14,7 @@ from tests.support.machine import need
 from tests.support.ports import free_port
 from tests.support.roundcube import Roundcube, Webmail
 from tests.support.serving import in_real_time
+from tests.support.shortcuts import last_move
 
 BELOW, ABOVE = 0, 1  # Roundcube's reply_mode
 TEXT, HTML = 0, 1  # Its htmleditor
@@ -42,7 +43,7 @@ def test_replies_and_buttons_work_and_the_game_keeps_to_one_thread(small_club, e
 
     def assert_played(cards, bobs_answer):
         club.tick()
-        assert f"Ann played {cards}" in bob.last.text, arrived[-1][:2000]
+        assert last_move(club, "Ann") == cards, arrived[-1][:2000]
         bob.reply(bobs_answer)
 
     def reply(place, cards, bobs_answer, key=None):

@@ -29,7 +29,7 @@ def test_from_a_strangers_first_mail_to_the_rematch(club):
     assert "said: “Good luck <b>&</b>”" in second.last.text and "Good luck &lt;b&gt;&amp;" in second.last.html
     assert "own footer" not in second.last.text
     club.play_out(ann, bob)
-    for words in ("The standings", "took the lead", "The best turn", "rating ", " of 3s"):
+    for words in ("The standings", "took the lead", "The best turn", "points"):
         assert words in ann.last.text and words in ann.last.html
     result = bob.last
     ratings = bob.reply("ratings").text

@@ -26,7 +26,7 @@ def test_talk_with_a_link_that_the_relay_refuses_is_left_out_and_the_talker_is_t
         club.deliver(ann.last.answer("3\nsay see http://listed.example/x"))
         assert (sorted(ann.kinds()), bob.kinds(), dee.kinds()) == (["notice", "status"], ["turn"], ["status"])
         assert any("Links are the usual cause" in said(mail) for mail in ann.mails)
-        assert "Ann played 3" in bob.last.text and "Have fun" in bob.last.text
+        assert "Ann played a 3" in bob.last.text and "Have fun" in bob.last.text
         assert bob.reply("history").kind == "history"
         club.tick("1d")
         assert bob.kinds() == ["reminder"], "the clock runs from the new letter"

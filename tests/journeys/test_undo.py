@@ -108,11 +108,12 @@ def test_it_is_too_late_once_the_next_person_has_moved_in_any_way(club, bobs):
     assert club.moves == 2 and "too late" in said(ann.reply("undo"))
 
 
-def test_in_a_quick_game_the_safe_moves_that_followed_go_too_and_the_player_is_asked_again(club):
+def test_in_a_quick_game_the_automatic_moves_that_followed_go_too_and_the_player_is_asked_again(club):
     ann, bob = club.start("ann", "bob", hands=["3 3 5 7 7", "3 3 3 7 7 7"], options=["--quick", "--invite"])
     update_game(club, is_rematch=True)
     ann.reply("yes\nauto off")
     bob.reply("yes")
+    bob.reply("auto safe")
     ann.reply("5\nauto safe")
     assert club.moves > 2
     ann.reply("undo")
@@ -169,13 +170,13 @@ def test_the_record_stays_true_and_the_game_is_unrated(small_club):
     bob.tap("yes")
     ann.reply("3")
     assert re.findall(r"(?m)^• (.*(?:played|back).*)", bob.reply("history").text)[:4] == [
-        "Ann played 5",
+        "Ann played a 5",
         "Ann asked to take a move back",
         "Ann took back 5",
-        "1. Ann played 3",
+        "1. Ann played a 3",
     ]
     assert [event.get("undone") for event in club.json("log", 1) if event["kind"] == "move"] == [True, None]
-    assert re.search(r"(?s)undone .* Ann played 5.*\n *1 .* Ann played 3", club.run("log", 1))
+    assert re.search(r"(?s)undone .* Ann played a 5.*\n *1 .* Ann played a 3", club.run("log", 1))
     bob.reply("resign")
     assert "unrated, because a move was taken back" in said(ann.last) and club.json("ratings") == []
 

@@ -37,9 +37,10 @@ def test_every_mail_is_well_formed_small_and_quiet(all_mail):
 
 def test_a_player_has_one_thread_a_game_and_sees_whose_turn_it_is(gallery):
     anns = [gallery[title].message for title in ("first turn", "turn", "refusal", "reminder", "cancelled")]
-    assert {message["Subject"] for message in anns} == {"Ketch Up: Ann vs Bob and Bot (game 1)"}
-    senders = [gallery[title].message["From"].addresses[0].display_name for title in ("turn", "status", "result")]
-    assert senders == ["Your turn - Ketch Up", "Ketch Up", "Game over - Ketch Up"]
+    leads = ["Your turn, Ann | "] * 4 + ["This game was cancelled | "]
+    assert [one["Subject"] for one in anns] == [f"{lead}Ketch Up: Ann vs Bob and Bot (game 1)" for lead in leads]
+    assert gallery["status"].message["Subject"].startswith("Ketch Up: Bob")
+    assert {mail.message["From"].addresses[0].display_name for mail in gallery.values()} == {"Ketch Up"}
     roots = {message["References"].split()[0] for message in anns}
     assert len(roots) == 1 and gallery["status"].message["References"].split()[0] not in roots
 
@@ -100,11 +101,17 @@ def test_every_button_sends_a_command_with_a_token(all_mail):
 
 def test_the_buttons_say_what_they_do_in_both_parts(gallery):
     mail = gallery["turn"]
-    in_text = re.findall(r"(?m)^  ([3-7 ]+?) +→ (.*)", mail.text)
-    assert in_text == re.findall(r"Play ([3-7 ]+)</b> → ([^<]*)", mail.html.replace("<br>", " · "))
-    assert [move for move, _ in in_text] == mail.moves
-    assert in_text[0] == ("3", "collects 3 points · leaves nothing open")
-    assert in_text[-1] == ("5 7", "leaves the 3s one short, the 5s two short")
+    in_text = re.findall(r"(?m)^  ([3-7 ]+?) +→ (.*?)(?: ★)?$", mail.text)
+    assert in_text == re.findall(r"Play ([3-7 ]+)</b> → ([^<]*)", mail.html)
+    assert re.findall(r"(?m)^  (?:• )?([3-7 ]+?)(?: +→|$)", mail.text) == mail.moves
+    assert in_text[0] == ("3", "collects 3 points") and in_text[-1] == ("5 7", "leaves the 3s one short")
+
+
+def test_a_button_is_short_and_little_is_hidden(all_mail):
+    for title, mail in all_mail.items():
+        assert len(re.findall(r"display:none|font-size:0|visibility", mail.html)) <= 2, title
+        for label in re.findall(r"(?s)<a [^>]*body=\d[^>]*>(.*?)</a>", mail.html):
+            assert len(re.sub(r"<[^>]*>|★|&nbsp;", "", label)) < 60, (title, label)
 
 
 @pytest.mark.parametrize("seed", range(4))

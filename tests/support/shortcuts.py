@@ -1,5 +1,7 @@
 """Small helps for journeys."""
 
+import re
+
 
 def said(mail):
     """The text part on one line, since its sentences may be wrapped."""
@@ -29,3 +31,14 @@ def answer_later(club, mail, typed):
 def pass_hours(club, count):
     for _ in range(count):
         club.tick("1h")
+
+
+def last_move(club, name):
+    moves = [event for event in club.json("log", club.game) if event["kind"] == "move" and event["name"] == name]
+    return " ".join(map(str, moves[-1]["cards"]))
+
+
+def played_for_reader(mail):
+    """How many moves the mail names as made for its reader: "a 7", or in a list "7, 3+4 and 5"."""
+    named = re.findall(r"We played (.*?) for you", mail.text)
+    return sum(1 if cards[0].isalpha() else len(re.findall(r"[\d+]+", cards)) for cards in named)

@@ -42,6 +42,8 @@ def with_arguments(opener: str, head: str, rest: str) -> Command | None:
             return _away(rest)
         case "new":
             return parse_new(head, rest) if rest or is_bare else None
+        case "rematch" if (terms := parse_new(head, rest)) and not terms.players:
+            return c.Rematch(terms.remind, terms.deadline, terms.first_to, terms.quick)
         case "mail daily" if not rest or dates.parse_time(rest):
             return c.Mail("daily", dates.parse_time(rest))
         case "name" if not is_a_form and (name := _name(rest, vouched=_starts_a_persons_name(head, rest))):

@@ -35,6 +35,8 @@ COMMANDS: dict[str, Command] = {
     "undo": c.Undo(),
     "nudge": c.Nudge(),
     "next off": c.Next(()),
+    "auto routine": c.Auto("routine"),
+    "auto routine all": c.Auto("routine", everywhere=True),
     "auto take": c.Auto("take"),
     "auto safe": c.Auto("safe"),
     "auto off": c.Auto("off"),

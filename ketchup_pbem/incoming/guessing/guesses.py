@@ -85,7 +85,7 @@ def _lines(label: str, words: str, text: str, copied: Sequence[str]) -> tuple[li
         case "stop":
             return ["stop", "mail turns"], []
         case "auto on":
-            return ["auto safe"], []
+            return ["auto routine", "auto safe"], []
     return [label], []
 
 

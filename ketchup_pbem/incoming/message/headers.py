@@ -16,7 +16,8 @@ _WORD = re.compile(r"=\?([^?\s]*)\?([bq])\?([^?]*)\?=(?: (?==\?))?", re.IGNORECA
 _QUOTED_OR_COMMENT = re.compile(r'"(?>[^"\\]|\\.)*+"|\((?>[^()]|\([^()]*+\))*+\)')
 _REPLY_OR_FORWARD = re.compile(r"(?i)(?:\[[^\]]{0,30}\] ?)?(?:[^\W\d]{1,3}|antw)\.? ?[:：]")
 # No name holds a bracket or a colon, so our subject ends with the game's number, or else before any of those.
-_OUR_SUBJECT = re.compile(r"Ketch Up(?: ?:)?[^()\[\]:]*(?:\(\w+ \d+\))?")
+# It may begin with a few words and a bar, as in "Your turn, Ann | Ketch Up".
+_OUR_SUBJECT = re.compile(r"(?:\b(?:(?! - )[^()\[\]:|]){1,60}\| )?Ketch Up(?: ?:)?[^()\[\]:]*(?:\(\w+ \d+\))?")
 _COMMENT = re.compile(r"\([^()]*\)")
 _DMARC_FAIL = re.compile(r"(?i)(?:^|[; ])dmarc ?= ?fail\b")
 

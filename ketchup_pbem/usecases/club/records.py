@@ -1,6 +1,7 @@
 """One player's record over all their finished games."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from sqlmodel import col
 from ketchup_pbem import engine
 from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Game, Player, Seat
-from ketchup_pbem.usecases.core.match import BOT_NAMES, cards_of
+from ketchup_pbem.usecases.core.match import BOT_NAMES, Match, cards_of
 from ketchup_pbem.usecases.core.work import Work
 
 
@@ -43,7 +44,29 @@ class _Place(NamedTuple):
 
 
 def of(work: Work, player: Player) -> Record:
-    """One query. A game counts for whoever held the seat at its end."""
+    """A game counts for whoever held the seat at its end."""
+    record = Record()
+    for places in _finished_games(work, player):
+        _add_game(record, places, player)
+    return record
+
+
+def tally(work: Work, match: Match) -> tuple[tuple[str, int], ...]:
+    """How often each of these players has won among just these, the most first. Empty after their first game."""
+    seats = {(seat.player_id, seat.bot): name for seat, name in zip(match.seats, match.names(), strict=True)}
+    company = Counter((seat.player_id, seat.bot) for seat in match.seats)
+    games = _finished_games(work, match.people()[0][1])
+    theirs = [places for places in games if Counter((each.player_id, each.bot) for each in places) == company]
+    wins = Counter(dict.fromkeys(seats.values(), 0))
+    for places in theirs:
+        merits = _merits(places)
+        won = (place for place, merit in zip(places, merits, strict=True) if merit == max(merits))
+        wins.update(seats[place.player_id, place.bot] for place in won)
+    return tuple(wins.most_common()) if len(theirs) > 1 else ()
+
+
+def _finished_games(work: Work, player: Player) -> Iterator[list[_Place]]:
+    """The places of each game that the player finished, by one query."""
     mine = aliased(Seat)
     columns = (Game.id, Game.moves, Seat.player_id, Player.name, Seat.bot, Seat.resigned)
     query = (
@@ -55,27 +78,34 @@ def of(work: Work, player: Player) -> Record:
         .where(col(mine.player_id) == player.id, col(Game.status) == Status.FINISHED)
         .order_by(col(Game.id), col(Seat.number))
     )
-    record = Record()
     for _, places in groupby(map(_Place._make, work.session.execute(query)), key=lambda place: place.game):
-        _add_game(record, list(places), player)
-    return record
+        yield list(places)
 
 
-def _add_game(record: Record, places: list[_Place], player: Player) -> None:
-    """The scores follow from the moves alone, so no hand is dealt."""
-    me = [place.player_id for place in places].index(player.id)
-    scores = [0] * len(places)
+def _collected(places: list[_Place]) -> Iterator[tuple[int, int, engine.Cards]]:
+    """The seat, points and cards of each move. They follow from the moves alone, so no hand is dealt."""
     rows: engine.Rows = (0,) * len(engine.VALUES)
     for number, cards in enumerate(map(cards_of, places[0].moves.split())):
         rows, sets = engine.lay(rows, cards)
-        seat, points = number % len(places), sum(sets)
+        yield number % len(places), sum(sets), cards
+
+
+def _merits(places: list[_Place]) -> list[tuple[bool, int]]:
+    """For each seat, whether it played to the end, and its score."""
+    scores = [0] * len(places)
+    for seat, points, _ in _collected(places):
         scores[seat] += points
+    return [(not place.resigned, score) for place, score in zip(places, scores, strict=True)]
+
+
+def _add_game(record: Record, places: list[_Place], player: Player) -> None:
+    me, merits = [place.player_id for place in places].index(player.id), _merits(places)
+    for seat, points, cards in _collected(places):
         if seat == me and points > (record.best.points if record.best else 0):
             record.best = BestTurn(points, cards, places[0].game)
-    merits = [(not place.resigned, score) for place, score in zip(places, scores, strict=True)]
     won = merits[me] == max(merits)
     record.games += 1
-    record.points += scores[me]
+    record.points += merits[me][1]
     record.wins += won
     record.shared += won and merits.count(merits[me]) > 1
     for place, merit in zip(places, merits, strict=True):

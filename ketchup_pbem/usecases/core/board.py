@@ -43,7 +43,6 @@ def board(match: Match, seat: Seat | None, due: datetime | None = None) -> Board
         undone=game.undone_at is not None,
         tournament=match.tournament,
         shared_mailbox=any(reader and one and one is not reader and one.address == reader.address for one in people),
-        rematch=game.is_rematch,
     )
 
 

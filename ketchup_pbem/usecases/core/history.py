@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from sqlmodel import bindparam, select
 
@@ -78,15 +79,39 @@ def numbered(work: Work, match: Match, happened: Sequence[Event], reader: Player
 
 def news(work: Work, match: Match, happened: Sequence[Event], seat: Seat, player: Player) -> list[Line]:
     """What has happened since this player's last turn. Of the moves that they have been told of, only the latest."""
-    names, first, fresh = match.names(), seat.news_from, min(seat.told + 1, match.game.events + 1 - _REPEATED)
+    names, fresh = match.names(), min(seat.told + 1, match.game.events + 1 - _REPEATED)
+    recent = [event for event in happened if event.number >= seat.news_from]
+    leads, untrue = _taking_the_lead(match, recent), _absences_that_are_over(recent, seat.told)
     return [
-        shown
-        for event in happened
-        if event.number >= first
+        replace(shown, takes_the_lead=True) if event.number in leads else shown
+        for event in recent
+        if event.number not in untrue
         and (shown := line(work, match, names, event, player.id))
         and (event.number >= fresh or shown.vital)
-        and not (shown.mine and event.kind == Happened.AWAY and not player.away_until)  # It is no longer true.
     ]
+
+
+def _taking_the_lead(match: Match, latest: Sequence[Event]) -> set[int]:
+    """The numbers of the events in which someone went ahead of all others. It counts back from the present scores."""
+    scores, found = list(match.position.scores), set()
+    for event in takewhile(lambda event: event.kind != Happened.UNDONE, reversed(latest)):
+        if event.kind == Happened.MOVE and event.seat is not None:
+            best_other = max(score for seat, score in enumerate(scores) if seat != event.seat)
+            if scores[event.seat] - event.details["points"] <= best_other < scores[event.seat]:
+                found.add(event.number)
+            scores[event.seat] -= event.details["points"]
+    return found
+
+
+def _absences_that_are_over(latest: Sequence[Event], told: int) -> set[int]:
+    """The numbers of all but each seat's last change of absence, and of that too if it only undoes the others."""
+    found: set[int] = set()
+    for seat in {event.seat for event in latest}:
+        changes = [event for event in latest if event.seat == seat and event.kind in (Happened.AWAY, Happened.BACK)]
+        unheard = [event.kind for event in changes if event.number > told]
+        cancel_out = unheard[:1] + unheard[-1:] == [Happened.AWAY, Happened.BACK]
+        found.update(event.number for event in (changes if cancel_out else changes[:-1]))
+    return found
 
 
 def _who(work: Work, match: Match, names: tuple[str, ...], event: Event) -> str:

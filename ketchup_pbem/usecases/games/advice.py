@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ketchup_pbem.bots import hard
 from ketchup_pbem.engine import VALUES, Cards, View, lay
-from ketchup_pbem.model.card_counting import Choice, choices
+from ketchup_pbem.model.card_counting import Choice, choices, unseen
 from ketchup_pbem.model.notes import Note
 
 
@@ -23,6 +23,31 @@ def advise(view: View) -> Advice:
         return Advice(cards, (Note("why_end", {"end": move.end}),))
     reasons = [_gain(move, options), _risk(move, options), _kept(view, move) or _pace(view, move)]
     return Advice(cards, tuple(reason for reason in reasons if reason))
+
+
+def compare(view: View, played: Cards) -> Advice:
+    """The hard bot's move, and the ways in which it differs from the one that was played."""
+    cards, effects = hard.best(view), {choice.cards: choice for choice in choices(view)}
+    better, own = effects[cards], effects[played]
+    if better.end:
+        return Advice(cards, (Note("why_end", {"end": better.end}),))
+    avoided = tuple(row for row in own.one_short if row not in better.one_short)
+    risked = max((row for row in better.one_short if row not in own.one_short), default=None)
+    reasons = [
+        Note("why_more", {"points": better.points - own.points}) if better.points > own.points else None,
+        Note("why_patient") if better.points < own.points else None,
+        Note("why_avoids", {"rows": avoided}) if avoided else None,
+        _worth_the_risk(view, risked, avoided) if risked else None,
+        _kept(view, better) or (_pace(view, better) if len(cards) > len(played) else None),
+    ]
+    return Advice(cards, tuple(filter(None, reasons)) or (Note("why_hand"),))
+
+
+def _worth_the_risk(view: View, row: int, avoided: Cards) -> Note:
+    if avoided and row < max(avoided):
+        return Note("why_smaller_row", {"row": row})
+    counts = unseen(view)
+    return Note("why_risk", {"row": row, "fitting": counts[VALUES.index(row)], "unseen": sum(counts)})
 
 
 def cost(view: View, played: Cards) -> float:

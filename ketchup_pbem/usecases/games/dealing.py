@@ -27,7 +27,7 @@ class Terms:
     deadline: int | None
     first_to: int | None = None
     deck: engine.Cards | None = None  # Set by the host.
-    quick: bool = False  # Safe moves are made for everyone, and no status mails are sent.
+    quick: bool = False  # Routine moves are made for everyone, and no status mails are sent.
 
     @classmethod
     def of(
@@ -85,7 +85,7 @@ def _skip_lost_numbers(work: Work, game: Game) -> None:
 
 def first_order(game: Game, player: Player) -> Order | None:
     """The standing order with which a player takes a seat. Their first mail names it."""
-    return Order.SAFE if game.quick else player.order
+    return Order.ROUTINE if game.quick else player.order
 
 
 def deal(work: Work, match: Match, draw_seats: bool) -> None:

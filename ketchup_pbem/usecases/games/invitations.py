@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from sqlmodel import col, select
 
 from ketchup_pbem.model.events import Happened
-from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import Delivery, Kind
 from ketchup_pbem.store.tables import Letter, Seat
 from ketchup_pbem.usecases.core.match import Match
@@ -78,9 +78,22 @@ def _go_on_without(work: Work, match: Match, seats: list[Seat], why: Happened) -
         work.record(match, why, seat, **({"called": match.name_for(None, seat)} if seat.invited_as else {}))
         if asker:
             match.owe(asker, Note(why.value, {"name": match.name_for(asker, seat)}))
-    _deal_or_call_off(work, match)
+    if match.game.is_rematch and seats:
+        _offer_it_to_the_rest(work, match, [Note(why.value, {"name": name}) for name in names], asker)
+    else:
+        _deal_or_call_off(work, match)
     if names and match.game.asker_id is None:
         work.tell_host(f"game {match.game.id}: {', '.join(names)} {_FOR_THE_HOST[why]}; it is {match.game.status}")
+
+
+def _offer_it_to_the_rest(work: Work, match: Match, why: list[Note], asker: Seat | None) -> None:
+    """Whoever agreed to a rematch of four has not agreed to a duel."""
+    status.cancel(work, match, by_host=False)
+    rest = [seat for seat in match.seats if seat.accepted is not False]
+    offer = Section(Note("rematch_of_the_rest"), choices=[("rematch", Note("wish", {"name": "rematch"}))])
+    for seat in rest:
+        match.owe(seat, *(why if seat is not asker else ()))
+        match.owed.sections[seat.number] = [offer] if len(rest) > 1 else []
 
 
 def _deal_or_call_off(work: Work, match: Match) -> None:

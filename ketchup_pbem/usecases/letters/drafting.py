@@ -65,7 +65,7 @@ def add_answer(work: Work, draft: Draft, player: Player, answer: Answer) -> None
     """Put into `draft` what the player is to be told, and what they asked to see."""
     draft.is_answer, draft.choices = True, list(answer.choices)
     draft.notes = [*answer.notes, *draft.notes]
-    draft.topics |= answer.topics - {"status"}
+    draft.topics, draft.asks_for_status = draft.topics | answer.topics - {"status"}, "status" in answer.topics
     draft.sections, draft.headline = [*answer.sections, *draft.sections], answer.headline or draft.headline
     if answer.question:
         _add_question(draft, player, answer.question)

@@ -1,7 +1,6 @@
 """The sections that answer `hint`, `review` and `stats`."""
 
 from ketchup_pbem import engine
-from ketchup_pbem.model.card_counting import choices
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.tables import Player, Seat
@@ -46,18 +45,34 @@ def _review(work: Work, match: Match, seat: Seat) -> list[Section]:
     costs = {turn: advice.cost(views[turn], match.position.turns[turn].cards) for turn in chosen}
     worst = sorted((turn for turn in chosen if costs[turn] >= _WORTH_MENTIONING), key=lambda turn: -costs[turn])
     sections = [_slip(views[turn], match.position.turns[turn].cards, costs[turn]) for turn in worst[:_MOVES_REVIEWED]]
-    counts = {"chosen": len(chosen), "slips": len(worst)}
-    return [*sections, Section(Note("review_title"), [Note("review_summary", counts)], foot=Note("review_foot"))]
+    has_won = seat.number in match.position.winners
+    lines = [Note("review_summary", {"chosen": len(chosen), "slips": len(worst), "has_won": has_won})]
+    lines += [] if has_won or not chosen else _luck(match, seat, margin=2 if worst else 1)
+    return [*sections, Section(Note("review_title"), lines, foot=Note("review_foot"))]
+
+
+def _luck(match: Match, seat: Seat, margin: int) -> list[Note]:
+    """If the reader could collect in fewer turns than the winner did, say so. Nobody else's hand is looked at."""
+    turns, winner = match.position.turns, match.position.winners[0]
+    views = (
+        engine.view(match.position_after(at), seat.number) for at in range(seat.number, len(turns), len(match.seats))
+    )
+    chances = sum(any(map(view.points, view.moves)) for view in views)
+    theirs = sum(bool(turn.sets) for turn in turns if turn.seat == winner)
+    if theirs - chances < margin:
+        return []
+    return [Note("review_luck", {"chances": chances, "name": match.names()[winner], "theirs": theirs})]
 
 
 def _slip(view: engine.View, played: engine.Cards, cost: float) -> Section:
-    better, effects = advice.advise(view), {choice.cards: choice for choice in choices(view)}
+    better = advice.compare(view, played)
     lines = [
-        Note("review_position", {"hand": view.hand, "rows": view.rows}),
-        Note("review_played", {"choice": effects[played]}),
+        Note("review_played", {"hand": view.hand, "cards": played}),
         Note("review_better", {"cards": better.cards, "reasons": list(better.reasons)}),
     ]
-    return Section(Note("review_move", {"number": len(view.turns) + 1, "cost": max(1, round(cost))}), lines)
+    return Section(
+        Note("review_move", {"number": len(view.turns) + 1, "cost": max(1, round(cost))}), lines, position=view.rows
+    )
 
 
 def _stats(record: records.Record) -> Section:

@@ -42,7 +42,7 @@ def _rows(work: Work, player: Player) -> Iterator[_Row]:
     others = [f"mail {which}" for which in ("all", "turns") if which != mail]
     at = f"{player.daily_at:%H:%M}" if player.daily_at else None
     yield _row("setting_mail", [*others, "mail daily 8:00" if at == "18:00" else "mail daily 18:00"], which=mail, at=at)
-    orders = [f"auto {order} all" for order in ("safe", "take", "off") if order != (player.order or "off")]
+    orders = [f"auto {order} all" for order in ("routine", "safe", "take", "off") if order != (player.order or "off")]
     yield _row("setting_order", orders, order=player.order)
     yield _row(
         "setting_away", ["back" if player.away_until else "away 5d"], until=player.away_until, bot=player.away_bot

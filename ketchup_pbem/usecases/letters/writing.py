@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
+from sqlmodel import col, select
+
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import Kind, Order, Status
 from ketchup_pbem.outgoing import Draft, Renderer
 from ketchup_pbem.store.tables import Event, Player, Seat
+from ketchup_pbem.usecases.club import records
 from ketchup_pbem.usecases.core import caps, clocks, history, people
 from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.board import board
@@ -129,11 +132,11 @@ def _to_seat(
         clocks.questioned(work, game, draft.token)
     draft.board = board(match, seat, clocks.deadline_for(work, match, seat))
     if not seat.welcomed:
+        draft.topics |= _rules_unless_known(work, player)
         seat.welcomed = draft.welcome = True
-        # The players of a rematch know the game. A substitute may not.
-        if not game.is_rematch or seat.former_players:
-            draft.topics.add("rules")
         draft.notes += _order_in_force(match, seat)
+    if kind is Kind.RESULT and game.status is Status.FINISHED:
+        draft.tally = records.tally(work, match)
     if answer and "history" in answer.topics:
         draft.news = history.numbered(work, match, happened, player)
     else:
@@ -148,9 +151,14 @@ def _to_seat(
     return Post(player, draft, match, routine)
 
 
+def _rules_unless_known(work: Work, player: Player) -> set[str]:
+    has_played = select(Seat.id).where(Seat.player_id == player.id, col(Seat.welcomed)).limit(1)
+    return set() if work.session.exec(has_played).first() else {"rules"}
+
+
 def _order_in_force(match: Match, seat: Seat) -> list[Note]:
     """What an invitation or a first mail must say about moves that we will make for the reader."""
-    if match.game.quick and seat.order is Order.SAFE:
+    if match.game.quick and seat.order is Order.ROUTINE:
         return [Note("quick_terms")]
     return [Note("order_carried_over", {"order": seat.order})] if seat.order else []
 
@@ -167,11 +175,12 @@ def _to_invited(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
         draft = Draft(str(kind), player.name, list(match.owed.notes.get(seat.number, ())))
         if is_open:
             draft.question = drafting.invitation(match, seat)
-            draft.topics = set() if match.game.is_rematch else {"rules"}
+            draft.topics = _rules_unless_known(work, player)
             if terms := _order_in_force(match, seat):  # Below the question, which says who invites.
                 draft.sections.append(Section(Note("good_to_know"), lines=terms, below=True))
         elif called_off:
             draft.notes.append(Note("dropped"))
+            draft.sections += match.owed.sections.get(seat.number, ())
         else:
             pending = match.company(seat, only_invited=True)
             draft.notes.append(Note("waiting_for", {"names": pending}) if seat.accepted else Note("you_declined"))

@@ -57,10 +57,13 @@ def may_confirm_stranger(work: Work, address: str) -> bool:
 
 
 def rematch(work: Work, actor: Actor, command: Rematch) -> Answer:
-    """Invite the same people on the same terms, each a seat further on. If someone else has asked, accept."""
+    """Invite the same people, each a seat further on. If someone else has asked, accept.
+
+    After a rematch that someone declined, it invites the rest.
+    """
     check_may_start(work, actor.player)
     old = work.match(actor.game_id) if actor.game_id else None
-    if old is None or not old.game.dealt or old.game.status in RUNNING:
+    if old is None or not old.game.ended_at or not (old.game.dealt or old.game.is_rematch):
         raise Refused("not_finished", typed=command.typed)
     # The old game is locked, so of two people who ask at once the second finds the first one's rematch.
     asked = work.match(old.game.rematch_id) if old.game.rematch_id else None
@@ -69,12 +72,16 @@ def rematch(work: Work, actor: Actor, command: Rematch) -> Answer:
     if asked and asked.game.status is Status.INVITING and (seat := asked.seat_of(actor.player)):
         invitations.accept(work, asked, seat)
         return Answer(where=asked.game.id)
-    game, rotated = old.game, [*old.seats[1:], old.seats[0]]
-    entrants = [old.player(seat) or str(seat.bot) for seat in rotated]
+    game, seats = old.game, [*old.seats[1:], old.seats[0]] if old.game.dealt else old.seats
+    willing = [seat for seat in seats if seat.accepted is not False or old.player(seat) is actor.player]
+    entrants = [old.player(seat) or str(seat.bot) for seat in willing]
     reachable = [entrant for entrant in entrants if isinstance(entrant, str) or entrant.gets_mail]
     if len(reachable) < 2:
-        raise Refused("cannot_invite", word=next(one.name for _, one in old.people() if not one.gets_mail))
-    terms = Terms(game.remind, game.deadline, game.first_to, quick=game.quick)
+        raise Refused("cannot_invite", word=next(one.name for _, one in old.people() if one not in reachable))
+    deadline = command.deadline or (timedelta(seconds=game.deadline) if game.deadline else "none")
+    remind, first_to = command.remind or timedelta(seconds=game.remind), command.first_to or game.first_to
+    _terms(work, command)
+    terms = Terms.of(work.config.games, remind, deadline, first_to, quick=command.quick or game.quick)
     game.rematch_id = _invite(work, actor.player, list(map(guests.Guest, reachable)), terms, is_rematch=True).game.id
     return Answer(where=game.rematch_id)
 
@@ -91,7 +98,7 @@ def check_signup(work: Work, player: Player) -> None:
         raise Refused("signup_closed")
 
 
-def _terms(work: Work, command: New) -> Terms:
+def _terms(work: Work, command: New | Rematch) -> Terms:
     clocks = [clock for clock in (command.remind, command.deadline) if isinstance(clock, timedelta)]
     bad_target = command.first_to is not None and not 1 <= command.first_to <= len(DECK)
     if bad_target or not all(_CLOCKS[0] <= clock <= _CLOCKS[1] for clock in clocks):
