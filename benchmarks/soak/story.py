@@ -47,9 +47,8 @@ class Story:
                 # Only the first since their last mail can have been asked for, and that mail may be told of again.
                 was_asked = any(each.asks for each in self.mails_at(address, turn))
                 fitting = [move for move in named if move.cards == self.moves[turn]]
-                fitting = [move for move in fitting if (move.by == "deadline") == was_asked] or fitting * (
-                    not was_asked
-                )
+                likelier = [move for move in fitting if (move.by == "deadline") == was_asked]
+                fitting = likelier if likelier or was_asked else fitting
                 self.own[turn] = fitting[-1].by if fitting else "self"
                 if fitting:
                     named.remove(fitting[-1])

@@ -71,10 +71,11 @@ def had_dull_turns(view: View) -> bool:
 
 
 def standing_out(ranked: list[Choice]) -> list[bool]:
-    """Which choices to highlight: each that wins the game, or that collects and is just as good as the first."""
+    """Which choices to highlight: each that wins the game, or that collects as much as the first and risks no more."""
+    merits = [(choice.points, choice.one_short, choice.end) for choice in ranked]
     return [
-        choice.end == "win" or (choice.points > 0 and choice.end != "lose" and choice[1:] == ranked[0][1:])
-        for choice in ranked
+        choice.end == "win" or (choice.points > 0 and choice.end != "lose" and merit == merits[0])
+        for choice, merit in zip(ranked, merits, strict=True)
     ]
 
 

@@ -63,8 +63,9 @@ def test_when_one_declines_a_rematch_the_rest_are_offered_a_new_one(small_club):
     cy.tap("no")
     assert small_club.show(2)["status"] == "cancelled" and "the rest of you" in bob.last.text
     cy.unread()
-    bob.tap("rematch")
-    ann.tap("yes")
+    bob.tap("rematch", on=next(mail for mail in bob.mails if mail.kind == "result"))
+    ann.tap("rematch", on=next(mail for mail in ann.mails if "the rest of you" in mail.text))
+    assert small_club.show(3)["status"] == "playing"
     assert {seat["name"] for seat in small_club.show(3)["seats"]} == {"Ann", "Bob"} and cy.unread() == []
 
 
@@ -82,4 +83,5 @@ def test_a_review_blames_the_cards_only_with_a_count_and_praises_only_the_winner
     bob.tap(bob.reply("hint").moves[0])
     ann.reply("3 3 3")
     review = said(bob.tap("review"))
-    assert "Well played" not in review and "you could collect in 0 turns, and Ann collected in 1" in review
+    assert "Well played" not in review and "you had 0 chances to collect, and Ann had 1 or more" in review
+    assert "What has happened" not in review

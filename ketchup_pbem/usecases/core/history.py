@@ -78,17 +78,22 @@ def numbered(work: Work, match: Match, happened: Sequence[Event], reader: Player
 
 
 def news(work: Work, match: Match, happened: Sequence[Event], seat: Seat, player: Player) -> list[Line]:
-    """What has happened since this player's last turn. Of the moves that they have been told of, only the latest."""
-    names, fresh = match.names(), min(seat.told + 1, match.game.events + 1 - _REPEATED)
-    recent = [event for event in happened if event.number >= seat.news_from]
-    leads, untrue = _taking_the_lead(match, recent), _absences_that_are_over(recent, seat.told)
+    """What has happened since this player's last turn. Some of what they have been told already is told again."""
+    names, recent = match.names(), [event for event in happened if event.number >= seat.news_from]
+    leads, outdated = _taking_the_lead(match, recent), _outdated_absences(recent, seat.told)
     return [
         replace(shown, takes_the_lead=True) if event.number in leads else shown
         for event in recent
-        if event.number not in untrue
+        if event.number not in outdated
         and (shown := line(work, match, names, event, player.id))
-        and (event.number >= fresh or shown.vital)
+        and (event.number > seat.told or _bears_repeating(match, event, shown))
     ]
+
+
+def _bears_repeating(match: Match, event: Event, shown: Line) -> bool:
+    if match.game.ended_at or (shown.mine and shown.kind == Happened.TALK):
+        return False
+    return shown.vital or event.number > match.game.events - _REPEATED
 
 
 def _taking_the_lead(match: Match, latest: Sequence[Event]) -> set[int]:
@@ -103,13 +108,13 @@ def _taking_the_lead(match: Match, latest: Sequence[Event]) -> set[int]:
     return found
 
 
-def _absences_that_are_over(latest: Sequence[Event], told: int) -> set[int]:
+def _outdated_absences(latest: Sequence[Event], told: int) -> set[int]:
     """The numbers of all but each seat's last change of absence, and of that too if it only undoes the others."""
     found: set[int] = set()
     for seat in {event.seat for event in latest}:
         changes = [event for event in latest if event.seat == seat and event.kind in (Happened.AWAY, Happened.BACK)]
         unheard = [event.kind for event in changes if event.number > told]
-        cancel_out = unheard[:1] + unheard[-1:] == [Happened.AWAY, Happened.BACK]
+        cancel_out = unheard and unheard[0] == Happened.AWAY and unheard[-1] == Happened.BACK
         found.update(event.number for event in (changes if cancel_out else changes[:-1]))
     return found
 

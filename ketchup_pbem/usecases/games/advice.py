@@ -38,7 +38,8 @@ def compare(view: View, played: Cards) -> Advice:
         Note("why_patient") if better.points < own.points else None,
         Note("why_avoids", {"rows": avoided}) if avoided else None,
         _worth_the_risk(view, risked, avoided) if risked else None,
-        _kept(view, better) or (_pace(view, better) if len(cards) > len(played) else None),
+        _kept(view, better) if _kept(view, better) != _kept(view, own) else None,
+        Note("why_fresh") if len(cards) > len(played) and view.pile_sizes[view.seat] > len(played) else None,
     ]
     return Advice(cards, tuple(filter(None, reasons)) or (Note("why_hand"),))
 

@@ -28,7 +28,8 @@ def new(work: Work, actor: Actor, command: New) -> Answer:
     """Start a game with the people named. It takes the place of one that we were asking the player to confirm."""
     check_may_start(work, actor.player)
     questions.close(work, id=actor.question_id, topic="new")
-    terms, asker = _terms(work, command), actor.player
+    _check_terms(command)
+    asker = actor.player
     if (plain := guests.without_labels(work, asker, command.players)) != command.players:
         question = questions.ask(work, seeing_the_present(work, actor), [replace(command, players=plain)])
         return Answer(question=question, refusal="doubt")
@@ -36,12 +37,13 @@ def new(work: Work, actor: Actor, command: New) -> Answer:
     if len(named) + 1 not in PLAYERS:
         raise Refused("player_count", count=len(named) + 1)
     asker.known = True
+    terms = Terms.of(work.config.games, command.remind, command.deadline, command.first_to, quick=command.quick)
     return Answer(where=_invite(work, asker, [guests.Guest(asker), *named], terms).game.id)
 
 
 def checked(work: Work, actor: Actor, command: New) -> New:
     check_signup(work, actor.player)
-    _terms(work, command)
+    _check_terms(command)
     others = [word for word in command.players if not ("@" in word and work.config.service.owns(word))]
     return replace(command, players=guests.without_labels(work, actor.player, others))
 
@@ -59,31 +61,37 @@ def may_confirm_stranger(work: Work, address: str) -> bool:
 def rematch(work: Work, actor: Actor, command: Rematch) -> Answer:
     """Invite the same people, each a seat further on. If someone else has asked, accept.
 
-    After a rematch that someone declined, it invites the rest.
+    It follows on from the last game of these people's run of rematches. If someone declined that, it invites the rest.
     """
     check_may_start(work, actor.player)
+    _check_terms(command)
     old = work.match(actor.game_id) if actor.game_id else None
     if old is None or not old.game.ended_at or not (old.game.dealt or old.game.is_rematch):
         raise Refused("not_finished", typed=command.typed)
     # The old game is locked, so of two people who ask at once the second finds the first one's rematch.
-    asked = work.match(old.game.rematch_id) if old.game.rematch_id else None
-    if asked and asked.game.status in RUNNING:
-        return tell("rematch_running", game=asked.game.id)
-    if asked and asked.game.status is Status.INVITING and (seat := asked.seat_of(actor.player)):
-        invitations.accept(work, asked, seat)
-        return Answer(where=asked.game.id)
-    game, seats = old.game, [*old.seats[1:], old.seats[0]] if old.game.dealt else old.seats
-    willing = [seat for seat in seats if seat.accepted is not False or old.player(seat) is actor.player]
-    entrants = [old.player(seat) or str(seat.bot) for seat in willing]
+    while old.game.rematch_id and (seat := (asked := work.match(old.game.rematch_id)).seat_of(actor.player)):
+        if asked.game.status in RUNNING:
+            return tell("rematch_running", game=asked.game.id)
+        if asked.game.status is Status.INVITING:
+            invitations.accept(work, asked, seat)
+            return Answer(where=asked.game.id)
+        old = asked
+    game, entrants = old.game, _playing_again(old, actor.player)
     reachable = [entrant for entrant in entrants if isinstance(entrant, str) or entrant.gets_mail]
     if len(reachable) < 2:
         raise Refused("cannot_invite", word=next(one.name for _, one in old.people() if one not in reachable))
     deadline = command.deadline or (timedelta(seconds=game.deadline) if game.deadline else "none")
     remind, first_to = command.remind or timedelta(seconds=game.remind), command.first_to or game.first_to
-    _terms(work, command)
     terms = Terms.of(work.config.games, remind, deadline, first_to, quick=command.quick or game.quick)
     game.rematch_id = _invite(work, actor.player, list(map(guests.Guest, reachable)), terms, is_rematch=True).game.id
     return Answer(where=game.rematch_id)
+
+
+def _playing_again(old: Match, asker: Player) -> list[Entrant]:
+    """In their new order. If all the others declined last time, they are asked afresh."""
+    seats = [*old.seats[1:], old.seats[0]] if old.game.dealt else old.seats
+    willing = [seat for seat in seats if seat.accepted is not False or seat.player_id == asker.id]
+    return [old.player(seat) or str(seat.bot) for seat in (willing if len(willing) > 1 else seats)]
 
 
 def check_may_start(work: Work, player: Player) -> None:
@@ -98,12 +106,11 @@ def check_signup(work: Work, player: Player) -> None:
         raise Refused("signup_closed")
 
 
-def _terms(work: Work, command: New | Rematch) -> Terms:
+def _check_terms(command: New | Rematch) -> None:
     clocks = [clock for clock in (command.remind, command.deadline) if isinstance(clock, timedelta)]
     bad_target = command.first_to is not None and not 1 <= command.first_to <= len(DECK)
     if bad_target or not all(_CLOCKS[0] <= clock <= _CLOCKS[1] for clock in clocks):
         raise Refused("bad_terms")
-    return Terms.of(work.config.games, command.remind, command.deadline, command.first_to, quick=command.quick)
 
 
 def _invite(work: Work, asker: Player, named: Sequence[guests.Guest], terms: Terms, is_rematch: bool = False) -> Match:
