@@ -2,12 +2,15 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: install demo test lint bench soak fuzz catalogues guesses
+.PHONY: install demo demo-web test lint bench soak fuzz catalogues guesses
 
 install: $(VENV)/.has-product
 
 demo: $(VENV)/.has-product
 	@$(BIN)/ketchup demo
+
+demo-web: $(VENV)/.has-product
+	@$(BIN)/ketchup demo --web
 
 test: $(VENV)/.has-test
 	$(BIN)/pytest -q -n auto --maxprocesses 4

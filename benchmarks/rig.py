@@ -11,8 +11,10 @@ import threading
 import time
 import uuid
 from collections import defaultdict
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlencode, urlsplit
 
 from ketchup_pbem import config
 from ketchup_pbem.usecases.games.dealing import Terms
@@ -73,12 +75,15 @@ class Relay(socketserver.ThreadingTCPServer):
 
 
 class Service:
-    def __init__(self, folder, relay, url="sqlite:///ketchup.db"):
+    def __init__(self, folder, relay, url="sqlite:///ketchup.db", web=False):
         folder.mkdir()
+        self.web_port = free_port()
         self.folder, self.relay, self.file = folder, relay, folder / "config.toml"
         self.file.write_text(
             f'[service]\naddress = "ketchup@game.test"\n[database]\nurl = "{url}"\n'
             f'[send]\nhost = "127.0.0.1"\nport = {relay.port}\nsecurity = "none"\n'
+            + f'[web]\nurl = "http://127.0.0.1:{self.web_port}"\nport = {self.web_port}\n'
+            * web
         )
         self.office = Office(config.load(self.file, environ={}))
         self.command = [KETCHUP, "--config", str(self.file)]
@@ -136,6 +141,15 @@ class Table:
         deliver(port, sender, to, raw)
         self.collect()
         return time.perf_counter() - began
+
+
+def play_on_the_web(link, game, version, cards):
+    """Where the table sends the browser next, or None if it has refused the move."""
+    url = urlsplit(link)
+    form = urlencode({"do": "play", "game": game, "version": version, "card": cards}, doseq=True)
+    with closing(HTTPConnection(url.netloc, timeout=60)) as connection:
+        connection.request("POST", url.path, form, {"Origin": f"http://{url.netloc}"})
+        return connection.getresponse().getheader("Location")
 
 
 def deliver(port, sender, to, raw):

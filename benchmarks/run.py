@@ -13,10 +13,10 @@ from statistics import median
 
 import pytest
 
-from benchmarks import history, peer
+from benchmarks import history, peer, tabs
 from benchmarks.rig import KETCHUP, Relay, Service, Table
 from ketchup_pbem.service import ticking
-from tests.support.machine import need
+from tests.support.machine import eventually, need
 from tests.support.postgres import Postgres
 
 
@@ -98,18 +98,38 @@ def size(folder, relay):
         row(work, ms(ours), f"empty {ms(base)}", ours / base, "<= 1.2", ours / base <= 1.2)
 
 
-def memory(folder, relay):
-    def megabytes():
-        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) * 1024 / 1e6
+def megabytes(pid):
+    return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(pid)])) * 1024 / 1e6
 
+
+def web(folder, relay):
+    service = Service(folder / "service", relay, web=True)
+    games = [tabs.deal(service, number) for number in range(203)]
+    with service.serving() as (port, pid), tabs.polling(service, [game for game, _ in games[3:]]) as are_open:
+        eventually(lambda: relay.box("tab202@players.test").qsize())
+        played = median(seconds for game in games[:3] for seconds in tabs.times_of_a_game(service, *game))
+        row("From Play to the new page", ms(played), "", played / 0.1, "< 100 ms", played < 0.1)
+        table = Table(service)
+
+        def moves(switch):
+            switch()
+            return median(table.move(port) for _ in range(40))
+
+        busy, calm = in_turns(10, partial(moves, are_open.set), partial(moves, are_open.clear))
+        row("A move, 200 tables polling", ms(busy), f"none {ms(calm)}", busy / calm, "<= 1.5", busy / calm <= 1.5)
+        used = megabytes(pid)
+        row("Memory of serve, with the table", f"{used:.0f} MB", "", used / 120, "< 120", used < 120)
+
+
+def memory(folder, relay):
     service = Service(folder / "service", relay)
     with service.serving() as (port, pid):
         moves_a_second([Table(service)], [port], 110)  # The first game to end imports the ratings library.
         tables = fifty_tables(service)
         moves_a_second(tables, [port], 20)
-        early = megabytes()
+        early = megabytes(pid)
         moves_a_second(tables, [port], 180)
-        late = megabytes()
+        late = megabytes(pid)
     flat = late < 100 and late / early < 1.05
     row(
         "Memory of serve, 10,000 moves",
@@ -160,7 +180,7 @@ def postgres(folder, relay):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (distant, move, size, memory, startup, postgres)}
+    parts = {part.__name__: part for part in (distant, move, web, size, memory, startup, postgres)}
     print(f"{'Work':38}{'Ours':>11}{'Beside it':>27}{'Ratio':>7}  Goal")
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:

@@ -8,6 +8,8 @@ LENGTH = 20
 _LETTERS = b"abcdefghijklmnopqrstuvwxyz234567" * 8
 SHAPE = r"(?ai:ku1[a-z2-7]{17})"
 _SHAPE = re.compile(SHAPE)
+LINK_START = "ku2"  # Of the secret part of a link to the web table
+_ANY_SECRET = re.compile(rf"{SHAPE}|(?ai:{LINK_START}\d+x[a-z\d]*)")
 
 # Every mail of ours opens with a line that starts with OPENING, and ends with CLOSING and its token.
 # The reader knows what lies between for a quote, even when the client marks nothing.
@@ -36,4 +38,5 @@ def find(text: str) -> list[str]:
 
 
 def redact(text: str, instead: str = "[ref]") -> str:
-    return _SHAPE.sub(instead, text)
+    """`text` without tokens, and without the secrets of links."""
+    return _ANY_SECRET.sub(instead, text)

@@ -72,7 +72,7 @@ def test_every_mail_command_is_documented(place):
     else:
         renderer = Renderer(Config().service)
         pages, _ = render(renderer.templates(renderer.built_in), Draft("help", "Ann", topics={"help", "commands"}))
-        found = [*re.findall(r"(?m)^• (.*) → ", pages), "yes"]  # A question says itself how to answer it.
+        found = [*re.findall(r"(?m)^• (.*) → ", pages), "yes", "revoke"]  # Each is named in the mail that it answers.
     examples = [each for line in found for each in line.split(", ")]
     assert {type(parse_line(example) or unchecked_line(example)) for example in examples} >= set(USE_CASES) - {
         AddAlias,

@@ -8,7 +8,7 @@ from sqlmodel import col, select
 from ketchup_pbem.model.states import Stage
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.club import Tournament
-from ketchup_pbem.store.tables import Game
+from ketchup_pbem.store.tables import Game, Seat
 from ketchup_pbem.usecases.club import season
 from ketchup_pbem.usecases.games.dealing import Terms
 from ketchup_pbem.usecases.host import starting, tournaments
@@ -17,7 +17,7 @@ from ketchup_pbem.usecases.letters import outbox
 REMIND, DEADLINE = 30 * 60, 80 * 60
 _NAMES = ("ann", "bob", "cy", "dee", "eve", "fay", "gus", "hal", "ivy", "jo", "kim", "lou", "max", "ned", "oz", "pat")
 PEOPLE = [f"{name}@players.test" for name in _NAMES]
-TURNS_ONLY = PEOPLE[::3]  # They have said `mail turns`.
+TURNS_ONLY = PEOPLE[::3]  # They have said `mail turns`, and make half their moves on the web.
 
 
 class Deal(NamedTuple):
@@ -100,4 +100,5 @@ class Host:
         with self._office.look() as look:
             running = look.session.exec(select(Game.id).where(col(Game.ended_at).is_(None))).all()
             playing = look.session.exec(select(Tournament.id).where(Tournament.stage == Stage.PLAYING)).first()
-            return len(running), playing is not None, outbox.waiting(look)
+            held = look.session.exec(select(Seat.id).where(col(Seat.mail_due).is_not(None))).all()
+            return len(running), playing is not None, outbox.waiting(look) + len(held)

@@ -5,14 +5,18 @@ import threading
 from collections import Counter
 from dataclasses import dataclass
 from email.utils import format_datetime, parseaddr
+from http.client import HTTPException
 from itertools import combinations
 from math import inf
 
-from benchmarks.rig import deliver
+from benchmarks.rig import deliver, play_on_the_web
 from benchmarks.soak.clock import HOUR
+from benchmarks.soak.host import TURNS_ONLY
 from benchmarks.soak.mails import Mail, cards_in
 
 _HAND = re.compile(r"^Your hand: (.*)", re.MULTILINE)
+
+_LINK = re.compile(r"^Play live → (\S+)", re.MULTILINE)
 
 
 @dataclass
@@ -23,7 +27,9 @@ class Reply:
     cards: tuple[int, ...]  # Empty for `back`
     to: str
     raw: bytes
-    accepted_at: float | None = None  # When the server first answered 250, in lived seconds
+    link: str | None = None  # If it is made at the web table instead
+    accepted_at: float | None = None  # When the server first answered, in lived seconds
+    redirects: int = 0  # How often the web table said that it had played it
 
 
 class Players:
@@ -53,8 +59,11 @@ class Players:
             while not server.is_up.wait(0.2) and not self._is_over:
                 pass
             try:
-                deliver(port, reply.sender, reply.to, reply.raw)
-            except OSError:
+                if reply.link:
+                    reply.redirects += bool(play_on_the_web(reply.link, reply.game, reply.turn, reply.cards))
+                else:
+                    deliver(port, reply.sender, reply.to, reply.raw)
+            except (OSError, HTTPException):
                 self._put_back(reply)
             else:
                 self._accepted(reply)
@@ -109,6 +118,8 @@ class Players:
             f"Content-Type: text/plain; charset=utf-8\n\n{typed}\n\nOn Monday, Ketch Up wrote:\n> "
         ) + mail.text.replace("\n", "\n> ")
         self.replies.append(Reply(mail.to, mail.game, mail.turn, cards, to, text.replace("\n", "\r\n").encode()))
+        if cards and mail.to in TURNS_ONLY and self._rng.random() < 0.5:
+            self.replies[-1].link = _LINK.search(mail.text)[1]
         self._post(self.replies[-1], delay)
 
     def _post(self, reply, delay):

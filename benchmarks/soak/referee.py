@@ -108,7 +108,10 @@ class Referee:
             by = story.own.get(reply.turn)
             is_played = by == "self" and story.moves[reply.turn] == reply.cards
             self.counts["replies played" if is_played else "replies refused"] += 1
-            unplayed[reply.cards] += not is_played
+            self.counts["replies played: on the web"] += bool(is_played and reply.link)
+            unplayed[reply.cards] += not is_played and not reply.link  # The web's refusals are on its page.
+            if reply.redirects > is_played:
+                story.complain("move doubled" if is_played else "move lost", reply.turn, f"{address} on the web")
             if by != "self" and not (by and self._was_time_up(story, reply.turn, reply.accepted_at)):
                 story.complain("move lost", reply.turn, f"{address} sent {reply.cards} in time")
         answers = "".join(mail.text for mail in story.mails[address])

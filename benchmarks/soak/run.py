@@ -29,7 +29,7 @@ class Soak:
         self._clock = Winder(folder / "clock", Random(f"{seed} clock"))
         self._players = Players(Random(f"{seed} players"), self._clock)
         self._relay = Relay(Random(f"{seed} relay"), self._clock, self._players.read)
-        self._service = Service(folder / "service", self._relay, url)
+        self._service = Service(folder / "service", self._relay, url, web=True)
         self._service.office.clock = self._clock
         self.folder, self.host = folder, Host(self._service.office, Random(f"{seed} host"))
         self._kills, self._stepped = Counter(), 0.0

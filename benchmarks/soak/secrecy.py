@@ -6,7 +6,7 @@ from collections import Counter
 from benchmarks.soak.mails import cards_in
 from benchmarks.soak.rules import VALUES
 
-_TOKEN = re.compile(r"ku1[a-z2-7]{17}")
+_TOKEN = re.compile(r"ku1[a-z2-7]{17}|ku2\w+")
 _HAND = re.compile(r"^Your hand: (.*)", re.MULTILINE)
 _CHOICE = re.compile(r"^  (?:• )?([3-7](?: [3-7])*)(?: +→|$)", re.MULTILINE)
 _CARD_PICTURE = re.compile(r">([3-7])</b> <span aria-hidden")

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from datetime import timedelta
 from functools import partial
+from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
+from urllib.request import urlopen
 
 import click
 from sqlmodel import col, func, select
@@ -16,6 +18,7 @@ from ketchup_pbem import config, tokens
 from ketchup_pbem.cli import probe, wiring
 from ketchup_pbem.cli.probe import Returned
 from ketchup_pbem.cli.screen import json_option, print_json, when
+from ketchup_pbem.config.schema import Web
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.states import UNSENT
 from ketchup_pbem.outgoing import template_check
@@ -90,6 +93,8 @@ def _examine(file: Path, wait: float) -> Iterator[Finding]:
         yield Finding("templates", "ok", str(office.config.service.templates or "the built-in ones"))
     yield from _health(office)
     yield from _alerts(office)
+    if office.config.web:
+        yield _web(office.config.web)
     yield from _mail(office, wait)
 
 
@@ -141,6 +146,18 @@ def _alerts(office: Office) -> Iterator[Finding]:
         yield Finding(
             "alerts", "note", "are only printed; put your address in service.host_contact to have them mailed"
         )
+
+
+def _web(web: Web) -> Finding:
+    try:
+        with urlopen(f"{web.url}/health", timeout=10) as answer:
+            fault = None if answer.read(9) == b"ok" else "another program answers there"
+    except (OSError, HTTPException) as error:
+        fault = str(getattr(error, "reason", error))
+    if fault:
+        remedy = f"the table needs `ketchup serve` running, and a proxy that passes this address to port {web.port}"
+        return Finding("web", "FAIL", f"{web.url}/health: {fault}; {remedy}")
+    return Finding("web", "ok", f"{web.url} answers, and will while `ketchup serve` runs")
 
 
 def _mail(office: Office, wait: float) -> Iterator[Finding]:

@@ -21,6 +21,7 @@ _OWN_MAILBOX = (
     "A mailbox of its own is best for the game. Your everyday one works and its other mail is left alone,\n"
     "but its Sent folder may show you every player's hand."
 )
+_WEB_TABLE = "Players can also play live on the web, if you keep `ketchup serve` running behind an https address."
 _LANGUAGES = ", ".join(languages.available())
 _KINDS = click.Choice([*PROVIDERS, "other", "server"])
 _KINDS_HELP = '"other" is any IMAP mailbox; "server" is a mail server on this machine.'
@@ -46,6 +47,7 @@ virtual_mailbox_maps = $transport_maps
 @click.option("--username", help="The login, if it is not the address.")
 @click.option("--password-command", help="A command that prints the password or token. Else you are asked.")
 @click.option("--client-id", help="For Outlook.com and Microsoft 365: the id of your own app.")
+@click.option("--web-url", metavar="URL", help="Where players are to reach the web table. Else there is none.")
 @click.option("--database", metavar="FILE|URL", help="Where the games are kept. Else in your data folder.")
 @click.option(
     "--scheduler",
@@ -87,6 +89,8 @@ def init(path: Path | None, /, scheduler: str, force: bool, **given: str | None)
         settings |= {"listen": {"protocol": "lmtp"}, "send": {"via": "smtp", "host": "127.0.0.1", "security": "none"}}
     else:
         _add_mailbox(settings, PROVIDERS.get(kind), given)
+    if url := _ask(given, "web_url", f"{_WEB_TABLE}\nThat address, or nothing for mail alone", ""):
+        settings["web"] = {"url": url}
     written = config_file.write(file, settings)
     click.echo(f"Wrote {file}, which only you can read.")
     click.echo(f"The games are kept in {written.database.file or 'PostgreSQL'}.")
@@ -104,6 +108,10 @@ def _say_what_next(ketchup: str, written: config.Config, schedule: str) -> None:
         click.echo(f"Or have it pipe mail to `{ketchup} receive`; then {timer}")
     else:
         click.echo(f"To fetch the players' moves, {timer}")
+    if web := written.web:
+        click.echo(
+            f"The web table needs `{ketchup} serve`, and a proxy that passes {web.url} to {web.host}:{web.port}."
+        )
     if written.send.uses_stored_login:
         missing = "" if written.oauth.client_id else "Set client_id in [oauth]. "
         click.echo(f"{missing}Sign in with `{ketchup} login`.")

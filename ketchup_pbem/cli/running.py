@@ -54,6 +54,8 @@ def serve() -> None:
     with serving(config) as server:
         listen = config.listen
         log.info("serving %s by %s on %s:%d", config.service.address, listen.protocol.upper(), listen.host, server.port)
+        if web := config.web:
+            log.info("the web table listens on %s:%d, for %s", web.host, web.port, web.url)
         while not stop.wait(1):  # Windows delivers no signal during an endless wait.
             pass
     log.info("stopped")

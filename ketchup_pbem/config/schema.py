@@ -2,8 +2,10 @@
 
 import re
 from datetime import timedelta
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -231,6 +233,41 @@ class Oauth(Section):
         return url.rstrip("/")
 
 
+class Web(Section):
+    url: str
+    host: str = "127.0.0.1"
+    port: Port = 8080
+    mail_after: Duration = timedelta(minutes=2)
+
+    @field_validator("url")
+    @classmethod
+    def _url(cls, url: str) -> str:
+        if not re.fullmatch(r"(?ai)https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[\w.~-]+)*/?", url):
+            raise ValueError(
+                "it should be a plain address such as https://ketchup.example or https://club.example/play"
+            )
+        parts = urlsplit(url)
+        if parts.scheme != "https" and not _is_private(parts.hostname or ""):
+            raise ValueError("a public address must begin with https://, since links hold secrets")
+        usual_port = {"https": ":443", "http": ":80"}[parts.scheme]
+        return f"{parts.scheme}://{parts.netloc.lower().removesuffix(usual_port)}{parts.path.rstrip('/')}"
+
+    @property
+    def path(self) -> str:
+        return urlsplit(self.url).path
+
+    @property
+    def origin(self) -> str:
+        return self.url.removesuffix(self.path)
+
+
+def _is_private(host: str) -> bool:
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return host.rpartition(".")[2] in ("localhost", "local")
+
+
 class Config(Section):
     service: Service = Field(default_factory=Service)
     games: Games = Field(default_factory=Games)
@@ -240,6 +277,7 @@ class Config(Section):
     imap: Imap | None = None
     send: Send = Field(default_factory=Send)
     oauth: Oauth = Field(default_factory=Oauth)
+    web: Web | None = None
     file: Path = Field(default=Path("config.toml"), exclude=True)  # Set by `load`, and not a key.
 
     @property

@@ -23,6 +23,10 @@ class Choice(NamedTuple):
     two_short: Cards
     end: End | None
 
+    @property
+    def worst_risk(self) -> "Risk | None":
+        return worst_risk(self, [])
+
 
 class Risk(NamedTuple):
     row: int

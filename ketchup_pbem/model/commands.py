@@ -129,6 +129,11 @@ class Stop(Command):
 
 
 @dataclass(frozen=True)
+class Revoke(Command):
+    """End all the player's links to the web table."""
+
+
+@dataclass(frozen=True)
 class Hint(Command):
     pass
 
@@ -231,7 +236,7 @@ BY_NAME: dict[str, type[Command]] = {
     "new": New, "yesno": YesNo, "rematch": Rematch, "mail": Mail, "name": Name, "remove": Remove, "stop": Stop,
     "hint": Hint, "undo": Undo, "language": Language, "timezone": Timezone, "quiet": Quiet, "join": Join,
     "leave": Leave, "standings": Standings, "seek": Seek, "watch": Watch, "spectators": Spectators, "listed": Listed,
-    "add_alias": AddAlias, "allow_undo": AllowUndo, "host": TellHost, "nudge": Nudge, "give": Give,
+    "add_alias": AddAlias, "allow_undo": AllowUndo, "host": TellHost, "nudge": Nudge, "give": Give, "revoke": Revoke,
 }  # fmt: skip
 # These change nothing, and show only what the player may see.
 HARMLESS: tuple[type[Command], ...] = (Ask, Standings)

@@ -22,6 +22,7 @@ class Summary:
     due: datetime | None = None  # The deadline of whoever is awaited.
     seats: tuple[Standing, ...] = ()  # Empty before the deal.
     news: tuple[Line, ...] = ()  # Only in the daily mail
+    table_link: str | None = None
 
     @property
     def standings(self) -> tuple[Standing, ...]:
@@ -51,6 +52,9 @@ class Draft:
     ratings: list[Rating] = field(default_factory=list)
     game: int | None = None
     token: str = ""
+    table_link: str | None = None
+    stop_link: str | None = None
+    is_urgent: bool = False
     thread: str = ""
     subject: str = ""
     language: str = "en"

@@ -20,6 +20,7 @@ _BOUNDARY = "=_ketchup"  # Neither quoted-printable nor base64 can produce "=_".
 def assemble(draft: Draft, subject: str, text: str, html: str, service: Service, now: datetime) -> bytes:
     """The whole message but its To header, which is added as it leaves."""
     reply_to = service.reply_address(draft.token)
+    ways_to_stop = filter(None, (draft.stop_link, f"mailto:{reply_to}?subject=unsubscribe%20{draft.token}"))
     headers = {
         "From": f"Ketch Up <{service.address}>",  # Gmail's guidelines want a name that never changes.
         "Reply-To": f"Ketch Up <{reply_to}>",
@@ -28,7 +29,8 @@ def assemble(draft: Draft, subject: str, text: str, html: str, service: Service,
         "Message-ID": f"<{draft.token}@{service.domain}>",
         # The first id makes the thread. The second brings the token back when a relay replaces Message-ID.
         "References": f"<{draft.thread}@{service.domain}>\r\n <ref.{draft.token}@{service.domain}>",
-        "List-Unsubscribe": f"<mailto:{reply_to}?subject=unsubscribe%20{draft.token}>",
+        "List-Unsubscribe": ",\r\n ".join(f"<{way}>" for way in ways_to_stop),
+        "List-Unsubscribe-Post": draft.stop_link and "List-Unsubscribe=One-Click",  # RFC 8058
         "Auto-Submitted": "auto-replied" if draft.is_answer else "auto-generated",  # RFC 3834
         "X-Auto-Response-Suppress": "OOF, AutoReply, DR, RN, NRN",  # Exchange. "All" would silence bounces too.
         "X-MS-Reactions": "disallow",

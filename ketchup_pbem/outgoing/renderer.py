@@ -42,6 +42,11 @@ class Renderer:
         """An event in English, for the host."""
         return self._use(lambda templates: templates.event(line))
 
+    def page(self, name: str, language: str, zone: str | None = None, **facts: object) -> str:
+        """A page of the web table."""
+        file = f"web/{name}.html.j2"
+        return self._use(lambda templates: templates.environment.get_template(file).render(facts), language, zone)
+
     def templates(self, sources: Sources, language: str = "en", zone: str | None = None) -> Templates:
         return self._templates(sources, language, zone or self.service.timezone)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache, partial
 from typing import Any
@@ -51,6 +52,7 @@ class Templates:
             glued=_glued,
             note=self.note,
             event=self.event,
+            unnumbered=lambda line: replace(line, number=None),
         )
         environment.globals.update(
             OPENING=tokens.OPENING,
@@ -60,6 +62,7 @@ class Templates:
             language=language,
             service=service,
             words=self.words,
+            notes=self.notes,
             text=self.text,
             html=self.html,
             link=self._link,

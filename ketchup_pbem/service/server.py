@@ -42,6 +42,9 @@ class Server:
             raise
         self._mail_queued.set()
 
+    def note_mail(self) -> None:
+        self._mail_queued.set()
+
     @contextmanager
     def running(self) -> Iterator[None]:
         imap = self.office.config.imap
@@ -149,4 +152,8 @@ def serving(config: Config, open_office: Callable[[Config], Office] = Office) ->
         stack.callback(server.office.database.close)
         stack.enter_context(server.running())
         stack.enter_context(listener.running(server.receive))
+        if config.web:
+            from ketchup_pbem.web.server import running
+
+            stack.enter_context(running(server.office, config.web, server.note_mail))
         yield server

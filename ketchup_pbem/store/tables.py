@@ -55,12 +55,16 @@ def one_of(values: type[StrEnum], **options: Any) -> Any:
     return Field(sa_column=Column(_ByValue(values), nullable=False, **options), **options)
 
 
+def new_key() -> str:
+    return secrets.token_hex(8)
+
+
 class Player(SQLModel, table=True):
     """A person. Several may share one address. A forgotten one keeps the row, with an empty address."""
 
     id: int = Field(default=None, primary_key=True)
     # The same in every copy of the database. An id is not, since a restored copy may give it to someone else.
-    identity: str = Field(default_factory=lambda: secrets.token_hex(8))
+    identity: str = Field(default_factory=new_key, index=True)
     address: str = Field(index=True)
     fails_dmarc: bool = False  # Their own mail has proved to, so that mark says nothing about a mail in their name.
     name: str
@@ -147,7 +151,9 @@ class Game(SQLModel, table=True):
 class Seat(SQLModel, table=True):
     """A place at a table, and all that belongs to whoever has it. A substitute gets a new row."""
 
-    __table_args__ = (_index_where("ix_seat_daily_due", "daily_due", text("daily_due IS NOT NULL")),)
+    __table_args__ = tuple(
+        _index_where(f"ix_seat_{column}", column, text(f"{column} IS NOT NULL")) for column in ("daily_due", "mail_due")
+    )
 
     id: int = Field(default=None, primary_key=True)
     game_id: int = Field(foreign_key="game.id", index=True)
@@ -173,6 +179,10 @@ class Seat(SQLModel, table=True):
     told: int = 0  # The last event that was put in a mail.
     news_from: int = 1  # The first event since this player's last turn.
     daily_due: datetime | None = None  # When the daily mail is to tell of this game
+    mailed_key: str = Field(default_factory=new_key)  # A link to the web table is live while it names one of these two.
+    table_key: str | None = None
+    at_table_until: datetime | None = None  # They have just moved on the web, so their mail waits.
+    mail_due: datetime | None = None  # When the letter that has waited for that is written
     rated_id: int | None = None  # Whose rating the next two are. None means whoever has the seat.
     rating_before: int | None = None
     rating_after: int | None = None

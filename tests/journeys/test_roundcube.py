@@ -10,6 +10,7 @@ from ketchup_pbem import tokens
 from ketchup_pbem.handler import receiving
 from ketchup_pbem.transports.listener import Listener
 from tests.support.dovecot import Dovecot
+from tests.support.looks import LOOPBACK_ONLY
 from tests.support.machine import need
 from tests.support.ports import free_port
 from tests.support.roundcube import Roundcube, Webmail
@@ -18,11 +19,6 @@ from tests.support.shortcuts import last_move
 
 BELOW, ABOVE = 0, 1  # Roundcube's reply_mode
 TEXT, HTML = 0, 1  # Its htmleditor
-LOOPBACK_ONLY = [
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    "--disable-background-networking",
-    "--disable-quic",
-]
 
 
 @pytest.mark.parametrize(("editor", "language"), [(TEXT, "en_US"), (HTML, "pl_PL")], ids=["text", "html"])

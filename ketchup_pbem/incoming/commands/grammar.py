@@ -34,6 +34,7 @@ COMMANDS: dict[str, Command] = {
     "hint": c.Hint(),
     "undo": c.Undo(),
     "nudge": c.Nudge(),
+    "revoke": c.Revoke(),
     "next off": c.Next(()),
     "auto routine": c.Auto("routine"),
     "auto routine all": c.Auto("routine", everywhere=True),

@@ -15,7 +15,7 @@ from ketchup_pbem.store.database import PASSING_FAULTS, lock_people
 from ketchup_pbem.store.tables import PARKED, Alias, Arrival, Game, Player, Seat, Token
 from ketchup_pbem.usecases.chores import system_time
 from ketchup_pbem.usecases.club import seeking
-from ketchup_pbem.usecases.core import clocks
+from ketchup_pbem.usecases.core import clocks, links
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations, presence, status, turns
@@ -91,6 +91,9 @@ def _due(work: Work, office: Office, heard_until: datetime | None, trusted: date
     jobs += [_Job(f"player {each}", partial(_begin_absence, player_id=each)) for each in leaving]
     jobs += [_Job(f"player {each}", partial(seeking.lapse, player_id=each)) for each in seeking.lapsing(work, passed)]
     jobs += [_Job(f"player {each}", partial(seeking.seat_late, player_id=each)) for each in seeking.overlooked(work)]
+    held = work.session.exec(select(Seat.game_id, Seat.mail_due).where(col(Seat.mail_due).is_not(None)))
+    left = {game_id for game_id, due in held if not links.is_still_to_come(work, due)}
+    jobs += [_Job(f"game {each}", partial(_write_what_has_waited, game_id=each)) for each in left]
     by_game: list[tuple[datetime | None, datetime | None, Callable[..., str | None]]] = [
         (Game.wake_at, work.now, partial(_wake_turn, office)),
         (Game.lapses_at, heard_until, _lapse),
@@ -111,6 +114,16 @@ def _send_daily(office: Office, work: Work, player_id: int) -> str | None:
     return daily.send(
         work, office.renderer, work.session.get_one(Player, player_id, with_for_update={"key_share": True})
     )
+
+
+def _write_what_has_waited(work: Work, game_id: int) -> str | None:
+    match = work.match(game_id)
+    due = [seat for seat in match.seats if seat.mail_due and not links.is_still_to_come(work, seat.mail_due)]
+    for seat in due:
+        seat.mail_due = None
+        if seat.accepted is not False:
+            match.owe(seat)
+    return f"game {game_id}: mail goes to those who have left the web table" if due else None
 
 
 def _begin_absence(work: Work, player_id: int) -> str | None:

@@ -60,6 +60,7 @@ class Notice:
     headline: Note | None = None
     sections: list[Section] = field(default_factory=list)
     choices: Choices = ()
+    is_urgent: bool = False  # It leaves as a turn mail does.
 
 
 def tell(code: str, /, **fields: Any) -> Answer:

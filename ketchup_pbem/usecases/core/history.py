@@ -70,10 +70,10 @@ def lines(work: Work, match: Match, happened: Sequence[Event], reader: Player | 
     return [shown for event in happened if (shown := line(work, match, names, event, reader_id))]
 
 
-def numbered(work: Work, match: Match, happened: Sequence[Event], reader: Player) -> list[Line]:
+def numbered(work: Work, match: Match, happened: Sequence[Event], reader: Player | None) -> list[Line]:
     """All of a game's events, with the moves numbered. One that was taken back has no number."""
     names, numbers = match.names(), move_numbers(happened)
-    shown = ((event, line(work, match, names, event, reader.id)) for event in happened)
+    shown = ((event, line(work, match, names, event, reader.id if reader else None)) for event in happened)
     return [replace(each, number=numbers.get(event.number)) for event, each in shown if each]
 
 

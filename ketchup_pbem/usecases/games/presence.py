@@ -3,11 +3,13 @@
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
+from sqlmodel import col
+
 from ketchup_pbem.model.dates import parse_when
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import RUNNING
 from ketchup_pbem.store.tables import Player, Seat
-from ketchup_pbem.usecases.core import questions
+from ketchup_pbem.usecases.core import links, questions
 from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations, undo
@@ -76,6 +78,7 @@ def withdraw(work: Work, player: Player) -> None:
             else:
                 invitations.decline(work, match, seat)
     work.drop_unsent(player)
+    links.end_all(work, col(Seat.player_id) == player.id)
     questions.close(work, player_id=player.id)
 
 

@@ -7,7 +7,7 @@ from ketchup_pbem.bots.orders import by_order, still_best
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import By, Status
 from ketchup_pbem.store.tables import Seat
-from ketchup_pbem.usecases.core import clocks, questions
+from ketchup_pbem.usecases.core import clocks, links, questions
 from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match, cards_of, digits_of
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import status, undo
@@ -28,6 +28,9 @@ def make_move(work: Work, match: Match, seat: Seat, cards: engine.Cards, by: By)
         seat.news_from = seat.told + 1
     if by in (*_AFTER_A_TURN_MAIL, By.QUEUE):
         questions.close_after_a_move(work, game.id, seat.player_id)
+    links.spend_mailed(seat)
+    if by is By.PLAYER:  # If they moved with their table link, the table gives it back.
+        links.end_table(seat)
     undo.lapse(work, match)
     match.owed.moved = True
     clocks.reset(game)

@@ -10,7 +10,7 @@ from ketchup_pbem.model.events import BY_ORDER, Happened
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import By, Status
 from ketchup_pbem.store.tables import Event, Player, Seat
-from ketchup_pbem.usecases.core import clocks, history, questions
+from ketchup_pbem.usecases.core import clocks, history, links, questions
 from ketchup_pbem.usecases.core.actor import Actor, running_place, turn_seen
 from ketchup_pbem.usecases.core.answers import Answer, Refused, tell
 from ketchup_pbem.usecases.core.match import Match
@@ -30,7 +30,7 @@ def ask(work: Work, actor: Actor, command: Undo) -> Answer:
     happened = history.events(work, match)
     turn = _turn_to_take_back(match, seat, happened)
     if match.game.undo_asker is not None:
-        return _waiting(work, match)
+        return waiting(work, match)
     since = (event for event in happened if event.number > history.standing_moves(happened)[turn].number)
     if any(event.kind == Happened.UNDO_ASKED and event.player_id == seat.player_id for event in since):
         raise Refused("undo_once")
@@ -45,7 +45,7 @@ def ask(work: Work, actor: Actor, command: Undo) -> Answer:
     for voter in _voters(match, seat):
         question = questions.ask(work, Actor(voter, match.game.id, match.game.version), [request])
         work.answers.append((voter, Answer(question=question, topics=frozenset({"undo"}), where=match.game.id)))
-    return _waiting(work, match)
+    return waiting(work, match)
 
 
 def allow(work: Work, actor: Actor, command: AllowUndo) -> Answer:
@@ -54,7 +54,7 @@ def allow(work: Work, actor: Actor, command: AllowUndo) -> Answer:
     if match.game.undo_asker is None:  # Another command in the same mail has ended the request.
         raise Refused("no_question", typed=command.typed)
     if questions.all_open(work, game_id=match.game.id, topic=_TOPIC):
-        return _waiting(work, match)
+        return waiting(work, match)
     _take_back(work, match, command)
     return tell("undo_agreed")
 
@@ -98,6 +98,7 @@ def _take_back(work: Work, match: Match, request: AllowUndo) -> None:
     game.undo_asker = None
     match.replay()
     for seat in match.seats:
+        links.spend_mailed(seat)
         seat.queued = seat.queued_for = seat.hinted_at = None
         seat.news_from = seat.told + 1  # Repeating moves that no longer stand would mislead.
     work.announce(match, Happened.UNDONE, asker, cards=request.cards, later=request.later)
@@ -117,7 +118,7 @@ def _turn_to_take_back(match: Match, seat: Seat, happened: Sequence[Event]) -> i
     return chosen[-1]
 
 
-def _waiting(work: Work, match: Match) -> Answer:
+def waiting(work: Work, match: Match) -> Answer:
     silent = {question.player_id for question in questions.all_open(work, game_id=match.game.id, topic=_TOPIC)}
     names = [name for seat, name in zip(match.seats, match.names(), strict=True) if seat.player_id in silent]
     return tell("undo_waiting", names=names)

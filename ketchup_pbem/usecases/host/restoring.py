@@ -11,7 +11,7 @@ from ketchup_pbem.model.states import CURRENT, UNSENT, Delivery, Kind, Status
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.tables import Game, Letter, Memo, Player, Question, Token
 from ketchup_pbem.usecases.club import seeking
-from ketchup_pbem.usecases.core import clocks
+from ketchup_pbem.usecases.core import clocks, links
 from ketchup_pbem.usecases.core.match import digits_of
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations, status
@@ -29,6 +29,7 @@ def rewind(work: Work) -> int:
     session.exec(stale.values(state=Delivery.DROPPED, done_at=work.now, error="written before a restore"))
     session.exec(update(Player).values(away_bot=False, leaves_to_bot=False))
     session.exec(update(Player).where(col(Player.order).is_not(None)).values(order=None))
+    links.end_all(work)
     seeking.call_off_all(work)
     current = session.exec(select(Game.id).where(col(Game.status).in_(CURRENT))).all()
     for match in map(work.match, current):

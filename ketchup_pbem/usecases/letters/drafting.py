@@ -9,7 +9,7 @@ from ketchup_pbem.model.notes import Note
 from ketchup_pbem.outgoing import Draft, Summary
 from ketchup_pbem.store.tables import Player, Question, Seat
 from ketchup_pbem.usecases.club import bulletins
-from ketchup_pbem.usecases.core import clocks, people, questions
+from ketchup_pbem.usecases.core import clocks, links, people, questions
 from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.board import board
 from ketchup_pbem.usecases.core.match import Match
@@ -42,7 +42,7 @@ def summary(work: Work, match: Match, player: Player) -> Summary:
     game, seat, names = match.game, match.seat_of(player), match.names()
     others = tuple(match.company(seat) if seat else names)
     awaited = names[match.awaited.number] if match.awaited and match.awaited is not seat else None
-    listed = Summary(game.id, game.status.value, others, awaited)
+    listed = Summary(game.id, game.status.value, others, awaited, table_link=links.for_mail(work, match, player))
     if seat is None or not game.dealt:
         return listed
     seen = board(match, seat, clocks.deadline_for(work, match, seat))
@@ -68,7 +68,7 @@ def add_answer(work: Work, draft: Draft, player: Player, answer: Answer) -> None
     draft.topics, draft.asks_for_status = draft.topics | answer.topics - {"status"}, "status" in answer.topics
     draft.sections, draft.headline = [*answer.sections, *draft.sections], answer.headline or draft.headline
     if answer.question:
-        _add_question(draft, player, answer.question)
+        add_question(draft, player, answer.question)
     if answer.topics & insights.TOPICS:
         insights.add(work, draft, player, answer.topics)
     if "games" in answer.topics:
@@ -82,7 +82,7 @@ def add_answer(work: Work, draft: Draft, player: Player, answer: Answer) -> None
         draft.sections.append(bulletins.listed_players(work, player))
 
 
-def _add_question(draft: Draft, player: Player, question: Question) -> None:
+def add_question(draft: Draft, player: Player, question: Question) -> None:
     """Each command has a macro `ask_NAME`, whose sentence says what a yes will do."""
     commands = questions.commands_of(question)
     if question.topic == questions.SENT:

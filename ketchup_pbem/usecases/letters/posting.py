@@ -8,8 +8,9 @@ from ketchup_pbem import signing
 from ketchup_pbem.config import Config
 from ketchup_pbem.model.states import Delivery, Kind, Mailing, Priority
 from ketchup_pbem.outgoing import Draft, Renderer
+from ketchup_pbem.signing import Claim
 from ketchup_pbem.store.tables import Letter, Player, Question, Token
-from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core import links, people
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 
@@ -64,6 +65,8 @@ def _letter(work: Work, renderer: Renderer, post: Post) -> dict[str, object]:
     draft.token = draft.token or issue_token(work, player, match)
     draft.language, draft.zone = people.language_of(work, player), player.zone
     draft.all_mail = match is not None and wants_all_mail(work, match, player)
+    draft.table_link = links.for_mail(work, match, player) if match else None
+    draft.stop_link = links.url(work, "stop", Claim(identity=player.identity))
     _place_in_thread(renderer, player, draft, match)
     if match and draft.board and work.config.send.daily_cap:
         _drop_overtaken(work, player, match)
@@ -81,7 +84,7 @@ def _letter(work: Work, renderer: Renderer, post: Post) -> dict[str, object]:
 
 
 def _priority(draft: Draft) -> Priority:
-    if draft.kind in (Kind.REMINDER, Kind.DAILY) or (draft.board and draft.board.my_turn):
+    if draft.is_urgent or draft.kind in (Kind.REMINDER, Kind.DAILY) or (draft.board and draft.board.my_turn):
         return Priority.TURN
     if draft.is_answer:
         return Priority.ANSWER

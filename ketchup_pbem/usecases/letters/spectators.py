@@ -19,7 +19,7 @@ from ketchup_pbem.usecases.letters import drafting, posting
 from ketchup_pbem.usecases.letters.posting import Post
 from ketchup_pbem.usecases.letters.routing import Routes
 
-_SHOWN = (
+SHOWN = (
     Happened.MOVE,
     Happened.UNDONE,
     Happened.RESIGNED,
@@ -49,7 +49,7 @@ def posts(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
 
 def _to_watcher(work: Work, match: Match, watcher: Watcher, player: Player, answer: Answer | None) -> Iterator[Post]:
     game = match.game
-    happened = [event for event in history.events(work, match, watcher.told + 1) if event.kind in _SHOWN]
+    happened = [event for event in history.events(work, match, watcher.told + 1) if event.kind in SHOWN]
     is_due = posting.wants_all_mail(work, match, player) or len(happened) >= len(match.seats)
     if not (answer or match.owed.ended or (is_due and not player.daily_at)):
         return

@@ -10,7 +10,7 @@ from ketchup_pbem.model.states import Kind, Order, Status
 from ketchup_pbem.outgoing import Draft, Renderer
 from ketchup_pbem.store.tables import Event, Player, Seat
 from ketchup_pbem.usecases.club import records
-from ketchup_pbem.usecases.core import caps, clocks, history, people
+from ketchup_pbem.usecases.core import caps, clocks, history, links, people
 from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.board import board
 from ketchup_pbem.usecases.core.match import Match
@@ -41,7 +41,7 @@ def _posts(work: Work) -> Iterator[Post]:
             yield _answer_alone(work, player, answer)
     for notice in work.notices:
         draft = Draft(notice.kind.value, notice.player.name, notice.notes, headline=notice.headline)
-        draft.sections, draft.choices = notice.sections, list(notice.choices)
+        draft.sections, draft.choices, draft.is_urgent = notice.sections, list(notice.choices), notice.is_urgent
         yield Post(notice.player, draft)
 
 
@@ -55,6 +55,8 @@ def _to_table(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
             continue
         if player.daily_at and _can_wait(work, match, seat, player, answer):
             seat.daily_due = seat.daily_due or people.next_daily(work, player)
+        elif not answer and _is_at_the_table(work, match, seat) and (seat.welcomed or not seat.order):
+            seat.mail_due = seat.at_table_until
         else:
             readers.append((seat, player, answer))
     if readers:
@@ -95,6 +97,12 @@ def _can_wait(work: Work, match: Match, seat: Seat, player: Player, answer: Answ
     if _needs_answering(answer) or match.owed.ended or not seat.welcomed or match.owed.notes.get(seat.number):
         return False
     return not _is_the_turn_mail(work, match, seat, player, answer)
+
+
+def _is_at_the_table(work: Work, match: Match, seat: Seat) -> bool:
+    """Whether the player has just moved on the web, and a later letter could tell them all that this one would."""
+    has_more = match.owed.notes.get(seat.number) or match.owed.sections.get(seat.number)
+    return links.is_still_to_come(work, seat.at_table_until) and not has_more
 
 
 def _is_the_turn_mail(work: Work, match: Match, seat: Seat, player: Player, answer: Answer | None) -> bool:
@@ -141,7 +149,7 @@ def _to_seat(
         draft.news = history.numbered(work, match, happened, player)
     else:
         draft.news = history.news(work, match, happened, seat, player)
-    seat.told = game.events
+    seat.told, seat.mail_due = game.events, None
     if answer:
         drafting.add_answer(work, draft, player, answer)
     draft.unsaid, seat.unsaid = seat.unsaid, None
@@ -169,6 +177,9 @@ def _to_invited(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
         answer, owed = routes.get((player.id, match.game.id)), seat.number in match.owed.notes
         owed = owed and (seat.accepted is None or _may_disturb(work, player))
         if not (answer or owed or (match.owed.ended and seat.accepted)):
+            continue
+        if not answer and _is_at_the_table(work, match, seat):
+            seat.mail_due = seat.at_table_until
             continue
         is_open = seat.accepted is None and not called_off
         kind = kinds.of_invitation(is_open, owed, answer)

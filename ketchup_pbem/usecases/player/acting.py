@@ -46,6 +46,7 @@ USE_CASES: dict[type[Command], UseCase] = {
     c.Away: absence.away,
     c.Back: absence.back,
     c.Stop: absence.stop,
+    c.Revoke: preferences.revoke_links,
     c.New: new_games.new,
     c.Rematch: new_games.rematch,
     c.YesNo: yes_no.answer,

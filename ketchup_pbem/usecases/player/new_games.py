@@ -10,7 +10,7 @@ from ketchup_pbem.model.commands import New, Rematch
 from ketchup_pbem.model.states import RUNNING, Status
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.store.tables import Player
-from ketchup_pbem.usecases.core import caps, people, questions
+from ketchup_pbem.usecases.core import caps, links, people, questions
 from ketchup_pbem.usecases.core.actor import Actor, seeing_the_present
 from ketchup_pbem.usecases.core.answers import Answer, Refused, tell
 from ketchup_pbem.usecases.core.match import Match
@@ -83,7 +83,9 @@ def rematch(work: Work, actor: Actor, command: Rematch) -> Answer:
     deadline = command.deadline or (timedelta(seconds=game.deadline) if game.deadline else "none")
     remind, first_to = command.remind or timedelta(seconds=game.remind), command.first_to or game.first_to
     terms = Terms.of(work.config.games, remind, deadline, first_to, quick=command.quick or game.quick)
-    game.rematch_id = _invite(work, actor.player, list(map(guests.Guest, reachable)), terms, is_rematch=True).game.id
+    again = _invite(work, actor.player, list(map(guests.Guest, reachable)), terms, is_rematch=True)
+    links.carry_over(old, again)
+    game.rematch_id = again.game.id
     return Answer(where=game.rematch_id)
 
 

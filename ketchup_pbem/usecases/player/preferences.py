@@ -3,13 +3,16 @@
 from dataclasses import replace
 from datetime import time, timedelta
 
+from sqlmodel import col
+
 from ketchup_pbem import languages
 from ketchup_pbem.model import quiet_hours, zones
-from ketchup_pbem.model.commands import Language, Listed, Mail, Name, Quiet, Timezone
+from ketchup_pbem.model.commands import Language, Listed, Mail, Name, Quiet, Revoke, Timezone
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import Mailing
+from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.text import as_name
-from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core import links, people
 from ketchup_pbem.usecases.core.actor import Actor, claim
 from ketchup_pbem.usecases.core.answers import Answer, Refused, refusal, tell
 from ketchup_pbem.usecases.core.work import Work
@@ -82,3 +85,9 @@ def set_listed(work: Work, actor: Actor, command: Listed) -> Answer:
     claim(actor, actor.player, "listed", command)
     actor.player.listed = command.on
     return tell("listed_set", on=command.on)
+
+
+def revoke_links(work: Work, actor: Actor, command: Revoke) -> Answer:
+    work.seats_of(actor.player)  # Locked, so that no move at the table gives a link back meanwhile.
+    links.end_all(work, col(Seat.player_id) == actor.player.id)
+    return tell("revoked")

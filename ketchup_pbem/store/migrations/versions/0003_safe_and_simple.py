@@ -36,6 +36,7 @@ def upgrade() -> None:
     _versions()
     _questions()
     _clocks()
+    _web_table()
     op.alter_column("game", "keep_order", new_column_name="is_rematch")
     memo = sa.table("memo", sa.column("key"), sa.column("details", sa.JSON()))
     for key, details in _rows("SELECT key, details FROM memo WHERE key LIKE 'mailbox%'", details=sa.JSON()):
@@ -55,6 +56,16 @@ def _people() -> None:
     op.drop_column("player", "knows_say")
     _add("seat", "unsaid", sa.String())
     _add("alert", "player_id", sa.Integer())
+
+
+def _web_table() -> None:
+    op.create_index("ix_player_identity", "player", ["identity"])
+    _add("seat", "mailed_key", sa.String(), "0")
+    _add("seat", "table_key", sa.String())
+    _add("seat", "at_table_until", sa.DateTime(timezone=True))
+    _add("seat", "mail_due", sa.DateTime(timezone=True))
+    is_due = sa.text("mail_due IS NOT NULL")
+    op.create_index("ix_seat_mail_due", "seat", ["mail_due"], sqlite_where=is_due, postgresql_where=is_due)
 
 
 def _letters() -> None:

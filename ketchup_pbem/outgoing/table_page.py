@@ -1,0 +1,23 @@
+"""What a page of the web table is to show."""
+
+from dataclasses import dataclass
+
+from ketchup_pbem.model.board import Line
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import Access
+from ketchup_pbem.outgoing.draft import Draft
+
+
+@dataclass(repr=False)
+class TablePage:
+    mail: Draft  # All that a page has in common with a letter: the board, the news, the notes and a hint
+    access: Access
+    version: int
+    latest_game: int  # The board's, or a rematch that has not been dealt
+    pulse: str
+    pulse_url: str
+    has_seat: bool
+    talk: tuple[Line, ...] = ()
+    question: Note | None = None
+    question_id: int | None = None  # None for an invitation
+    waiting: Note | None = None  # For others to answer

@@ -1,0 +1,62 @@
+"""How much anyone may ask of the web table, so that mail is never kept waiting."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+
+REQUESTS_A_MINUTE = 300  # From one address, with one link
+MAX_BODY = 4096  # Bytes
+_SECONDS_FOR_A_BODY = 10
+_WORKERS, _MOST_WAITING = 2, 250
+T = TypeVar("T")
+
+
+class Limits:
+    """Used by the event loop's thread alone."""
+
+    def __init__(self) -> None:
+        self._workers = ThreadPoolExecutor(_WORKERS, thread_name_prefix="web")
+        self._requests: Counter[tuple[str, object]] = Counter()
+        self._minute, self._waiting = time.monotonic(), 0
+
+    def count(self, request: Request, link: object) -> None:
+        """`link` is None for all that we did not sign, so that making links up gains nothing."""
+        if time.monotonic() - self._minute > 60:
+            self._requests, self._minute = Counter(), time.monotonic()
+        who = request.client.host if request.client else "", link
+        self._requests[who] += 1
+        if self._requests[who] > REQUESTS_A_MINUTE:
+            raise HTTPException(429)
+
+    async def run(self, job: Callable[[], T]) -> T:
+        """Off the event loop, since it may wait for the database."""
+        if self._waiting >= _MOST_WAITING:
+            raise HTTPException(429)
+        self._waiting += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._workers, job)
+        finally:
+            self._waiting -= 1
+
+    def close(self) -> None:
+        self._workers.shutdown()
+
+
+async def body_of(request: Request) -> bytes:
+    body = b""
+    if int(request.headers.get("content-length", 0)) > MAX_BODY:
+        raise HTTPException(413)
+    try:
+        async with asyncio.timeout(_SECONDS_FOR_A_BODY):
+            async for chunk in request.stream():
+                if len(body := body + chunk) > MAX_BODY:
+                    raise HTTPException(413)
+    except (TimeoutError, ClientDisconnect):
+        raise HTTPException(408) from None
+    return body

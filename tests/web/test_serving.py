@@ -1,0 +1,137 @@
+"""The guards round the web table, and the ways in which a host runs it."""
+
+import re
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import pytest
+
+from ketchup_pbem.config.schema import Web
+from ketchup_pbem.web import limits
+from tests.support.machine import eventually, need
+from tests.support.ports import free_port
+from tests.support.serving import KETCHUP, Serve, in_real_time
+from tests.support.web import Page, fetch, serving_the_table, visit
+
+
+def test_every_page_is_strict_and_names_and_talk_stay_text(site, pair):
+    ann, bob = pair
+    bob.reply("name O'Neil & Co")
+    page = visit(ann).play("3").say('<script>alert("x")</script>')
+    assert (
+        "<script>alert" not in page.html and '<script>alert("x")</script>' in page.text and "O'Neil & Co" in page.text
+    )
+    for each in (page, Page(site, page.url + "x")):
+        assert each.headers["Cache-Control"] == "no-store" and each.headers["Referrer-Policy"] == "strict-origin"
+        assert "default-src 'none'" in each.headers["Content-Security-Policy"] and "Set-Cookie" not in each.headers
+
+
+def test_a_foreign_an_odd_or_an_oversized_form_is_refused(site, pair):
+    page = visit(pair[0])
+    assert [page.play("3", origin).status for origin in ("http://elsewhere.test", "null")] == [403, 403]
+    assert fetch(page.url, b"do=play&game=1&version=0&card=3").status == 403
+    bodies = [b"", b"\xff", b"do=play&game=1&card=x", b"do=stop&game=1", b"do=play&game=1&game=2", b"a" * 5000]
+    assert [Page(site, page.url, body).status for body in bodies] == [400] * 5 + [413]
+    for fields in (b"game=1", b"game=1&version=-1", b"game=1&version=" + b"9" * 99, b"version=0&game=" + b"9" * 99):
+        assert Page(site, page.url, b"do=play&card=3&" + fields).status == 200
+    assert site.moves == 0
+
+
+def test_a_flood_is_refused_and_costs_nobody_else_anything(site, pair, monkeypatch):
+    monkeypatch.setattr(limits, "REQUESTS_A_MINUTE", 10)
+    ann, bob = pair
+    url = visit(bob).url
+    assert [fetch(url).status for _ in range(12)][-4:] == [200, 429, 429, 429]
+    assert [fetch(f"{url}{n}").status for n in range(12)][-3:] == [404, 429, 429]
+    assert visit(ann).play("3").hand and bob.last.kind == "turn"
+
+
+@pytest.mark.parametrize(
+    ("given", "origin", "path"),
+    [
+        ("HTTPS://Club.Example:443/play/", "https://club.example", "/play"),
+        ("http://192.168.1.4:8080", "http://192.168.1.4:8080", ""),
+        ("http://localhost:8080/", "http://localhost:8080", ""),
+    ],
+)
+def test_an_address_is_kept_as_a_browser_names_it(given, origin, path):
+    assert (Web(url=given).origin, Web(url=given).path) == (origin, path)
+
+
+@pytest.mark.parametrize("url", ["http://club.example", "http://8.8.8.8", "club.example", "https://a.example/?x", ""])
+def test_a_public_address_without_https_is_refused(url):
+    with pytest.raises(ValueError, match="https://"):
+        Web(url=url)
+
+
+def test_doctor_fetches_the_health_page_and_says_that_it_needs_serve(small_club):
+    with serving_the_table(small_club):
+        assert re.search(r"ok +web ", small_club.invoke("doctor").stdout)
+    assert re.search(r"FAIL +web .*`ketchup serve`", small_club.invoke("doctor").stdout)
+
+
+def test_the_manuals_caddy_recipe_serves_the_table_by_https_under_a_path(small_club, tmp_path, monkeypatch):
+    import ssl
+    from urllib.request import HTTPSHandler, ProxyHandler, build_opener
+
+    import trustme
+
+    port, public, authority = free_port(), free_port(), trustme.CA()
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem := tmp_path / "site.pem")
+    authority.configure_trust(context := ssl.create_default_context())
+    monkeypatch.setattr("tests.support.web._OPENER", build_opener(ProxyHandler({}), HTTPSHandler(context=context)))
+    (recipe,) = re.findall(r"(?s)```caddy\n(.*?)```", (Path(__file__).parents[2] / "docs/web.md").read_text())
+    site = f"https://127.0.0.1:{public} {{\nbind 127.0.0.1\ntls {pem} {pem}"
+    recipe = recipe.replace("club.example.org {", site).replace("8080", str(port))
+    (tmp_path / "Caddyfile").write_text("{\nadmin off\nauto_https disable_redirects\n}\n" + recipe)
+    url = f"https://127.0.0.1:{public}/ketchup"
+
+    def is_up():
+        with suppress(OSError):
+            return fetch(f"{url}/health").status == 200
+
+    with serving_the_table(small_club, url, port), ExitStack() as stack:
+        caddy = subprocess.Popen([need("caddy", "caddy"), "run"], cwd=tmp_path, stderr=subprocess.DEVNULL)
+        stack.enter_context(caddy)
+        stack.callback(caddy.terminate)
+        eventually(is_up)
+        table = visit(small_club.start("ann", "bot", hands=["3 4 4 7", "5 6 7"])).play("3")
+        assert table.url.startswith(url) and table.hand == "4 4 7"
+        assert 'src="/ketchup/table.js"' in table.html and fetch(f"{url}/table.js").status == 200
+
+
+@pytest.mark.both_databases
+def test_two_workers_and_a_tick_play_a_form_once_and_log_no_secret(club):
+    ports, workers = (free_port(), free_port()), []
+    with ExitStack() as stack:
+        for port in ports:
+            in_real_time(club).configure(web={"url": "http://127.0.0.1:1", "port": port, "mail_after": "1s"})
+            workers.append(stack.enter_context(Serve(club)))
+        ann, _ = club.start("ann", "bob", hands=["3 3 4 4", "5 6 7"])
+        eventually(lambda: club.collect() or ann.mails)
+        path = re.search(r"/table/\w+", ann.mails[0].text)[0]
+        urls = [f"http://127.0.0.1:{port}{path}" for port in ports * 3]
+        with ThreadPoolExecutor() as pool:
+            ticked = pool.submit(subprocess.run, [*KETCHUP, "--config", club.config_file, "tick"], check=True)
+            posts = pool.map(
+                lambda url: fetch(url, b"do=play&game=1&version=0&card=3", Origin="http://127.0.0.1:1"), urls
+            )
+            assert sorted(b'name="card"' in answer.read() for answer in posts) == [False] * 5 + [True]
+            ticked.result()
+        eventually(lambda: club.collect() or len(ann.mails) == 3)
+        assert club.moves == 1 and [mail.kind for mail in ann.mails] == ["turn", "notice", "status"]
+        assert [worker.stop() for worker in workers] == [0, 0]
+    assert "ku2" not in workers[0].log + workers[1].log and "web, game 1" in workers[0].log
+
+
+def test_the_demo_prints_a_link_for_each_person():
+    with subprocess.Popen([*KETCHUP, "demo", "--web", "--people", "2"], stdout=subprocess.PIPE, text=True) as demo:
+        try:
+            urls = re.findall(r"http\S+", "".join(demo.stdout.readline() for _ in range(4)))
+            assert [fetch(url).read().count(b'name="card"') for url in urls] == [3, 3]
+        finally:
+            demo.send_signal(signal.SIGINT)
+        assert "That was the demo" in demo.stdout.read() and demo.wait() == 0
