@@ -14,8 +14,7 @@ class TablePage:
     access: Access
     version: int
     latest_game: int  # The board's, or a rematch that has not been dealt
-    pulse: str
-    pulse_url: str
+    pulses: dict[str, str]  # What each of these addresses answers for as long as the page is true
     has_seat: bool
     talk: tuple[Line, ...] = ()
     question: Note | None = None

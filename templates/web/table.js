@@ -2,6 +2,7 @@
 "use strict";
 
 const POLL = 1200, POLL_WHEN_HIDDEN = 10000, CARD = 300, SET = 750, BETWEEN_MOVES = 450; // Milliseconds
+const A_ROUND = 4;
 const main = document.querySelector("main");
 const one = (selector, within = main) => within.querySelector(selector);
 const all = (selector, within = main) => [...within.querySelectorAll(selector)];
@@ -12,7 +13,8 @@ let jobs = Promise.resolve(), isOffline = false;
 
 // One request at a time, so that an older page never replaces a newer one.
 function inTurn(job) {
-  return (jobs = jobs.then(job).catch(() => {
+  return (jobs = jobs.then(job).catch((error) => {
+    console.error(error);
     isOffline = true;
     warn(main.dataset.offline);
   }));
@@ -45,15 +47,17 @@ function preview() {
   if (play) play.disabled = !ticked.length;
 }
 
-async function replay(move) {
+async function replay(move, pace) {
   const seat = all("#scores li")[move.dataset.seat];
+  one("#head").className = "";
+  one("h1").textContent = `${one(".name", seat).textContent} …`;
   for (const each of all("#scores li")) each.ariaCurrent = each === seat ? "true" : null;
   Object.assign(one("#caption"), { textContent: move.textContent, className: move.className });
   for (const value of move.dataset.cards) {
     const row = one(`.row[data-value="${value}"]`);
     one("i:not(.laid)", row).className = "laid landing";
     one("small", row).textContent = "";
-    await pause(CARD);
+    await pause(CARD * pace);
     if (one("i:not(.laid)", row)) continue;
     row.classList.add("collected");
     await pause(SET);
@@ -68,13 +72,14 @@ async function replay(move) {
 async function replayMoves(next) {
   const moves = all("[data-move]", next).reverse().filter((move) => move.dataset.move > Number(main.dataset.moves));
   const followOn = next.dataset.game === main.dataset.game && moves[0]?.dataset.move - 1 === Number(main.dataset.moves);
+  const pace = Math.min(1, A_ROUND / moves.length); // A long run of moves takes little longer than a round.
   for (const move of followOn ? moves : []) {
     speak(move.textContent);
     if (document.hidden) continue;
-    served.delete("rows");
-    served.delete("scores");
-    await replay(move);
-    if (move !== moves.at(-1)) await pause(BETWEEN_MOVES);
+    for (const changed of ["head", "rows", "scores", "hand", "tools"]) served.delete(changed);
+    one("#hand").inert = one("#tools").inert = true;
+    await replay(move, pace);
+    if (move !== moves.at(-1)) await pause(BETWEEN_MOVES * pace);
   }
 }
 
@@ -89,8 +94,8 @@ function announceTalk(next) {
   setTimeout(() => bubble.remove(), 5000);
 }
 
-function replaceParts(next) {
-  const focused = document.activeElement.id, before = hand(), wasSent = main.classList.contains("sent");
+function replaceParts(next, focused) {
+  const before = hand(), wasSent = main.classList.contains("sent");
   for (const part of [...next.children].filter((part) => served.get(part.id) !== part.outerHTML)) {
     served.set(part.id, part.outerHTML);
     one(`#${part.id}`).replaceWith(part);
@@ -105,7 +110,8 @@ function replaceParts(next) {
   Object.assign(main.dataset, next.dataset);
   main.classList.remove("sent");
   preview();
-  document.getElementById(wasSent ? "card1" : focused || "none")?.focus({ preventScroll: true });
+  const hasLostFocus = document.activeElement === document.body && focused;
+  if (hasLostFocus) document.getElementById(focused === "play" ? "card1" : focused)?.focus({ preventScroll: true });
 }
 
 async function show(response) {
@@ -115,14 +121,20 @@ async function show(response) {
   document.title = page.title;
   isOffline = false;
   announceTalk(next);
+  const focused = document.activeElement.id;
   await replayMoves(next);
-  replaceParts(next);
+  replaceParts(next, focused);
+}
+
+async function pulseAt(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(response.statusText);
+  return response.text();
 }
 
 async function look() {
-  const response = await fetch(main.dataset.pulseUrl);
-  if (!response.ok) throw new Error(response.statusText);
-  if (isOffline || (await response.text()) !== main.dataset.pulse) await show(await fetch(location.href));
+  const pulses = await Promise.all(main.dataset.pulseUrls.split(" ").map(pulseAt));
+  if (isOffline || pulses.join() !== main.dataset.pulse) await show(await fetch(location.href));
 }
 
 async function poll() {

@@ -98,6 +98,7 @@ def test_at_a_terminal_it_asks_and_asks_again_after_a_slip(file):
         ("[smtp.game.test]: ", "out.game.test"),
         ("[hal@game.test]: ", "hal"),
         ("(not shown): ", "hunter2"),
+        ("mail alone: ", "https://club.test/play"),
         ("bob@example.org`.", ""),
     ]
     keyboard, terminal = pty.openpty()
@@ -122,6 +123,7 @@ def test_at_a_terminal_it_asks_and_asks_again_after_a_slip(file):
         "hal",
     )
     assert (written.service.host_contact, written.service.language) == ("hal@home.test", "de")
+    assert written.web.path == "/play" and "passes https://club.test/play to 127.0.0.1:8080" in screen
     assert written.imap.password.get_secret_value() == "hunter2" and "hunter2" not in screen
 
 

@@ -56,7 +56,7 @@ class Page:
 
     @property
     def pulse(self):
-        return fetch(re.search(r'data-pulse-url="([^"]+)"', self.html)[1]).read().decode()
+        return [fetch(url).read() for url in re.search(r'data-pulse-urls="([^"]+)"', self.html)[1].split()]
 
     def again(self):
         return Page(self.club, self.url)

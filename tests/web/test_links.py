@@ -7,7 +7,7 @@ import pytest
 
 from ketchup_pbem import engine
 from ketchup_pbem.usecases.core.match import digits_of
-from tests.support.web import Page, fetch, links_in, visit
+from tests.support.web import Page, fetch, visit
 
 
 @pytest.mark.both_databases
@@ -34,11 +34,12 @@ def test_playing_gives_a_table_link_which_is_confirmed_at_once_and_one_word_ends
     mailed = visit(ann)
     table = mailed.play("3")
     assert table.url != mailed.url and table.hand == "4 4 7" and mailed.again().hand == ""
-    assert ann.kinds() == ["notice"] and "reply “revoke”" in ann.last.text and not links_in(ann.last)
+    assert ann.kinds() == ["notice"] and "reply “revoke”" in ann.last.text and "play a 3" in ann.last.text
+    assert "had been used already" in mailed.play("3").text
     bob.reply("5")
     assert table.again().play("7").url == table.url and ann.unread() == []
     ann.reply("revoke")
-    assert table.again().hand == "" and ann.reply("status", to=ann.mails[0]) and visit(ann).hand == "4 4 7"
+    assert table.again().hand == "" and visit(ann, ann.last).hand == "4 4 7"
 
 
 ENDINGS = {
@@ -47,6 +48,7 @@ ENDINGS = {
     "stop": lambda club, ann: ann.reply("stop") and ann.reply("back"),
     "a block": lambda club, ann: [club.run("players", verb, ann.address) for verb in ("block", "unblock")],
     "a replacement": lambda club, ann: [club.run("replace", 1, 1, who) for who in ("bot", ann.address)],
+    "a new address": lambda club, ann: club.run("players", "address", "Ann", "new@players.test"),
     "a restore": lambda club, ann: club.run("restore", "--in-place", "--yes"),
 }
 
@@ -115,7 +117,10 @@ def test_resigning_is_confirmed_and_a_rematch_goes_on_at_the_same_table(site, pa
     asked = anns.again().press("resign")
     assert site.show()["status"] == "playing" and "The winner is Bob" in asked.press("yes").text
     assert "We are waiting for Ann" in bobs.again().press("rematch").text
-    assert "game 2" in anns.again().press("yes").text
+    invited = anns.again()
+    before = invited.pulse
+    assert bobs.again().say("One more?") and invited.pulse != before
+    assert "game 2" in invited.press("yes").text
     assert all(page.again().hand and "game 2" in page.again().text for page in (anns, bobs))
     site.tick("3m")
     assert [(mail.kind, mail.game) for mail in bob.mails[-2:]] == [("result", "1"), ("turn", "2")]

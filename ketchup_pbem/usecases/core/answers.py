@@ -52,7 +52,7 @@ class Answer:
 
 @dataclass(repr=False)
 class Notice:
-    """Something to tell a player outside any game."""
+    """Something to tell a player beside the letters of their games."""
 
     player: Player
     notes: list[Note] = field(default_factory=list)
@@ -60,6 +60,7 @@ class Notice:
     headline: Note | None = None
     sections: list[Section] = field(default_factory=list)
     choices: Choices = ()
+    game_id: int | None = None  # In whose thread it stands, though it shows no board
     is_urgent: bool = False  # It leaves as a turn mail does.
 
 

@@ -92,17 +92,19 @@ def follow(work: Work, claim: Claim, lock: bool = False) -> Visit | None:
     if (player := holder(work, claim, lock)) is None:
         return None
     try:
-        match = latest = load(claim.game)
+        games = [load(claim.game)]
     except HostError:  # A restore has lost the game.
         return None
-    if not match.game.dealt or not (match.seat_of(player) or _may_look_on(work, match, player)):
+    if not games[0].game.dealt or not (games[0].seat_of(player) or _may_look_on(work, games[0], player)):
         return None
-    while latest.game.rematch_id and (rematch := load(latest.game.rematch_id)).seat_of(player):
-        match, latest = rematch if rematch.game.dealt else match, rematch
-    shown, last = match.seat_of(player), latest.seat_of(player)
-    if last and last.table_key == claim.seat_key:
-        return Visit(player, match, latest, Access.TABLE)
-    return Visit(player, match, latest, Access.HAND if shown and shown.mailed_key == claim.seat_key else Access.PUBLIC)
+    while (rematch := games[-1].game.rematch_id) and load(rematch).seat_of(player):
+        games.append(load(rematch))
+    visit = Visit(player, [each for each in games if each.game.dealt][-1], games[-1], Access.PUBLIC)
+    if (seat := visit.latest.seat_of(player)) and seat.table_key == claim.seat_key:
+        visit.access = Access.TABLE
+    elif visit.seat and visit.seat.mailed_key == claim.seat_key:
+        visit.access = Access.HAND
+    return visit
 
 
 def open_questions(work: Work, visit: Visit) -> list[Question]:

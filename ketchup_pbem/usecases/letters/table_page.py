@@ -20,7 +20,7 @@ from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import undo
 from ketchup_pbem.usecases.letters import drafting, insights, spectators
 
-_LINES, _LINES_OF_TALK = 15, 8
+_LINES, _LINES_OF_TALK = 60, 8  # In a quick game, one move can set off dozens.
 
 
 def pulses(work: Work, games: list[int]) -> dict[int, str]:
@@ -30,7 +30,7 @@ def pulses(work: Work, games: list[int]) -> dict[int, str]:
 
 
 def draw(work: Work, visit: Visit) -> TablePage:
-    match, player, latest = visit.match, visit.player, visit.latest.game.id
+    match, player = visit.match, visit.player
     seat = visit.seat if visit.access is not Access.PUBLIC else None
     mail = Draft(Kind.RESULT if match.game.ended_at else Kind.STATUS, player.name, game=match.game.id)
     mail.language, mail.zone = people.language_of(work, player), player.zone
@@ -38,14 +38,14 @@ def draw(work: Work, visit: Visit) -> TablePage:
     lines = history.numbered(work, match, history.events(work, match), player if seat else None)
     lines = [line for line in lines if seat or line.kind in spectators.SHOWN]
     mail.news = [line for line in lines if line.kind != Happened.TALK][-_LINES:]
+    games = [match.game] if visit.latest is match else [match.game, visit.latest.game]
     page = TablePage(
         mail,
         visit.access,
         match.game.version,
-        latest,
+        latest_game=games[-1].id,
         # From the rows that the page is made of, so that no change can fall between the two.
-        _pulse_of(visit.latest.game),
-        links.url(work, "pulse", Claim(latest)) or "",
+        pulses={links.url(work, "pulse", Claim(game.id)) or "": _pulse_of(game) for game in games},
         has_seat=visit.seat is not None,
         talk=tuple(line for line in lines if line.kind == Happened.TALK)[-_LINES_OF_TALK:],
     )

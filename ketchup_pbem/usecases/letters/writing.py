@@ -42,7 +42,7 @@ def _posts(work: Work) -> Iterator[Post]:
     for notice in work.notices:
         draft = Draft(notice.kind.value, notice.player.name, notice.notes, headline=notice.headline)
         draft.sections, draft.choices, draft.is_urgent = notice.sections, list(notice.choices), notice.is_urgent
-        yield Post(notice.player, draft)
+        yield Post(notice.player, draft, work.match(notice.game_id) if notice.game_id else None)
 
 
 def _to_table(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
@@ -55,7 +55,7 @@ def _to_table(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
             continue
         if player.daily_at and _can_wait(work, match, seat, player, answer):
             seat.daily_due = seat.daily_due or people.next_daily(work, player)
-        elif not answer and _is_at_the_table(work, match, seat) and (seat.welcomed or not seat.order):
+        elif not answer and _can_wait_for_the_table(work, match, seat):
             seat.mail_due = seat.at_table_until
         else:
             readers.append((seat, player, answer))
@@ -99,9 +99,10 @@ def _can_wait(work: Work, match: Match, seat: Seat, player: Player, answer: Answ
     return not _is_the_turn_mail(work, match, seat, player, answer)
 
 
-def _is_at_the_table(work: Work, match: Match, seat: Seat) -> bool:
+def _can_wait_for_the_table(work: Work, match: Match, seat: Seat) -> bool:
     """Whether the player has just moved on the web, and a later letter could tell them all that this one would."""
-    has_more = match.owed.notes.get(seat.number) or match.owed.sections.get(seat.number)
+    names_an_order = seat.order and not seat.welcomed  # No card is played by a rule that has not been told.
+    has_more = names_an_order or match.owed.notes.get(seat.number) or match.owed.sections.get(seat.number)
     return links.is_still_to_come(work, seat.at_table_until) and not has_more
 
 
@@ -178,7 +179,7 @@ def _to_invited(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
         owed = owed and (seat.accepted is None or _may_disturb(work, player))
         if not (answer or owed or (match.owed.ended and seat.accepted)):
             continue
-        if not answer and _is_at_the_table(work, match, seat):
+        if not answer and _can_wait_for_the_table(work, match, seat):
             seat.mail_due = seat.at_table_until
             continue
         is_open = seat.accepted is None and not called_off

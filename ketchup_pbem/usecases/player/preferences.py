@@ -14,7 +14,7 @@ from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.text import as_name
 from ketchup_pbem.usecases.core import links, people
 from ketchup_pbem.usecases.core.actor import Actor, claim
-from ketchup_pbem.usecases.core.answers import Answer, Refused, refusal, tell
+from ketchup_pbem.usecases.core.answers import Answer, Refused, Where, refusal, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import daily_schedule
 
@@ -90,4 +90,4 @@ def set_listed(work: Work, actor: Actor, command: Listed) -> Answer:
 def revoke_links(work: Work, actor: Actor, command: Revoke) -> Answer:
     work.seats_of(actor.player)  # Locked, so that no move at the table gives a link back meanwhile.
     links.end_all(work, col(Seat.player_id) == actor.player.id)
-    return tell("revoked")
+    return Answer(notes=(Note("revoked"),), where=Where.EACH_GAME)

@@ -35,10 +35,10 @@ def submit(work: Work, visit: Visit, form: Form) -> Outcome:
     """The page shows what came of it, so nothing is answered by mail."""
     seat = visit.seat
     if seat is None or not _may_give(visit.access, form.command):
-        return Outcome((Note("link_cannot"),))
-    table_key = seat.table_key
+        return Outcome((Note("link_spent" if isinstance(form.command, c.Play) else "link_cannot"),))
+    table_key = seat.table_key  # Any move of the player's own ends it, so after one made here it is put back.
     answers = _carry_out(work, visit, form)
-    visit.match.owed.notes.pop(seat.number, None)
+    visit.match.owed.notes.pop(seat.number, None)  # The page tells these, such as that a move was taken back.
     if refused := next((answer for answer in answers if answer.refusal), None):
         return Outcome(refused.notes)
     if not any(answer.played for answer in answers):
@@ -92,6 +92,7 @@ def _is_current(work: Work, visit: Visit, form: Form) -> bool:
 
 def _new_link(work: Work, visit: Visit, seat: Seat) -> Claim:
     """A forwarded mail can make a move, so the seat's owner is told at once."""
-    told = Note("table_opened", {"game": visit.match.game.id})
-    work.notices.append(Notice(visit.player, [told], choices=(("revoke", Note("not_me")),), is_urgent=True))
+    game, choices = visit.match.game.id, (("revoke", Note("not_me")),)
+    told = Note("table_opened", {"game": game, "cards": visit.match.position.turns[-1].cards})
+    work.notices.append(Notice(visit.player, [told], choices=choices, game_id=game, is_urgent=True))
     return links.new_for_table(visit.match, seat, visit.player)
