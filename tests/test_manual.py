@@ -104,6 +104,7 @@ def test_the_readmes_set_up_hosts_a_game_and_the_backup_commands_restore_it(priv
     with Dovecot() as dovecot, Postfix(dovecot) as postfix:
         # The answers that a person would type. The environment then points both servers at loopback.
         answers = ["--address", "ketchup@game.test", "--imap-host", "127.0.0.1", "--smtp-host", "127.0.0.1"]
+        answers += ["--contact", "hal@players.test"]
         accounts = {"IMAP": dovecot.account(), "SEND": postfix.account()}
         env = {
             f"KETCHUP_{name}__{key.upper()}": str(value)
@@ -124,4 +125,4 @@ def test_the_readmes_set_up_hosts_a_game_and_the_backup_commands_restore_it(priv
             assert done.returncode == 0 and "Warning" not in done.stderr, done.stdout + done.stderr
             said[command] = done.stdout
     assert "crontab" in said["init"] and "came back" in said["doctor"]
-    assert "Ann 0, Bob 0, Bot 0" in said["games"] and "position: 1" in said["restore"]
+    assert "Ann" in said["new"] and "All is well" in said["status"] and "position: 1" in said["restore"]

@@ -46,10 +46,11 @@ COMMANDS = {
         "site": ("organising", "Write standings, ratings and replays as web pages."),
     },
     "Running the service": {
+        "status": ("status", "Say what needs you."),
         "tick": ("running", "For cron: fetch, keep the clocks, send."),
         "serve": ("running", "Do all that, and listen, until stopped."),
         "receive": ("running", "Take one message from a mail server's pipe."),
-        "inbox": ("mail", "List what came in; retry parked messages."),
+        "inbox": ("mail", "List or read what came in; retry parked messages."),
         "outbox": ("mail", "List, retry or drop letters."),
         "explain": ("explain", "Say how saved messages would be read."),
         "backup": ("backups", "Copy the database to a file."),

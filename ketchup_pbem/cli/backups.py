@@ -1,8 +1,11 @@
 """`backup` and `restore`."""
 
+import glob
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
@@ -26,16 +29,24 @@ _UNKNOWN = (
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
-def backup(file: Path) -> None:
-    """Copy the SQLite database to a new file. Safe while serving. The copy holds every hand.
+@click.argument("target", metavar="FILE|FOLDER")
+@click.option("--keep", type=click.IntRange(1), metavar="N", help="In a folder, delete all but the last N backups.")
+def backup(target: str, keep: int | None) -> None:
+    """Copy the SQLite database to a new file, or to a dated one in a folder. Safe while serving. It holds every hand.
 
-    Example: ketchup backup monday.db
+    Example: ketchup backup backups/ --keep 14
     """
-    database = _sqlite_file(wiring.load_config(), "back it up with pg_dump")
+    database, file = _sqlite_file(wiring.load_config(), "back it up with pg_dump"), Path(target)
     if not backups.is_sound(database):
         raise HostError(f"{database} is missing or damaged, so no backup was made")
+    if file.is_dir() or target.endswith(("/", os.sep)) or (keep and not file.suffix):
+        file /= f"{database.stem}-{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}.db"
+    elif keep:
+        raise HostError(f"--keep needs a folder, and {file} names a file")
     backups.back_up(database, file)
+    dated = file.parent.glob(f"{glob.escape(database.stem)}-????-??-??-??????-??????.db")
+    for old in sorted(set(dated) - {file}, reverse=True)[keep - 1 :] if keep else ():
+        old.unlink()
     click.echo(f"Backed up to {file}.")
 
 

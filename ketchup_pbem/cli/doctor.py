@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
-from datetime import timedelta
 from functools import partial
 from http.client import HTTPException
 from pathlib import Path
@@ -33,10 +32,10 @@ from ketchup_pbem.transports.mailbox import Mailbox
 from ketchup_pbem.transports.maildir import Maildir
 from ketchup_pbem.transports.relays import Smtp, relay_for
 from ketchup_pbem.usecases.chores import upkeep
+from ketchup_pbem.usecases.host import attention
 from ketchup_pbem.usecases.letters import outbox
 from ketchup_pbem.usecases.office import Office
 
-_CLOCKS_STALE = timedelta(hours=2)
 _MOST_ALERTS = 10
 _PLUS_LAG = 3  # Seconds that we spare for a plus address that is not in use.
 
@@ -113,7 +112,7 @@ def _health(office: Office) -> Iterator[Finding]:
         remedy = "schedule `ketchup tick`, or run `ketchup serve`"
         if ran is None:
             yield Finding("clocks", "note", f"have not run yet; {remedy}")
-        elif look.now - ran > _CLOCKS_STALE:
+        elif look.now - ran > attention.CLOCKS_STALE:
             yield Finding("clocks", "FAIL", f"last ran {config.spell_duration(look.now - ran)} ago; {remedy}")
         elif upkeep.listener_is_down(look):
             yield Finding("clocks", "FAIL", "no deadline is judged since `ketchup serve` stopped; start it again")

@@ -27,7 +27,7 @@ game_argument = click.argument("game", type=click.INT)
 _ENDED_SHOWN = 10
 
 
-def _deadline(text: str) -> timedelta | Literal["none"]:
+def length_or_none(text: str) -> timedelta | Literal["none"]:
     return "none" if text.lower() == "none" else parse_duration(text)
 
 
@@ -36,9 +36,9 @@ def _deadline(text: str) -> timedelta | Literal["none"]:
 @click.option("--deck", type=click.Path(path_type=Path), metavar="FILE", help="The 106 values, first dealt first.")
 @click.option("--seed", type=int, help="Shuffle from this number. Players are told, as with --deck.")
 @click.option("--remind", type=parse_duration, metavar="1d", help="The wait before a reminder.")
-@click.option("--deadline", type=_deadline, metavar="3d|none", help="The wait before a bot makes the move.")
+@click.option("--deadline", type=length_or_none, metavar="3d|none", help="The wait before a bot makes the move.")
 @click.option("--first-to", type=click.IntRange(1, 106), metavar="N", help="A short, unrated game: to N points.")
-@click.option("--quick", is_flag=True, help="Make safe moves for everyone, and send no status mails.")
+@click.option("--quick", is_flag=True, help="Make routine moves for everyone, and send no status mails.")
 @click.option("--invite", is_flag=True, help="Ask everyone first, and draw the seats.")
 @click.option("--language", metavar="CODE", help="The language of the newcomers' mail, such as de.")
 @json_option
@@ -68,7 +68,7 @@ def new(
 @json_option
 @csv_option
 def games(everything: bool, as_json: bool, as_csv: bool) -> None:
-    """List the games: who is awaited and since when, and who has never replied.
+    """List the games: who is awaited, and until when.
 
     Example: ketchup games
     """
@@ -84,7 +84,7 @@ def games(everything: bool, as_json: bool, as_csv: bool) -> None:
         elif as_csv:
             print_csv(reports.SHEET_COLUMNS, (reports.sheet_row(look, look.peek(game)) for game in ids))
         else:
-            rows = [reports.game_row(look.peek(game), look.config.service.zone) for game in ids]
+            rows = [reports.game_row(look, look.peek(game)) for game in ids]
             print_table(reports.GAME_COLUMNS, rows, "No games yet. Start one with `ketchup new`.")
 
 

@@ -16,6 +16,7 @@ from ketchup_pbem.cli.config_file import Settings
 from ketchup_pbem.cli.providers import PROVIDERS, Provider
 from ketchup_pbem.config.schema import Database, Service
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.text import ADDRESS
 
 _OWN_MAILBOX = (
     "A mailbox of its own is best for the game. Your everyday one works and its other mail is left alone,\n"
@@ -39,7 +40,7 @@ virtual_mailbox_maps = $transport_maps
 @click.option("--address", help="The address that players write to.")
 @click.option("--provider", type=_KINDS, help=_KINDS_HELP)
 @click.option("--name", help="Your name, for the players.")
-@click.option("--contact", help="How players reach you. Alerts are mailed to an address given here.")
+@click.option("--contact", help="Your own address. Our alerts and players' calls for help go there.")
 @click.option("--language", help=f"For players who have not chosen: {_LANGUAGES}.")
 @click.option("--timezone", help="For deadlines, such as Europe/Vienna.")
 @click.option("--imap-host", metavar="HOST[:PORT]", help='For the provider "other".')
@@ -60,7 +61,7 @@ virtual_mailbox_maps = $transport_maps
 def init(path: Path | None, /, scheduler: str, force: bool, **given: str | None) -> None:
     """Write a config file, asking for whatever the options leave open.
 
-    Example: ketchup init --address our.games@gmail.com
+    Example: ketchup init --address our.games@gmail.com --contact ann@example.org
     """
     file = (path or config.default_path()).absolute()
     if file.exists() and not force:
@@ -77,10 +78,12 @@ def init(path: Path | None, /, scheduler: str, force: bool, **given: str | None)
     address = _ask_service(given, "address", "The address that players write to")
     kind = given["provider"] or ("other" if given["imap_host"] or given["smtp_host"] else providers.guess(address))
     kind = kind or _ask(given, "provider", f"{_KINDS_HELP}\nIts provider", "other", _KINDS)
+    if kind in PROVIDERS and PROVIDERS[kind].warning:
+        click.echo(f"\n{PROVIDERS[kind].warning}\n")
     service = {
         "address": address,
         "host_name": _ask(given, "name", "Your name, for the players", ""),
-        "host_contact": _ask(given, "contact", "Your own address, for players' questions and our alerts", ""),
+        "host_contact": _ask_contact(given),
         "language": _ask_service(given, "language", f"The players' language ({_LANGUAGES})", "en"),
         "timezone": _ask_service(given, "timezone", "Your time zone", _local_zone()),
     }
@@ -193,6 +196,17 @@ def _ask_service(given: dict[str, str | None], key: str, question: str, default:
         if given[key] is not None or not sys.stdin.isatty():
             raise HostError(f"{fault}; correct --{key}")
         click.echo(f"{fault}.")
+
+
+def _ask_contact(given: dict[str, str | None]) -> str:
+    need = "our alerts and players' calls for help need an email address of yours"
+    while not ADDRESS.search(
+        answer := _ask(given, "contact", "Your own address, for players' questions and our alerts", "")
+    ):
+        if given["contact"] is not None or not sys.stdin.isatty():
+            raise HostError(f"{need}; give it with --contact")
+        click.echo(f"{need.capitalize()}.")
+    return answer
 
 
 def _local_zone() -> str:

@@ -1,17 +1,25 @@
-"""`inbox` and `outbox`. Neither shows a mail's text, which holds a hand."""
+"""`inbox` and `outbox`. Neither shows a letter's text or a quote of it, which holds a hand."""
 
+import re
+from datetime import tzinfo
 from typing import Any
 
 import click
 from sqlalchemy.orm import defer
 from sqlmodel import col, select
 
+from ketchup_pbem import incoming, tokens
 from ketchup_pbem.cli import wiring
-from ketchup_pbem.cli.screen import json_option, print_json, print_table, when
+from ketchup_pbem.cli.screen import json_option, print_json, print_table, print_wrapped, when
+from ketchup_pbem.errors import HostError
 from ketchup_pbem.handler import receiving
+from ketchup_pbem.model import card_words
+from ketchup_pbem.model.states import Handling
 from ketchup_pbem.store.tables import PARKED, Arrival, Letter
+from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.letters import outbox as letters
 
+_OUR_LINK = re.compile(r"(?:https?://|mailto:)\S*\[ref\]\S*")
 _ids = click.argument("ids", nargs=-1, type=click.IntRange(1, 2**31 - 1), metavar="[ID]...")
 _some_ids = click.argument("ids", nargs=-1, type=click.IntRange(1, 2**31 - 1), required=True, metavar="ID...")
 _last = click.option(
@@ -29,8 +37,39 @@ def inbox(ctx: click.Context, last: int, as_json: bool) -> None:
     Example: ketchup inbox --last 50
     """
     if ctx.invoked_subcommand is None:
-        columns = {"id": "Id", "received_at": "When", "sender": "From", "game_id": "Game", "state": "State"}
+        columns = {"id": "Id", "received_at": "When", "sender": "From", "game_id": "Game", "state": ""}
         _list(Arrival, PARKED, columns | {"outcome": "Outcome"}, last, as_json)
+
+
+@inbox.command("show")
+@click.argument("number", type=click.IntRange(1, 2**31 - 1), metavar="ID")
+@click.option("--reveal", is_flag=True, help="Show card values and links too.")
+@json_option
+def show_message(number: int, reveal: bool, as_json: bool) -> None:
+    """Show what the writer of a message typed, without its quote. Card values and our links are masked.
+
+    Example: ketchup inbox show 12
+    """
+    with wiring.open_office().look() as look:
+        arrival = look.session.get(Arrival, number)
+    if arrival is None:
+        raise HostError(f"there is no message {number}; `ketchup inbox` lists them")
+    reading = incoming.read(arrival.raw or b"")
+    subject, *lines = (one_line(line, 2000) for line in (reading.subject, *reading.lines))
+    if not reveal:
+        subject, *lines = (
+            card_words.masked(_OUR_LINK.sub("[link]", tokens.redact(line))) for line in (subject, *lines)
+        )
+    if as_json:
+        facts = {key: getattr(arrival, key) for key in ("id", "received_at", "sender", "game_id", "outcome")}
+        print_json(facts | {"subject": subject, "text": "\n".join(lines)})
+        return
+    print_wrapped(f"From {arrival.sender or 'nobody'}, {when(arrival.received_at, look.config.service.zone)}")
+    print_wrapped(f"Subject: {subject}")
+    print_wrapped(f"Outcome: {arrival.outcome}")
+    click.echo()
+    for line in lines or ["(Nothing was typed, or the text is not kept: see service.keep_text.)"]:
+        print_wrapped(line, rest="")
 
 
 @inbox.command("retry")
@@ -80,7 +119,7 @@ def outbox(ctx: click.Context, last: int, as_json: bool) -> None:
             "state": "State",
         }
         troubled = col(Letter.state).in_(("waiting", "failed", "refused", "bounced")) & col(Letter.raw).is_not(None)
-        _list(Letter, troubled, columns | {"retry_at": "Next try", "error": "Problem"}, last, as_json)
+        _list(Letter, troubled, columns | {"retry_at": "", "error": ""}, last, as_json)
 
 
 @outbox.command("retry")
@@ -121,5 +160,11 @@ def _list(table: Any, always: Any, columns: dict[str, str], last: int, as_json: 
         print_json(rows)
         return
     zone = look.config.service.zone
-    cells = [[when(value, zone) if key.endswith("_at") else value for key, value in row.items()] for row in rows]
+    cells = [[_cell(key, value, zone) for key, value in row.items()] for row in rows]
     print_table(list(columns.values()), cells, "Nothing yet.")
+
+
+def _cell(key: str, value: Any, zone: tzinfo) -> object:
+    if key == "retry_at":
+        return value and f"next try {when(value, zone)}"
+    return when(value, zone) if key.endswith("_at") else None if value is Handling.HANDLED else value

@@ -26,8 +26,9 @@ _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")  # How RTF
 @click.option("--tournament", metavar="NAME", help="To the players of this tournament.")
 @click.option("--game", type=int, metavar="ID", help="To the players of this game.")
 @click.option("--all", "everyone", is_flag=True, help="To every known player.")
+@click.option("--subject", default="", help="The subject and headline. Else a general one, in each reader's language.")
 @click.option("--dry-run", is_flag=True, help="Show the text and its readers, and send nothing.")
-def announce(file: Path, tournament: str | None, game: int | None, everyone: bool, dry_run: bool) -> None:
+def announce(file: Path, tournament: str | None, game: int | None, everyone: bool, subject: str, dry_run: bool) -> None:
     """Mail the plain text in FILE, or in standard input for -, to many players.
 
     Nobody who has said `stop` gets it. What the daily cap holds back is sent on later days.
@@ -42,14 +43,15 @@ def announce(file: Path, tournament: str | None, game: int | None, everyone: boo
         raise HostError(f"cannot read {file}: {error.strerror}") from None
     if data.startswith(_DOCUMENTS):
         raise HostError(f"{file} is not plain text; save it as a .txt file, and give that")
-    lines, office = announcing.lines_of(decode_file(data)), wiring.open_office()
+    subject, lines = announcing.checked_subject(subject), announcing.lines_of(decode_file(data))
+    office = wiring.open_office()
     with office.look() if dry_run else wiring.changing(office) as work:
         audience = announcing.audience(work, tournament, game)
         readers = announcing.readers(audience)
         if dry_run:
             click.echo("\n".join([*lines, "", *(f"To {player.name} <{player.address}>" for player in readers)]))
         else:
-            announcing.announce(work, readers, lines)
+            announcing.announce(work, readers, subject, lines)
     unwilling = sum(not player.gets_mail for player in audience)
     click.echo(
         f"Mails {'that would be' if dry_run else 'that were'} queued: {len(readers)}."

@@ -1,7 +1,6 @@
 """`players` and `ratings`."""
 
 from dataclasses import asdict
-from pathlib import Path
 
 import click
 from sqlmodel import col, select
@@ -9,8 +8,8 @@ from sqlmodel import col, select
 from ketchup_pbem import languages
 from ketchup_pbem.cli import wiring
 from ketchup_pbem.cli.backups import erase_in_copies
-from ketchup_pbem.cli.player_files import read_people
-from ketchup_pbem.cli.screen import json_option, print_json, print_table, when
+from ketchup_pbem.cli.members.files import Members, file_option
+from ketchup_pbem.cli.screen import json_option, print_json, print_table, print_wrapped, when
 from ketchup_pbem.cli.spreadsheet import csv_option, one_format, print_csv
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.store.tables import Alias, Player
@@ -88,28 +87,45 @@ def list_players(as_json: bool, as_csv: bool) -> None:
 
 @players.command()
 @click.argument("written", nargs=-1, metavar="[PLAYER]...")
-@click.option("--file", type=click.Path(path_type=Path), metavar="FILE", help="A plain list, or a spreadsheet's CSV.")
-def add(written: tuple[str, ...], file: Path | None) -> None:
-    """Add players, who can then start games by mail. Nobody is mailed. A bad row adds nobody.
+@file_option("--file")
+@click.option("--dry-run", is_flag=True, help="Say who would be added, and add nobody.")
+def add(written: tuple[str, ...], members: Members, dry_run: bool) -> None:
+    """Add players, who can then start games by mail. Nobody is mailed. A mistyped address adds nobody.
 
-    A new name at an address that has a player adds a second one there, such as a child.
+    A new name that you give for an address that has a player adds a second one there, such as a child.
 
-    Example: ketchup players add --file club.csv
+    Example: ketchup players add --file club.csv --dry-run
     """
-    listed, lines = read_people(file) if file else ([], [])
-    persons = [*map(people.parse_person, written), *listed]
-    if not persons:
+    if not written and not members.rows:
         raise HostError("name a player, or a file that lists some with --file")
-    with wiring.changing() as work:
-        for person in persons:
+    office, lines = wiring.open_office(), []
+    with office.rehearse() if dry_run else wiring.changing(office) as work:
+        for person in [*map(people.parse_person, written), *members.persons(work)]:
             before = people.at_address(work, person.address)
             player = people.enrol(work, person, name_the_nameless=False)
             if person.language and not player.language:  # A player's own choice stands.
                 people.set_language(work, player, person.language)
-            what = "Added" if not any(player is one for one in before) else "Already here:"
-            sharing = f", sharing the address with {before[0].name}" if before and what == "Added" else ""
+            is_new = not any(player is one for one in before)
+            what = ("Would add" if dry_run else "Added") if is_new else "Already here:"
+            sharing = f", sharing the address with {before[0].name}" if before and is_new else ""
             lines.append(f"{what} {player.name} <{player.address}>{sharing}")
-    click.echo("\n".join(lines))
+    for line in (*lines, *members.remarks):
+        print_wrapped(line)
+
+
+@players.command()
+@_player
+@click.argument("name")
+def rename(player: str, name: str) -> None:
+    """Change the name that others see. Nobody is mailed.
+
+    Example: ketchup players rename kitty77@example.org "Anna Müller"
+    """
+    with wiring.changing() as work:
+        found = people.lookup(work, player)
+        former = found.name
+        directory.rename(work, found, name)
+    click.echo(f"{former} is now {found.name}.")
 
 
 @players.command()

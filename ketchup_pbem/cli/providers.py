@@ -21,6 +21,7 @@ class Provider:
     daily_cap: int | None = None  # A little under the provider's own.
     auth: str = "password"
     short_imap_login: bool = False  # Only the part before the @.
+    warning: str = ""  # Why a mailbox here may not work at all
 
 
 def _in_any_country(*names: str) -> tuple[str, ...]:
@@ -36,6 +37,8 @@ PROVIDERS = {
         (*_in_any_country("outlook", "hotmail", "live"), "msn.com"),
         plus_addressing=True,
         daily_cap=250,
+        warning="A plain Outlook.com account may not work. It cannot register the app that we need, which takes an\n"
+        "Azure subscription, and Microsoft refuses SMTP for many new mailboxes. Another provider is easier.",
         auth="xoauth2",
     ),
     "microsoft365": Provider(
@@ -46,7 +49,12 @@ PROVIDERS = {
         auth="xoauth2",
     ),
     "fastmail": Provider(
-        "imap.fastmail.com", "smtp.fastmail.com:465", _APP_PASSWORD, ("fastmail.com", "fastmail.fm"), True
+        "imap.fastmail.com",
+        "smtp.fastmail.com:465",
+        _APP_PASSWORD,
+        ("fastmail.com", "fastmail.fm"),
+        True,
+        warning="Fastmail's Basic plan has no IMAP, and will not work. You need Standard or above.",
     ),
     "icloud": Provider(
         "imap.mail.me.com",

@@ -15,7 +15,7 @@ from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.office import Office
 
-GAME_COLUMNS = ("Game", "Status", "Players", "Moves", "Awaited", "Since", "Never replied")
+GAME_COLUMNS = ("Game", "Waiting for", "Deadline", "Players", "")
 SHEET_COLUMNS = (
     *("Game", "Status", "Tournament", "Started", "Finished", "Moves"),
     *(f"{column} {seat}" for seat in range(1, 6) for column in ("Player", "Score", "Place")),
@@ -53,18 +53,31 @@ def describe(look: Work, match: Match) -> dict[str, Any]:
     }
 
 
-def game_row(match: Match, zone: tzinfo) -> tuple[object, ...]:
-    game, names, people = match.game, match.names(), match.people()
-    current = game.status in CURRENT
-    awaited = [names[seat.number] for seat, _ in people if seat is match.awaited or seat.accepted is None]
-    silent = [
-        names[seat.number] + (" (mail fails)" if player.mail_problem else " (wrote, not understood)" * seat.misread)
-        for seat, player in people
-        if player.mail_problem or seat.misread or not (seat.replied or player.id == game.asker_id)
+def game_row(look: Work, match: Match) -> tuple[object, ...]:
+    game, zone, names = match.game, look.config.service.zone, _short_names(match)
+    awaited = [names[seat.number] for seat, _ in match.people() if seat is match.awaited or seat.accepted is None]
+    mover = match.player(match.awaited) if match.awaited else None
+    due = when(clocks.deadline_for(look, match, match.awaited), zone) if match.awaited else ""
+    scores = [f"{name} {score}" for name, score in zip(names, match.position.scores, strict=True)]
+    troubles = [
+        f"{names[seat.number]} ({'mail fails' if player.mail_problem else 'wrote, not understood'})"
+        for seat, player in match.people()
+        if game.status in CURRENT and (player.mail_problem or seat.misread)
     ]
-    players = ", ".join(f"{name} {score}" for name, score in zip(names, match.position.scores, strict=True))
-    waiting = (", ".join(awaited), when(game.waiting_since, zone), ", ".join(silent)) if current else ("", "", "")
-    return (game.id, game.status, players if game.dealt else ", ".join(names), match.turn, *waiting)
+    return (
+        game.id,
+        ", ".join(awaited) if game.status in (Status.PLAYING, Status.INVITING) else f"({game.status})",
+        f"away to {when(mover.away_until, zone)[:10]}" if mover and mover.away_until else due,
+        ", ".join(scores if game.dealt else names),
+        ", ".join(troubles),
+    )
+
+
+def _short_names(match: Match) -> list[str]:
+    """First names, where those tell the players apart."""
+    names = match.names()
+    firsts = [name.split()[0] if seat.player_id else name for seat, name in zip(match.seats, names, strict=True)]
+    return [first if firsts.count(first) == 1 else name for first, name in zip(firsts, names, strict=True)]
 
 
 def sheet_row(look: Work, match: Match) -> list[object]:
@@ -104,7 +117,7 @@ def _print_game(look: Work, match: Match) -> None:
         ),
     )
     if match.game.dealt:
-        click.echo()
+        click.echo(f"\nDeadline: {when(described['deadline_at'], zone)}\n" if described["deadline_at"] else "")
         for value, count in zip(VALUES, match.position.rows, strict=True):
             click.echo(f"{value}s  {'●' * count + '○' * (value - count):7}  needs {value - count} more")
 
@@ -117,6 +130,7 @@ def _remarks(match: Match, seat: Seat, zone: tzinfo) -> str:
         seat.accepted is None and "invited",
         seat.accepted is False and "not playing",
         seat.resigned and "resigned",
+        not running and seat.number in match.position.barred and "chose no move",
         running and seat.misread and "wrote, not understood",
         running and not seat.resigned and match.bot_plays_for(seat) and "a bot holds the seat",
         running and player and player.away_until and f"away until {when(player.away_until, zone)}",

@@ -1,24 +1,28 @@
 """A tournament as the host sees it."""
 
 import shlex
+from collections import defaultdict
+from itertools import groupby
 from typing import Any
 
 import click
 from sqlmodel import func, select
 
 from ketchup_pbem.cli import reports
-from ketchup_pbem.cli.screen import print_table, when
+from ketchup_pbem.cli.screen import print_table, print_wrapped, when
 from ketchup_pbem.cli.spreadsheet import print_csv
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.states import Stage
 from ketchup_pbem.store.club import Fixture
 from ketchup_pbem.store.tables import Game
+from ketchup_pbem.usecases.club.scoring import Finish, duels
 from ketchup_pbem.usecases.club.season import Season
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.host import tournaments
 
 SEASON_COLUMNS = ("Tournament", "Status", "Players", "Games ended", "Running")
-_LARGE_FIELD = 30
+_LARGE_FIELD, _CROSS_COLUMNS = 30, 10
+_SHOWN_KEYS = ("place", "name", "played", "points", "cards")
 _SHEET_KEYS = ("place", "name", "address", "played", "points", "cards", "division", "dropped")
 
 
@@ -61,24 +65,59 @@ def print_season(look: Work, season: Season, in_full: bool = True) -> None:
     if in_full or len(season.entries) <= _LARGE_FIELD:
         _print_tables(look, season)
     if stage is Stage.OPEN:
-        click.echo(f"\n{_outlook(season)}")
-        click.echo(f"Players can enter by writing `join {name}` to {look.config.service.address}.")
+        click.echo()
+        print_wrapped(_outlook(season), rest="")
+        print_wrapped(f"Players can enter by writing `join {name}` to {look.config.service.address}.")
+
+
+def print_fixtures(season: Season) -> None:
+    def row(fixture: Fixture) -> tuple[object, ...]:
+        cards = {finish.player: finish.cards for finish in (Finish(*each) for each in fixture.result)}
+        players = (f"{season.players[one].name} {cards.get(one, '')}".strip() for one in fixture.players)
+        state = ("ended" if fixture.result else "void") if fixture.done else "running" if fixture.game_id else "to come"
+        return fixture.game_id, state, ", ".join(players)
+
+    print_table(("Game", "State", "Players"), map(row, season.fixtures), "The schedule is made at the start.")
+
+
+def print_cross(season: Season) -> None:
+    """What each row's player took from each column's. A wide table comes in several blocks."""
+    for division, scores in season.standings().items():
+        taken: dict[tuple[int, int], float] = defaultdict(float)
+        for result in season.results(division):
+            for one, other, points in duels(result, season.tournament.table_size or 2):
+                taken[one, other] += float(points)
+        for first in range(0, len(scores), _CROSS_COLUMNS):
+            rivals = [score.player for score in scores[first : first + _CROSS_COLUMNS]]
+            click.echo(f"\nDivision {division}" if season.tournament.divisions > 1 else "")
+            rows = (
+                [number, season.players[score.player].name, *(_met(taken, score.player, rival) for rival in rivals)]
+                for number, score in enumerate(scores, 1)
+            )
+            print_table(["", "Player", *(str(first + at) for at in range(1, len(rivals) + 1))], rows)
+
+
+def _met(taken: dict[tuple[int, int], float], one: int, other: int) -> str:
+    return "x" if one == other else f"{round(taken[one, other], 1):g}" if (one, other) in taken else "·"
 
 
 def _print_tables(look: Work, season: Season) -> None:
-    tournament, standings = season.tournament, _standings(season)
-    for division in sorted({row["division"] for row in standings}):
-        click.echo(f"\nDivision {division}" if standings[-1]["division"] > 1 else "")
-        rows = [row for row in standings if row["division"] == division]
-        if tournament.stage is Stage.OPEN:
-            print_table(("Player", "Address"), ((row["name"], row["address"]) for row in rows))
-        else:
-            cells = ([*(row[key] for key in _SHEET_KEYS[:6]), "has left" * row["dropped"]] for row in rows)
-            print_table(("", "Player", "Address", "Games", "Points", "Cards", ""), cells)
+    if season.tournament.stage is Stage.OPEN:
+        columns: tuple[str, ...] = ("Player", "Address")
+        fields = ([season.players[one] for one in field] for field in tournaments.fields(season))
+        tables: list[list[list[object]]] = [[[one.name, one.address] for one in field] for field in fields]
+    else:
+        columns, standings = ("", "Player", "Games", "Points", "Cards", ""), _standings(season)
+        tables = [
+            [[*(row[key] for key in _SHOWN_KEYS), "has left" * row["dropped"]] for row in rows]
+            for _, rows in groupby(standings, key=lambda row: row["division"])
+        ]
+    for division, table in enumerate(tables, 1):
+        click.echo(f"\nDivision {division}" if len(tables) > 1 else "")
+        print_table(columns, table)
     if running := season.running():
         click.echo()
-        zone = look.config.service.zone
-        print_table(reports.GAME_COLUMNS, (reports.game_row(look.peek(each.game_id or 0), zone) for each in running))
+        print_table(reports.GAME_COLUMNS, (reports.game_row(look, look.peek(each.game_id or 0)) for each in running))
 
 
 def _outlook(season: Season) -> str:

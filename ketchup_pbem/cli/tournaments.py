@@ -1,14 +1,15 @@
 """`tournament`: a season, from its entries to its final table."""
 
-from pathlib import Path
-from typing import Any
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any, Literal
 
 import click
 
 from ketchup_pbem.cli import games as single_games
 from ketchup_pbem.cli import season_reports, wiring
-from ketchup_pbem.cli.player_files import read_people
-from ketchup_pbem.cli.screen import json_option, print_json, print_table
+from ketchup_pbem.cli.members.files import Members, file_option
+from ketchup_pbem.cli.screen import json_option, print_json, print_table, print_wrapped
 from ketchup_pbem.cli.spreadsheet import csv_option, one_format
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.incoming.commands.grammar import parse_line
@@ -18,12 +19,13 @@ from ketchup_pbem.usecases.club import schedule
 from ketchup_pbem.usecases.club.season import Season, in_stage, key_of, load
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.games.dealing import Terms
-from ketchup_pbem.usecases.host import starting, tournaments
+from ketchup_pbem.usecases.host import amending, starting, tournaments
 from ketchup_pbem.usecases.office import Office
 
 _name = click.argument("name")
 _entrants = click.argument("written", nargs=-1, metavar="[PLAYER]...")
-_file = click.option("--players", "file", type=click.Path(path_type=Path), metavar="FILE", help="A list, or a CSV.")
+_file = file_option("--players")
+_players = click.argument("written", nargs=-1, required=True, metavar="PLAYER...")
 _table = click.option("--table", type=click.IntRange(2, 5), metavar="2..5", help="Players at a table. Usually 4.")
 _games = click.option(
     "--games", type=click.IntRange(1, schedule.MOST_GAMES), metavar="N", help="Games for each player. Usually 3 to 5."
@@ -50,11 +52,18 @@ def tournament() -> None:
     "--at-once", type=click.IntRange(1, 100), default=2, metavar="N", help="Most games running for one player."
 )
 @_divisions
+@click.option(
+    "--away",
+    type=single_games.length_or_none,
+    metavar="1w|none",
+    help="How long a game waits for each absent player, before a bot plays. Usually a week.",
+)
 @json_option
 def new(
     name: str,
     written: tuple[str, ...],
-    file: Path | None,
+    members: Members,
+    away: timedelta | Literal["none"] | None,
     table: int | None,
     games: int | None,
     at_once: int,
@@ -67,15 +76,15 @@ def new(
 
     Example: ketchup tournament new Winter "Ann <ann@example.org>" bob@example.org --table 2 --quick
     """
-    persons, remarks = _persons(written, file)
+    allowed = None if away == "none" else int((away or tournaments.USUAL_ABSENCE).total_seconds())
     language = None if language is None else people.checked_language(language)
     office = wiring.open_office()
     with wiring.changing(office) as work:
-        chosen = Terms.of(work.config.games, **terms)
+        chosen = replace(Terms.of(work.config.games, **terms), away_allowed=allowed)
         season = tournaments.create(work, name, chosen, table, games, at_once, divisions or 1)
         _check_typeable(season.tournament.name)
-        tournaments.add(work, season, persons, language)
-    _report(office, season, as_json, remarks)
+        tournaments.add(work, season, [*_persons(written), *members.persons(work)], language)
+    _report(office, season, as_json, members.remarks)
 
 
 new.params[-1:-1] = [option for option in single_games.new.params if option.name in _FROM_NEW]
@@ -86,35 +95,80 @@ new.params[-1:-1] = [option for option in single_games.new.params if option.name
 @_entrants
 @_file
 @json_option
-def add(name: str, written: tuple[str, ...], file: Path | None, as_json: bool) -> None:
+def add(name: str, written: tuple[str, ...], members: Members, as_json: bool) -> None:
     """Enter more players, until the start.
 
     Example: ketchup tournament add Winter "Cy <cy@example.org>"
     """
-    persons, remarks = _persons(written, file)
-    if not persons:
+    if not written and not members.rows:
         raise HostError("name a player, or a file that lists some with --players")
     office = wiring.open_office()
     with wiring.changing(office) as work:
         season = tournaments.locked(work, name, Stage.OPEN)
-        tournaments.add(work, season, persons)
-    _report(office, season, as_json, remarks)
+        tournaments.add(work, season, [*_persons(written), *members.persons(work)])
+    _report(office, season, as_json, members.remarks)
 
 
 @tournament.command()
 @_name
-@click.argument("written", nargs=-1, required=True, metavar="PLAYER...")
+@_players
 def drop(name: str, written: tuple[str, ...]) -> None:
     """Take players out. They resign their running games, their results stay, and their tables go on without them.
 
     Example: ketchup tournament drop Winter Cy
     """
-    lines = []
     with wiring.changing() as work:
-        for player in [people.lookup(work, each) for each in written]:
-            resigned = tournaments.drop(work, name, player)
-            lines.append(f"Dropped {player.name}." + f" Games resigned: {resigned}." * bool(resigned))
-    click.echo("\n".join(lines))
+        players = list({(player := people.lookup(work, each)).id: player for each in written}.values())
+        resigned = tournaments.drop(work, name, players)
+    print_wrapped(
+        f"Dropped {', '.join(one.name for one in players)}." + f" Games resigned: {resigned}." * bool(resigned)
+    )
+
+
+@tournament.command()
+@_name
+@click.argument("division", type=click.IntRange(1))
+@_players
+def place(name: str, division: int, written: tuple[str, ...]) -> None:
+    """Put players in a division, before the start. The others fill the places that are left.
+
+    Example: ketchup tournament place Winter 1 Ann Bob
+    """
+    office = wiring.open_office()
+    with wiring.changing(office) as work:
+        season = tournaments.locked(work, name, Stage.OPEN)
+        tournaments.place(season, [people.lookup(work, each) for each in written], division)
+    _report(office, season, False, [])
+
+
+@tournament.command()
+@_name
+@click.argument("leaver")
+@click.argument("latecomer")
+def substitute(name: str, leaver: str, latecomer: str) -> None:
+    """Give a leaver's remaining games, running ones too, to a latecomer. Use it in place of `drop`.
+
+    Example: ketchup tournament substitute Winter Cy "Dee <dee@example.org>"
+    """
+    with wiring.changing() as work:
+        old, new = people.lookup(work, leaver), starting.player_for(work, *_persons((latecomer,)))
+        work.session.flush()
+        count = amending.substitute(work, name, old, new)
+    click.echo(f"Games that {new.name} takes over from {old.name}: {count}.")
+
+
+@tournament.command()
+@_name
+@single_games.game_argument
+@click.option("--reason", required=True, help="Its players are told this.")
+def annul(name: str, game: int, reason: str) -> None:
+    """Have a game count for nothing. If it is running, it ends. If the season is over, new final tables are sent.
+
+    Example: ketchup tournament annul Winter 11 --reason "Ann saw Bob's cards"
+    """
+    with wiring.changing() as work:
+        amending.annul(work, name, game, reason)
+    click.echo(f"Game {game} is annulled.")
 
 
 @tournament.command()
@@ -137,9 +191,11 @@ def start(name: str, table: int | None, games: int | None, divisions: int | None
 
 @tournament.command()
 @_name
+@click.option("--fixtures", is_flag=True, help="List every table of the schedule instead, with its result.")
+@click.option("--cross-table", is_flag=True, help="Show the points that each player took from each other instead.")
 @json_option
 @csv_option
-def show(name: str, as_json: bool, as_csv: bool) -> None:
+def show(name: str, fixtures: bool, cross_table: bool, as_json: bool, as_csv: bool) -> None:
     """Show the standings, and whom each running game waits for.
 
     Example: ketchup tournament show Winter --csv
@@ -151,8 +207,15 @@ def show(name: str, as_json: bool, as_csv: bool) -> None:
             print_json(season_reports.describe(season))
         elif as_csv:
             season_reports.print_sheet(look, season)
-        else:
+        elif not (fixtures or cross_table):
             season_reports.print_season(look, season)
+        else:
+            for is_wanted, show_it in (
+                (fixtures, season_reports.print_fixtures),
+                (cross_table, season_reports.print_cross),
+            ):
+                if is_wanted:
+                    show_it(season)
 
 
 @tournament.command("list")
@@ -194,22 +257,20 @@ def follow(name: str, new_name: str | None, as_json: bool) -> None:
     """
     office = wiring.open_office()
     with wiring.changing(office) as work:
-        season = tournaments.follow(work, name, new_name)
+        season, idle = tournaments.follow(work, name, new_name)
         _check_typeable(season.tournament.name)
-    _report(office, season, as_json, [])
+    _report(office, season, as_json, [f"{one.name} <{one.address}> never played, and is left out." for one in idle])
 
 
-def _persons(written: tuple[str, ...], file: Path | None) -> tuple[list[people.Person], list[str]]:
-    """Those named and those in the file, with a remark for each name that had to be changed."""
+def _persons(written: tuple[str, ...]) -> list[people.Person]:
     if any(map(people.bot_level, written)):
         raise HostError("bots do not play in tournaments; some tables are made smaller instead")
-    listed, remarks = read_people(file) if file else ([], [])
-    return [*map(starting.parse_player, written), *listed], remarks
+    return list(map(starting.parse_player, written))
 
 
 def _report(office: Office, season: Season, as_json: bool, remarks: list[str]) -> None:
     for remark in remarks:
-        click.echo(remark, err=as_json)
+        print_wrapped(remark, err=as_json)
     with office.look() as look:
         season = load(look, season.tournament.id)
         if as_json:

@@ -68,6 +68,7 @@ class Service(Section):
     signup: Literal["off", "known", "open"] = "known"
     timezone: str = "UTC"
     language: str = "en"
+    club_name: Annotated[Line, Field(max_length=40)] = ""
     host_name: Line = ""
     host_contact: Line = ""
     templates: Existing | None = None

@@ -28,6 +28,13 @@ class Position:
     turns: tuple[Turn, ...] = ()
     first_to: int | None = None
     resigned: frozenset[int] = frozenset()
+    barred: frozenset[int] = frozenset()  # Seats that play on, but cannot win as things stand
+    is_final: bool = False  # The game has ended here, whatever has become of its seats since.
+
+    @property
+    def contenders(self) -> dict[int, int]:
+        """The score of each seat that can win."""
+        return {seat: score for seat, score in enumerate(self.scores) if seat not in self.resigned | self.barred}
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -36,9 +43,10 @@ class Position:
     @property
     def over(self) -> bool:
         return (
-            not all(self.hands)
+            self.is_final
+            or not all(self.hands)
             or len(self.hands) - len(self.resigned) < 2
-            or (self.first_to is not None and max(self.scores) >= self.first_to)
+            or (self.first_to is not None and max(self.contenders.values(), default=0) >= self.first_to)
         )
 
     @property
@@ -47,10 +55,8 @@ class Position:
 
     @property
     def winners(self) -> tuple[int, ...]:
-        """The seats with the top score among those that did not resign; none until the game is over."""
-        if not self.over:
-            return ()
-        scores = {seat: score for seat, score in enumerate(self.scores) if seat not in self.resigned}
+        """The seats with the top score among those that can win; none until the game is over."""
+        scores = self.contenders if self.over else {}
         return tuple(seat for seat, score in scores.items() if score == max(scores.values()))
 
 
@@ -106,11 +112,12 @@ def play(position: Position, seat: int, cards: Sequence[int]) -> Position:
         turns=(*position.turns, Turn(seat, move, sets)),
         first_to=position.first_to,
         resigned=position.resigned,
+        barred=position.barred,
     )
 
 
 def resign(position: Position, seat: int) -> Position:
-    """The seat still takes its turns, but cannot win. With one player left the game is over."""
+    """The seat still takes its turns, but cannot win, nor end a short game. With one player left the game is over."""
     return replace(position, resigned=position.resigned | {seat})
 
 

@@ -20,6 +20,11 @@ class View:
     winners: tuple[int, ...]
     first_to: int | None
     resigned: frozenset[int]
+    barred: frozenset[int] = frozenset()
+
+    @property
+    def cannot_win(self) -> frozenset[int]:
+        return self.resigned | self.barred
 
     @property
     def moves(self) -> tuple[Cards, ...]:
@@ -46,4 +51,5 @@ def view(position: Position, seat: int) -> View:
         winners=position.winners,
         first_to=position.first_to,
         resigned=position.resigned,
+        barred=position.barred,
     )

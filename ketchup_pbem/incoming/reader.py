@@ -57,6 +57,7 @@ def _read(raw: bytes, recipients: Sequence[str], envelope_sender: str | None, re
         reading = _as_robot(reading, report, verdict) if verdict else reading
         return _refused(reading, over)
     reading = replace(reading, tokens=_distinct([*reading.tokens, *version.tokens]), gist=version.typed.gist)
+    reading = replace(reading, lines=tuple(line.text for line in version.typed.lines))
     if automatic := unmarked.as_automatic(message, reading, version):
         return automatic
     if version.typed.cut and not reach.is_brief and not reading.unsubscribe:

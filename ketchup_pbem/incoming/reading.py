@@ -29,6 +29,7 @@ class Reading:
     guesses: tuple[Guess, ...] = ()  # If there is no command and no doubt
     agrees: bool = False  # It starts with a yes, and goes on in words that we do not know.
     words: str = ""  # The start of what was typed, on one line, without a signature
+    lines: tuple[str, ...] = ()  # All that was typed, for the host
     chat: str = ""  # Words for other people beside a move, which were not sent to the table.
     gist: str = ""  # A digest of the typed text with its numbers left out. A robot's stays the same.
     why: tuple[str, ...] = ()  # The steps taken, for `explain`. Never a token or a quoted line.

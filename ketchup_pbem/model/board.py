@@ -33,6 +33,7 @@ class Standing(NamedTuple):
     cards_left: int
     resigned: bool
     away_until: datetime | None
+    chose_no_move: bool = False  # In a tournament's game that has ended
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Board:
     my_turn: bool = False
     due: datetime | None = None
     deadline: timedelta | None = None
+    away_allowed: timedelta | None = None
     host_deck: bool = False
     deserted: bool = False
     bot_plays: bool = False  # For the reader
@@ -100,6 +102,7 @@ class Board:
                 view.hand_sizes[seat] + view.pile_sizes[seat],
                 seat in view.resigned,
                 self.away[seat] if self.status == "playing" else None,
+                self.status == "finished" and seat in view.barred,
             )
             for seat, name in enumerate(self.names)
         )

@@ -85,8 +85,9 @@ def standing_out(ranked: list[Choice]) -> list[bool]:
 
 def near_end(view: View) -> NearEnd | None:
     """Who could end the game within about two turns, if anyone."""
-    if view.first_to and any(view.scores) and view.first_to - max(view.scores) <= _FEW_POINTS:
-        return NearEnd(view.scores.index(max(view.scores)), view.first_to - max(view.scores), True)
+    scores = [0 if seat in view.resigned else score for seat, score in enumerate(view.scores)]
+    if view.first_to and any(scores) and 0 < view.first_to - max(scores) <= _FEW_POINTS:
+        return NearEnd(scores.index(max(scores)), view.first_to - max(scores), True)
     left = [hand + pile for hand, pile in zip(view.hand_sizes, view.pile_sizes, strict=True)]
     return NearEnd(left.index(min(left)), min(left), False) if min(left) <= _FEW_CARDS else None
 
@@ -106,7 +107,7 @@ def _end(view: View, cards: Cards, points: int) -> End | None:
     out = len(cards) == len(view.hand) and not view.pile_sizes[view.seat]
     if not out and not (view.first_to and score >= view.first_to):
         return None
-    best = max(each for seat, each in enumerate(view.scores) if seat != view.seat and seat not in view.resigned)
+    best = max((each for seat, each in enumerate(view.scores) if seat not in {view.seat, *view.cannot_win}), default=-1)
     return "win" if score > best else "share" if score == best else "lose"
 
 

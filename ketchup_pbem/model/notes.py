@@ -24,6 +24,7 @@ class Section:
     choices: list[tuple[str, Note]] = field(default_factory=list)  # Buttons, as in Draft.
     foot: Note | None = None  # In small print.
     position: tuple[int, ...] = ()  # The five rows' counts, drawn under the title
+    as_written: tuple[str, ...] = ()  # The lines of a host's text, after the paragraphs
     below: bool = False  # After the game, instead of before it.
     left_out: int = 0  # How many further rows there are. The mail says so.
 

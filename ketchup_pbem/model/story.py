@@ -13,8 +13,8 @@ class Story:
 
 
 def places(view: View) -> list[int]:
-    """Each seat's place, from 1. Whoever resigned comes after everyone who did not."""
-    merit = [(seat not in view.resigned, score) for seat, score in enumerate(view.scores)]
+    """Each seat's place, from 1. Whoever cannot win comes after everyone who can."""
+    merit = [(seat not in view.cannot_win, score) for seat, score in enumerate(view.scores)]
     return [1 + sum(other > mine for other in merit) for mine in merit]
 
 

@@ -90,7 +90,7 @@ def _compose(config: Config, address: str, lines: Sequence[str], now: datetime) 
     paragraphs = [
         f"Your Ketch Up service at {service.address} reports:",
         *(f"• {one_line(line, 600)}" for line in lines),
-        "`ketchup doctor` shows how things stand now.",
+        "`ketchup status` shows how things stand now.",
     ]
     message.set_content("\n\n".join(paragraphs), cte="quoted-printable")
     message.add_alternative("\n".join(f"<p>{escape(each)}</p>" for each in paragraphs), "html", cte="quoted-printable")

@@ -29,6 +29,7 @@ class Entry(SQLModel, table=True):
     player_id: int = Field(foreign_key="player.id", primary_key=True, index=True)
     division: int = 1
     seed: int | None = None  # The rank earned in the season before. It counts before any rating.
+    placed: bool = False  # The host has chosen the division.
     dropped: bool = False  # Left after the start. Leaving before it deletes the row.
 
 

@@ -10,7 +10,15 @@ from sqlmodel import create_engine
 from ketchup_pbem.errors import HostError
 
 # Without temp_store, the journal of each move's savepoint would be a new file. It plays no part in recovery.
-_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "temp_store=MEMORY")
+# Without fullfsync, macOS would leave a commit in the disk's own cache.
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "fullfsync=ON",
+    "foreign_keys=ON",
+    "secure_delete=ON",
+    "temp_store=MEMORY",
+)
 
 
 def connect(url: str, file: Path | None, foreign_keys: bool = True, begin: str = "BEGIN IMMEDIATE") -> Engine:

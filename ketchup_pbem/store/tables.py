@@ -125,6 +125,7 @@ class Game(SQLModel, table=True):
     thread: str  # Random, so that two services never share a mail thread.
     remind: int  # Seconds, as is the deadline.
     deadline: int | None = None
+    away_allowed: int | None = None  # Seconds of absence for which it waits for each player. None: any.
     first_to: int | None = None
     quick: bool = False  # Everyone begins with `auto routine`, and nobody gets status mails.
     host_deck: bool = False
@@ -152,7 +153,8 @@ class Seat(SQLModel, table=True):
     """A place at a table, and all that belongs to whoever has it. A substitute gets a new row."""
 
     __table_args__ = tuple(
-        _index_where(f"ix_seat_{column}", column, text(f"{column} IS NOT NULL")) for column in ("daily_due", "mail_due")
+        _index_where(f"ix_seat_{column}", column, text(f"{column} IS NOT NULL"))
+        for column in ("daily_due", "mail_due", "bot_from")
     )
 
     id: int = Field(default=None, primary_key=True)
@@ -164,6 +166,9 @@ class Seat(SQLModel, table=True):
     invited_as: list[str] = Field(default_factory=list, sa_type=JSON)  # As typed in `new`. Empty once they accept.
     resigned: bool = False
     misses: int = 0
+    has_chosen: bool = False  # A move, themselves
+    away_spent: int = 0  # Seconds of the game's allowance, not counting the present absence
+    bot_from: datetime | None = None  # When the present absence will have used the allowance up
     replied: bool = False
     misread: bool = False  # We did not understand their last mail.
     unreachable: bool = False

@@ -51,19 +51,28 @@ def tls_context(account: Account) -> ssl.SSLContext:
         raise Fault(f"{account.ca_file} holds no certificate; ca_file must be in PEM format", needs_host=True) from None
 
 
-def connection_fault(error: Exception, section: str, host: str, port: int) -> Fault:
-    if isinstance(error, ssl.SSLCertVerificationError):
-        # A hotel's Wi-Fi causes this too, so it may pass.
-        return Fault(
-            f"the certificate of {host} is not trusted ({error.verify_message}); "
-            f"check {section}.host, or name your own CA in {section}.ca_file"
-        )
+def connection_fault(error: Exception, section: str, account: Account, port: int) -> Fault:
+    host = account.host
+    if isinstance(error, ssl.SSLCertVerificationError):  # A hotel's Wi-Fi causes this too, so it may pass.
+        remedy = f"check {section}.host, or name your own CA in {section}.ca_file"
+        if account.ca_file:
+            remedy = (
+                f"check {section}.host, and that {account.ca_file} is the CA that signed it; "
+                "from Python 3.13 on, a CA needs a key usage extension"
+            )
+        return Fault(f"the certificate of {host} is not trusted ({error.verify_message}); {remedy}")
     if isinstance(error, ssl.SSLError) and getattr(error, "reason", None) == "WRONG_VERSION_NUMBER":
         return Fault(f'{host}:{port} does not begin with TLS; check {section}.port, or set security = "starttls"')
     reason = one_line(getattr(error, "strerror", None) or str(error) or type(error).__name__, 120)
-    if remedy := advice(str(error)):  # Exchange says it after the login, in answer to whatever comes next.
-        return Fault(f"{host} will not serve this account ({reason}); {remedy}", needs_host=True)
+    if helps := advice(str(error)):  # Exchange says it after the login, in answer to whatever comes next.
+        return Fault(f"{host} will not serve this account ({reason}); {helps}", needs_host=True)
     return Fault(f"cannot talk to {host}:{port} ({reason}); check the network, and [{section}] host, port and security")
+
+
+def busy_fault(said: str, password: str, account: Account) -> Fault:
+    """A login that is refused for now, whatever the password."""
+    said = said.replace(password, "…") if password else said
+    return Fault(f"{account.host} takes no login just now ({one_line(said, 120)}); we will try again")
 
 
 def login_fault(said: str, password: str, section: str, account: Account, config: Config) -> Fault:

@@ -27,6 +27,7 @@ _SENT_NAMES = {
     *("envoyés", "éléments envoyés", "messages envoyés"),
 }
 _BYTES_REPR = re.compile(r"^b(['\"])(.*)\1$")
+_BUSY = re.compile(r"(?i)\[(?:UNAVAILABLE|LIMIT|INUSE|SERVERBUG)\]|too many .*connections|socket error")  # RFC 5530
 _BROKEN = (OSError, imaplib.IMAP4.abort)
 _POLL = 0.25
 log = logging.getLogger(__name__)
@@ -153,9 +154,9 @@ class Connection:
                 client.plain_login(account.username, password)
         except LoginError as refused:
             said = _BYTES_REPR.sub(r"\2", str(refused))
-            fault = accounts.login_fault(said, password, "imap", account, self.config)
-            fault.needs_host = not any(word in said for word in ("UNAVAILABLE", "socket error"))  # RFC 5530
-            raise fault from None
+            if _BUSY.search(said):
+                raise accounts.busy_fault(said, password, account) from None
+            raise accounts.login_fault(said, password, "imap", account, self.config) from None
 
     def _reopen(self) -> None:
         validity = self._validity
@@ -185,4 +186,4 @@ class Connection:
         try:
             yield
         except (OSError, UnicodeError, imaplib.IMAP4.error) as error:
-            raise accounts.connection_fault(error, "imap", self.account.host, self.port) from None
+            raise accounts.connection_fault(error, "imap", self.account, self.port) from None

@@ -76,9 +76,10 @@ class Mailbox:
         """The doctor's probe and the folder that it came to, or None. It is filed away."""
         for folder in (self.account.folder, *self._server.junk_folders()):
             self._server.select(folder)
-            # A bounce of the probe may have its subject too, but not its sender.
-            for uid in self._server.search("SUBJECT", token, "HEADER", "From", self.office.config.service.address):
-                if raw := self._server.download(uid, _GLANCE):
+            for uid in self._server.search("SUBJECT", token):
+                raw = self._server.download(uid, _GLANCE)
+                # A bounce of the probe may have its subject too, but not its sender.
+                if raw and headers.sender(mime.head(raw))[0] == self.office.config.service.address:
                     self._server.file_away(uid, self.account.file_into)
                     return raw, folder
         return None

@@ -119,7 +119,9 @@ def _client(config: Config) -> Iterator[Any]:
         yield msal.PublicClientApplication(
             settings.client_id, authority=settings.authority, instance_discovery=False, timeout=30
         )
-    except (OSError, ValueError, KeyError, RuntimeError) as error:  # No connection, or an answer that is not OAuth
+    except Fault:
+        raise
+    except Exception as error:  # No connection, a server's error or no OAuth at all: MSAL has no one class for these.
         remedy = "check the network, and oauth.authority"
         raise Fault(f"cannot talk to {settings.authority} ({type(error).__name__}); {remedy}") from None
 

@@ -2,6 +2,7 @@
 
 import base64
 import smtplib
+from typing import Any
 
 from ketchup_pbem.config import Config
 from ketchup_pbem.transports import accounts
@@ -64,7 +65,7 @@ class Smtp:
                 raise
             except (OSError, UnicodeError) as error:
                 self.close()
-                raise accounts.connection_fault(error, "send", self.account.host, self.port) from None
+                raise accounts.connection_fault(error, "send", self.account, self.port) from None
         assert self._connection
         return self._connection
 
@@ -89,25 +90,33 @@ class Smtp:
             self._log_in(client, accounts.secret(account, "send", self.config))
 
     def _log_in(self, client: smtplib.SMTP, password: str) -> None:
-        user = self.account.username
+        user, offered = self.account.username, client.esmtp_features.get("auth", "").upper().split()
+        ways: dict[str, Any] = {
+            "PLAIN": client.auth_plain,
+            "LOGIN": client.auth_login,
+            "CRAM-MD5": client.auth_cram_md5,
+        }
+        if not offered:
+            raise Fault(f"{self.account.host} offers no login here; check send.security and port", True)
         try:
             if self.account.auth == "xoauth2":
                 # A challenge holds the error, and wants an empty line in answer.
                 bearer = f"user={user}\1auth=Bearer {password}\1\1"
                 client.auth("XOAUTH2", lambda challenge=None: bearer if challenge is None else "")
             elif (user + password).isascii():
-                client.login(user, password)
+                # One try only: after a refusal `login` would try the next way, and report the hang-up that follows.
+                client.user, client.password = user, password
+                way = next((way for way in ways if way in offered), "PLAIN")
+                client.auth(way, ways[way])
             else:  # smtplib cannot encode it.
                 code, said = client.docmd("AUTH PLAIN", base64.b64encode(f"\0{user}\0{password}".encode()).decode())
                 if code != 235:
                     raise smtplib.SMTPAuthenticationError(code, said)
         except smtplib.SMTPAuthenticationError as refused:
             code, answer = _answer(refused.smtp_code, refused.smtp_error)
-            fault = accounts.login_fault(answer, password, "send", self.account, self.config)
-            fault.needs_host = code >= 500
-            raise fault from None
-        except smtplib.SMTPNotSupportedError:
-            raise Fault(f"{self.account.host} offers no login here; check send.security and port", True) from None
+            if code < 500:
+                raise accounts.busy_fault(answer, password, self.account) from None
+            raise accounts.login_fault(answer, password, "send", self.account, self.config) from None
 
 
 class Pending:
@@ -125,7 +134,7 @@ class Pending:
         except OSError as error:
             self.abandon()
             if not handover.refusal:
-                fault = accounts.connection_fault(error, "send", relay.account.host, relay.port)
+                fault = accounts.connection_fault(error, "send", relay.account, relay.port)
                 # Past MAIL, even a hang-up may be this very letter's doing, so it must not block the others.
                 raise fault if handover.step == "MAIL" else Deferred(str(fault)) from None
         if refusal := handover.refusal:

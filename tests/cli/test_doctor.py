@@ -146,7 +146,15 @@ def test_from_init_to_a_first_mail_at_a_provider(club, dovecot, monkeypatch):
     with Postfix(dovecot) as postfix:
         servers = ["--imap-host", f"127.0.0.1:{dovecot.tls_port}", "--smtp-host", f"127.0.0.1:{postfix.starttls_port}"]
         club.run(
-            "init", "--force", "--address", SERVICE, *servers, "--password-command", f"echo {shlex.quote(PASSWORD)}"
+            "init",
+            "--force",
+            "--contact",
+            "hal@players.test",
+            "--address",
+            SERVICE,
+            *servers,
+            "--password-command",
+            f"echo {shlex.quote(PASSWORD)}",
         )
         found = examine(club)
         assert all(says(found[check], "ok") for check in ("config", "database", "sending", "mailbox", "probe"))

@@ -25,6 +25,7 @@ def file(tmp_path):
 
 
 def init(file, *options, input=None):
+    options = [*["--contact", "hal@home.test"] * ("--address" in options), *options]
     return CliRunner().invoke(ketchup, ["--config", str(file), "init", *options], input=input, catch_exceptions=False)
 
 
@@ -66,6 +67,7 @@ def test_servers_that_are_named_win_and_their_ports_choose_the_security(file):
         ([*SERVER, "--timezone", "Vienna"], "not a time zone"),
         ([*SERVER, "--language", "xx"], "not one of our languages: en, de, fr"),
         ([*SERVER, "--database", "mysql://x/y"], "database.url"),
+        ([*SERVER, "--contact", "Ring Hal"], "give it with --contact"),
         (["--address", "hal@game.test"], "--password-command"),
         (["--address", "hal@game.test", "--imap-host", "in.test:x", "--password-command", "x"], "imap.port"),
     ],
@@ -89,6 +91,7 @@ def test_at_a_terminal_it_asks_and_asks_again_after_a_slip(file):
         ("write to: ", "hal@game.test"),
         ("[other]: ", ""),
         ("players: ", "Hal"),
+        ("alerts: ", ""),
         ("alerts: ", "hal@home.test"),
         ("[en]: ", "xx"),
         ("[en]: ", "de"),
@@ -173,7 +176,7 @@ def test_outlook_is_set_up_for_login_and_asks_for_no_password(file):
     said = init(file, "--address", "hal@outlook.de", "--client-id", "my-app").output
     written = config.load(file)
     assert written.imap.uses_stored_login and written.send.uses_stored_login and written.oauth.client_id == "my-app"
-    assert " login`." in said
+    assert " login`." in said and said.index("may not work") < said.index("Wrote ")
 
 
 def test_a_new_config_mails_turns_only_and_an_old_one_every_move(file):
@@ -193,4 +196,4 @@ def test_a_second_config_is_warned_before_it_shares_a_database(file, tmp_path):
 def test_games_from_an_unknown_set_up_are_warned_of_too(file):
     CliRunner().invoke(ketchup, ["games"])
     assert "an earlier set-up" in init(file, *SERVER).stderr
-    assert CliRunner().invoke(ketchup, ["init", *SERVER]).stderr.startswith("Warning")
+    assert CliRunner().invoke(ketchup, ["init", *SERVER, "--contact", "hal@home.test"]).stderr.startswith("Warning")

@@ -95,6 +95,15 @@ def test_the_refresh_token_is_replaced_at_each_use(club, authority):
     assert oauth.token_file(club.office.config).stat().st_mode & 0o777 == 0o600
 
 
+def test_a_503_from_the_token_server_passes_by_itself(club, authority):
+    log_in(club, authority)
+    let_the_token_age(club)
+    authority.is_down = True
+    assert "cannot talk to" in club.invoke("tick", "--verbose").stderr
+    authority.is_down = False
+    assert club.invoke("tick").output == "" and authority.refreshes == 1
+
+
 def test_processes_that_need_a_token_at_once_share_one_refresh(club, authority):
     log_in(club, authority)
     let_the_token_age(club)

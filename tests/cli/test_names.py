@@ -1,6 +1,6 @@
 import pytest
 
-from ketchup_pbem.cli.names import tidy_name
+from ketchup_pbem.cli.members.names import tidy_name
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_the_longest_announcement_is_sent_whole(small_club, news):
     assert ann.last.text.count("&" * 69) == 40
 
 
-@pytest.mark.parametrize(("text", "cause"), [("", "0 paragraphs"), ("x" * 4000, "shorten it")], ids=["empty", "long"])
+@pytest.mark.parametrize(("text", "cause"), [("", "0 lines"), ("x" * 4000, "shorten it")], ids=["empty", "long"])
 def test_an_announcement_that_cannot_be_sent_whole_is_refused(small_club, news, text, cause):
     assert "say who" in small_club.error("announce", news)
     news.write_text(text)

@@ -1,27 +1,8 @@
 """`players add`."""
 
-import pytest
-
 
 def listed(club):
     return [(player["name"], player["address"]) for player in club.json("players")]
-
-
-def test_a_spreadsheet_is_imported_and_importing_it_again_adds_nobody(small_club):
-    file = small_club.folder / "club.csv"
-    file.write_bytes("Our club;\r\n;\r\nName;E-Mail\r\nZoë;ZOE@x.test\r\n;\r\nKid;zoe@x.test\r\n".encode("cp1252"))
-    assert "sharing the address with Zoë" in small_club.run("players", "add", "--file", file)
-    small_club.run("players", "add", "--file", file)
-    assert listed(small_club) == [("Zoë", "zoe@x.test"), ("Kid", "zoe@x.test")]
-    assert small_club.json("outbox") == []
-
-
-@pytest.mark.parametrize("row", ["Bob,bob.x.test", "Bob,bob@x..test"])
-def test_a_bad_row_is_named_and_nobody_is_added(small_club, row):
-    file = small_club.folder / "club.csv"
-    file.write_text(f"Name,Email\nAnn,ann@x.test\n{row}\nCy,cy@x.test\n")
-    assert "line 3" in small_club.error("players", "add", "--file", file).lower()
-    assert listed(small_club) == []
 
 
 def test_a_guessed_name_is_completed_but_never_given_to_someone_else(small_club):
@@ -44,7 +25,7 @@ def test_awkward_names_and_languages_are_mended_and_the_host_is_told(small_club)
         "Oma 👵,o@x.test,FR\n🍅,tom@x.test,Klingon\n",
         encoding="utf-8",
     )
-    said = small_club.run("players", "add", "--file", file)
+    said = " ".join(small_club.run("players", "add", "--file", file).split())
     assert "becomes Maria Theresia O." in said and "Line 3" in said and "Line 4: 'Klingon' is not" in said
     assert [(player["name"], player["language"]) for player in small_club.json("players")] == [
         ("Maria Theresia O.", "de"),

@@ -73,12 +73,12 @@ def test_nobody_gets_a_second_seat_in_one_game(club):
     assert "Bot played" in ann.reply("history").text
 
 
-def test_games_shows_who_is_awaited_and_who_has_never_replied(club):
+def test_games_shows_who_is_awaited_and_until_when(club):
     ann, _, _ = club.start("ann", "bob", "cy", hands=[*HANDS, "5 5 5"])
     club.wait("1h")
     ann.reply("3")
     row = " ".join(club.run("games").splitlines()[-1].split())
-    assert row == "1 playing Ann 0, Bob 0, Cy 0 1 Bob 2027-03-01 14:00 Bob, Cy"
+    assert row == "1 Bob 2027-03-04 14:00 Ann 0, Bob 0, Cy 0"
 
 
 def test_a_changed_address_gets_the_games_and_the_old_one_nothing(club):

@@ -73,7 +73,7 @@ def test_a_refusal_of_a_letter_that_the_backup_lacks_does_not_stop_all_sending(c
         back_up(club)
         relay.to_recipient["ann"] = "450 4.2.0 greylisted"
         with club.office.work() as work:
-            announcing.announce(work, [people.lookup(work, "Ann")], ["Hello"])
+            announcing.announce(work, [people.lookup(work, "Ann")], "", ["Hello"])
         send_but_fail_to_record(courier, monkeypatch)
         restore(club)
         courier.deliver()

@@ -211,7 +211,7 @@ def test_a_late_answer_about_an_old_address_does_not_count_for_the_new_one(club,
     monkeypatch.setattr(courier, "PATIENCE", 0.2)
     club.start("ann", "bob")
     with club.office.work() as work:
-        announcing.announce(work, [lookup(work, "Ann")], ["Hello"])
+        announcing.announce(work, [lookup(work, "Ann")], "", ["Hello"])
     relay.hangs_on["ann"], relay.to_recipient["ann"] = "RCPT", answer
     with closing(courier.Courier(club.office, patient=True)) as sender:
         sender.deliver(stopping=change_it_meanwhile)

@@ -71,7 +71,7 @@ def test_whoever_resigns_or_is_replaced_comes_last(small_club):
     says(small_club, small_club.person(second.lower()), "resign")
     finish(small_club, 1)
     table = points(small_club)
-    assert table[first] == table[second] == 0.5 and sum(table.values()) == 6
+    assert table[first] == table[second] == 0 and sum(table.values()) == 5
 
 
 def test_a_cancelled_table_scores_nothing_and_the_next_is_dealt(small_club):

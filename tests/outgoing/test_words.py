@@ -168,7 +168,7 @@ def test_one_press_writes_each_time_in_its_readers_language_and_zone(language, z
 
 def test_a_german_mail_names_bots_and_commands_in_german_and_offers_the_other_languages():
     mail = write(replace(turn(5, 5, 5), welcome=True, topics={"rules"}), "de")
-    assert "Profi-Bot hat" in mail.text and "Hard Bot" not in mail.text + mail.html and "3 Tage" in mail.text
+    assert "Profi-Bot" in mail.text and "Hard Bot" not in mail.text + mail.html and "3 Tage" in mail.text
     assert "„Hilfe“" in mail.text and "Français → langue Français" in mail.text and "language English" in mail.text
 
 

@@ -48,7 +48,7 @@ class Authority:
     def __init__(self, folder):
         self.ca_file, self.certificate = certificates.issue(folder)
         self.codes, self.verdicts, self.access_tokens, self.refresh_tokens = {}, {}, {}, {}
-        self.refreshes, self.refresh_takes = 0, 0
+        self.refreshes, self.refresh_takes, self.is_down = 0, 0, False
 
     def __enter__(self):
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
@@ -88,7 +88,7 @@ class Authority:
 
         @app.post("/common/token")
         def issue():
-            return server.create_token_response()
+            return ("Try later", 503) if self.is_down else server.create_token_response()
 
         @app.post("/introspect")
         def introspect():

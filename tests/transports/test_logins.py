@@ -1,6 +1,8 @@
 """Signing in to a real Dovecot and a real Postfix. The same settings mean the same for both."""
 
 import shlex
+import socketserver
+import threading
 import uuid
 
 import pytest
@@ -81,7 +83,11 @@ def test_each_way_in_works_with_a_private_ca(login, settings):
 @pytest.mark.parametrize("security", ["tls", "starttls"])
 def test_a_certificate_from_another_authority_is_refused(login, tmp_path, security):
     worked, said = login(security, ca_file=None if security == "tls" else str(certificates.issue(tmp_path)[0]))
-    assert not worked and "is not trusted" in said and "ca_file" in said
+    assert (
+        not worked
+        and "is not trusted" in said
+        and ("ca_file" if security == "tls" else "is the CA that signed it") in said
+    )
 
 
 def test_tls_at_a_starttls_port_names_the_setting(live_club, dovecot):
@@ -127,3 +133,32 @@ def test_microsofts_5_7_139_does_not_ask_for_a_new_password(live_club, reason, r
 def test_a_password_that_microsoft_refuses_points_to_login():
     account = Account(host="outlook.office365.com", username="hal", password="hunter2")
     assert "`ketchup login`" in str(accounts.login_fault("LOGIN failed.", "hunter2", "imap", account, Config()))
+
+
+def test_a_relay_that_hangs_up_after_a_wrong_password_is_not_called_a_network_fault(live_club):
+    def refuse_and_hang_up(server, *_):
+        server.transport.write(b"535 5.7.8 Wrong password\r\n")
+        server.transport.close()
+        return AuthResult(success=False)
+
+    with Relay(authenticator=refuse_and_hang_up, auth_require_tls=False) as relay:
+        live_club.configure(send=relay.settings | {"username": "hal", "password": "hunter2"})
+        said = live_club.invoke("new", "ann@players.test", "bot").stderr
+    assert "refused the login" in said and "network" not in said
+
+
+@pytest.mark.parametrize("words", ["[LIMIT] Rate limit hit", "[ALERT] Too many simultaneous connections. (Failure)"])
+def test_a_throttled_imap_login_is_no_wrong_password(live_club, words):
+    class Throttling(socketserver.StreamRequestHandler):
+        def handle(self):
+            self.wfile.write(b"* OK [CAPABILITY IMAP4rev1] Ready\r\n")
+            for tag, verb, *_ in map(bytes.split, self.rfile):
+                done = f"NO {words}".encode() if verb == b"LOGIN" else b"OK Done"
+                self.wfile.write(b"* CAPABILITY IMAP4rev1\r\n" + tag + b" " + done + b"\r\n")
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Throttling) as server:
+        threading.Thread(target=server.handle_request).start()
+        login = {"security": "none", "username": "hal", "password": "hunter2"}
+        live_club.configure(imap={"host": "127.0.0.1", "port": server.server_address[1], **login})
+        said = live_club.invoke("tick", "--verbose").stderr
+    assert "takes no login just now" in said and "password" not in said and "WARNING" not in said

@@ -82,7 +82,7 @@ def recipes():
 def test_the_lmtp_recipe_works_as_printed_on_a_stock_postfix(live_club, dovecot, domain):
     club, port, lines = live_club, free_port(), recipes()[0]
     ann, _ = club.start("ann", "bob")
-    options = ["init", "--address", "ketchup@game.test", "--provider", "server"]
+    options = ["init", "--contact", "hal@game.test", "--address", "ketchup@game.test", "--provider", "server"]
     assert lines in CliRunner().invoke(ketchup, options).stdout
     if domain != "new":
         lines = "mydestination = game.test\n" + lines.partition("# Leave")[0]

@@ -91,6 +91,8 @@ def _due(work: Work, office: Office, heard_until: datetime | None, trusted: date
     jobs += [_Job(f"player {each}", partial(_begin_absence, player_id=each)) for each in leaving]
     jobs += [_Job(f"player {each}", partial(seeking.lapse, player_id=each)) for each in seeking.lapsing(work, passed)]
     jobs += [_Job(f"player {each}", partial(seeking.seat_late, player_id=each)) for each in seeking.overlooked(work)]
+    overdrawn = set(work.session.exec(select(Seat.game_id).where(col(Seat.bot_from) <= passed)))
+    jobs += [_Job(f"game {each}", partial(_wait_no_longer, game_id=each, passed=passed)) for each in overdrawn]
     held = work.session.exec(select(Seat.game_id, Seat.mail_due).where(col(Seat.mail_due).is_not(None)))
     left = {game_id for game_id, due in held if not links.is_still_to_come(work, due)}
     jobs += [_Job(f"game {each}", partial(_write_what_has_waited, game_id=each)) for each in left]
@@ -114,6 +116,14 @@ def _send_daily(office: Office, work: Work, player_id: int) -> str | None:
     return daily.send(
         work, office.renderer, work.session.get_one(Player, player_id, with_for_update={"key_share": True})
     )
+
+
+def _wait_no_longer(work: Work, game_id: int, passed: datetime) -> str | None:
+    match = work.match(game_id)
+    due = [seat for seat in match.seats if seat.bot_from and seat.bot_from <= passed]
+    for seat in due:
+        turns.use_up_allowance(match, seat)
+    return f"game {game_id}: an allowance for absence is used up, and a bot plays" if due else None
 
 
 def _write_what_has_waited(work: Work, game_id: int) -> str | None:

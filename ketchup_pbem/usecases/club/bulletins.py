@@ -19,24 +19,30 @@ _NAMES_LISTED, _TABLES_SHOWN = 200, 5
 Tables = dict[int, list[Score]]
 
 
-def rules(tournament: Tournament) -> Section:
+def rules(tournament: Tournament, reader: Player) -> Section:
     """How the tournament is played and scored, and how to leave it."""
-    terms, section = tournament.terms, scoring_rules(tournament)
+    terms, section = tournament.terms, scoring_rules(tournament, reader)
+    allowed = terms.get("away_allowed")
     lines = [
         Note("club_games_each", {"count": tournament.games}) if tournament.games else None,
         Note("club_at_once", {"count": min(tournament.at_once, tournament.games or tournament.at_once)}),
         Note("quick_terms") if terms["quick"] else None,
         Note("club_first_to", {"points": terms["first_to"]}) if terms["first_to"] else None,
         Note("club_deadline", {"length": timedelta(seconds=terms["deadline"])}) if terms["deadline"] else None,
+        Note("club_away_allowed", {"length": timedelta(seconds=allowed)}) if allowed is not None else None,
     ]
-    return Section(section.title, [*filter(None, lines), *section.lines])
+    return Section(section.title, [*filter(None, lines), *section.lines], choices=section.choices)
 
 
-def scoring_rules(tournament: Tournament) -> Section:
+def scoring_rules(tournament: Tournament, reader: Player) -> Section:
     """What a game's first mail does not say of itself. It goes below the game."""
     name = {"name": tournament.name}
     lines = [Note("club_scoring"), Note("club_last_place"), Note("club_how_to_leave", name)]
-    return Section(Note("club_rules_title", name), lines, below=True)
+    return Section(Note("club_rules_title", name), lines, choices=_list_me(reader), below=True)
+
+
+def _list_me(reader: Player) -> list[tuple[str, Note]]:
+    return [] if reader.listed else [("list me", Note("club_list_me"))]
 
 
 def table(season: Season, tables: Tables, division: int, reader: Player, rows: int) -> Section:
@@ -50,6 +56,7 @@ def table(season: Season, tables: Tables, division: int, reader: Player, rows: i
         head=[Note("club_player"), Note("club_games"), Note("club_points"), Note("club_cards")],
         rows=[[_who(season, score, reader), score.played, float(score.points), score.cards] for score in shown],
         marked=next((at for at, score in enumerate(shown) if score.player == reader.id), None),
+        choices=_list_me(reader) if any(score.player == reader.id for score in scores) else [],
         foot=Note("club_scoring"),
         left_out=len(scores) - len(shown),
     )
@@ -80,7 +87,7 @@ def _standings(season: Season, reader: Player) -> list[Section]:
     if tournament.stage is Stage.CANCELLED:
         return [Section(Note("club_rules_title", name), [Note("club_cancelled", name)]), *sections]
     others = [each.game_id for each in season.running() if reader.id not in each.players]
-    sections[0].choices = [(f"watch {game}", Note("watch_game", {"game": game})) for game in others[:2]]
+    sections[0].choices += [(f"watch {game}", Note("watch_game", {"game": game})) for game in others[:2]]
     return sections
 
 
@@ -96,14 +103,9 @@ def _who(season: Season, score: Score, reader: Player) -> Note:
 
 
 def send_entered(work: Work, season: Season, player: Player) -> None:
-    tournament, entry = season.tournament, season.entries[player.id]
-    name = {"name": tournament.name}
-    notes = [Note("club_entered", name)]
-    if entry.seed is not None and tournament.divisions > 1:
-        notes.append(Note("club_your_division", {"division": entry.division}))
-    work.notices.append(
-        Notice(player, notes, Kind.TOURNAMENT, Note("club_entered_headline", name), [rules(tournament)])
-    )
+    name = {"name": season.tournament.name}
+    notes, headline = [Note("club_entered", name)], Note("club_entered_headline", name)
+    work.notices.append(Notice(player, notes, Kind.TOURNAMENT, headline, [rules(season.tournament, player)]))
 
 
 def send_final_tables(work: Work, season: Season) -> None:
@@ -124,8 +126,6 @@ def send_final_tables(work: Work, season: Season) -> None:
             if (following := movers.get(player.id, division)) != division:
                 notice.notes.append(Note("club_moving", {"division": following, "up": following < division}))
             notice.sections = [table(season, tables, division, player, ROWS_IN_FULL)]
-            if not player.listed:
-                notice.sections[0].choices = [("list me", Note("club_list_me"))]
             work.notices.append(notice)
 
 

@@ -16,21 +16,22 @@ def enter(work: Work, season: Season, player: Player, division: int | None = Non
     work.session.add(entry)
 
 
-def drop(work: Work, tournament_id: int, player: Player) -> int | None:
-    """Take the player out, and resign their running games of it. Results already played stay.
+def drop(work: Work, tournament_id: int, *players: Player) -> int | None:
+    """Take the players out, and resign their running games of it, all at once. Results already played stay.
 
-    Returns how many games were resigned, or None if the player was not in or the tournament is over.
+    Returns how many games were resigned, or None if a player was not in or the tournament is over.
     """
-    work.seats_of(player, RUNNING)  # Games are locked before tournaments, as when a game ends.
+    places = [place for player in players for place in work.seats_of(player, RUNNING)]  # Games are locked first.
     season = load(work, tournament_id, lock=True)
-    if not season.is_in(player.id) or season.tournament.stage not in LIVE:
+    if not all(season.is_in(player.id) for player in players) or season.tournament.stage not in LIVE:
         return None
-    if season.tournament.stage is Stage.OPEN:
-        work.session.delete(season.entries[player.id])
-        return 0
-    season.entries[player.id].dropped = True
+    for player in players:
+        if season.tournament.stage is Stage.OPEN:
+            work.session.delete(season.entries[player.id])
+        else:
+            season.entries[player.id].dropped = True
     work.tournaments.add(tournament_id)
-    places = [each for each in work.seats_of(player, RUNNING) if each[0].game.tournament_id == tournament_id]
-    for match, seat in places:
-        status.resign(work, match, seat)
-    return len(places)
+    games = {match.game.id: match for match, _ in places if match.game.tournament_id == tournament_id}
+    for game in games.values():
+        status.resign(work, game, *(seat for match, seat in places if match is game))
+    return len(games)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import Stage, Status
 from ketchup_pbem.store.club import Fixture
+from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.club import bulletins
 from ketchup_pbem.usecases.club.scoring import Finish
 from ketchup_pbem.usecases.club.season import Season, load
@@ -46,10 +47,14 @@ def _take_results(work: Work, season: Season) -> list[Match]:
             ended.append(match)
             if match.game.status is Status.FINISHED:
                 fixture.result = [
-                    list(Finish(player, cards, seat.player_id != player or not match.present(seat)))
+                    list(Finish(player, cards, seat.player_id != player or _comes_last(match, seat)))
                     for player, seat, cards in zip(fixture.players, match.seats, match.position.scores, strict=True)
                 ]
     return ended
+
+
+def _comes_last(match: Match, seat: Seat) -> bool:
+    return not match.present(seat) or seat.number in match.position.barred
 
 
 def _deal_those_ready(work: Work, season: Season) -> bool:
@@ -77,9 +82,12 @@ def _deal(work: Work, season: Season, fixture: Fixture) -> None:
     begun = [each for each in season.fixtures if each.game_id or each.done]
     for seat, player in match.people():
         number = sum(player.id in each.players for each in begun)
-        match.owe(seat, Note("club_game", {"name": tournament.name, "number": number, "total": tournament.games}))
+        total = sum(player.id in each.players for each in season.fixtures)
+        match.owe(seat, Note("club_game", {"name": tournament.name, "number": number, "total": total}))
         if not any(each.game_id and each is not fixture and player.id in each.players for each in begun):
-            match.owed.sections[seat.number] = [bulletins.scoring_rules(tournament)]
+            match.owed.sections[seat.number] = [bulletins.scoring_rules(tournament, player)]
+            if tournament.divisions > 1:
+                match.owe(seat, Note("club_your_division", {"division": season.entries[player.id].division}))
     turns.advance(work, match)
 
 
@@ -92,6 +100,6 @@ def _add_standings(season: Season, match: Match) -> None:
             )
             if match.game.status is Status.CANCELLED:
                 section.lines.append(Note("club_void"))
-            elif not match.present(seat):
+            elif _comes_last(match, seat):
                 section.lines.append(Note("club_last_place"))
             match.owed.sections[seat.number] = [replace(section, below=True)]

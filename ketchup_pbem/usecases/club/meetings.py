@@ -15,11 +15,16 @@ _Swap = tuple[int, int, int, int]  # A player and their table, twice.
 def spread_meetings(players: int, tables: list[list[int]], rounds: list[int], rng: Random) -> list[list[int]]:
     """The most even tables found. Table sizes stay, as do each player's games; short tables stay fairly shared.
 
-    Swaps within a round are tried first, since the tables of one round can be played side by side.
+    Swaps within a round are tried first, since the tables of one round can be played side by side. The first
+    round keeps a seat for everyone, so that all can begin at once, unless that would stand in a perfect design's way.
     """
+    meetings = sum(len(table) * (len(table) - 1) for table in tables)
+    groups = [min(each, 1) for each in rounds]
     if players % len(tables[0]) == 0:
         tables = _Search(players, tables, rounds, rng).run()
-    return _Search(players, tables, [0] * len(tables), rng).run()
+    elif meetings % (players * (players - 1)) == 0:
+        groups = [0] * len(tables)
+    return _Search(players, tables, groups, rng).run()
 
 
 class _Search:

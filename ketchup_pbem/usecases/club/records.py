@@ -40,7 +40,7 @@ class _Place(NamedTuple):
     player_id: int | None
     name: str | None
     bot: str | None
-    resigned: bool
+    cannot_win: bool
 
 
 def of(work: Work, player: Player) -> Record:
@@ -68,9 +68,10 @@ def tally(work: Work, match: Match) -> tuple[tuple[str, int], ...]:
 def _finished_games(work: Work, player: Player) -> Iterator[list[_Place]]:
     """The places of each game that the player finished, by one query."""
     mine = aliased(Seat)
-    columns = (Game.id, Game.moves, Seat.player_id, Player.name, Seat.bot, Seat.resigned)
+    cannot_win = col(Seat.resigned) | (col(Game.tournament_id).is_not(None) & ~col(Seat.has_chosen))
+    columns = (Game.id, Game.moves, Seat.player_id, Player.name, Seat.bot)
     query = (
-        select(*map(col, columns))
+        select(*map(col, columns), cannot_win)
         .select_from(mine)
         .join(Game, col(Game.id) == mine.game_id)
         .join(Seat, col(Seat.game_id) == Game.id)
@@ -95,7 +96,7 @@ def _merits(places: list[_Place]) -> list[tuple[bool, int]]:
     scores = [0] * len(places)
     for seat, points, _ in _collected(places):
         scores[seat] += points
-    return [(not place.resigned, score) for place, score in zip(places, scores, strict=True)]
+    return [(not place.cannot_win, score) for place, score in zip(places, scores, strict=True)]
 
 
 def _add_game(record: Record, places: list[_Place], player: Player) -> None:
@@ -103,7 +104,7 @@ def _add_game(record: Record, places: list[_Place], player: Player) -> None:
     for seat, points, cards in _collected(places):
         if seat == me and points > (record.best.points if record.best else 0):
             record.best = BestTurn(points, cards, places[0].game)
-    won = merits[me] == max(merits)
+    won = merits[me] == max(merits) and not places[me].cannot_win
     record.games += 1
     record.points += merits[me][1]
     record.wins += won

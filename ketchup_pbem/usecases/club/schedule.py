@@ -52,7 +52,8 @@ def make_schedule(players: int, table: int, games: int) -> Tables:
     tables, rounds = _deal_out(players, sizes, rng)
     tables = spread_meetings(players, tables, rounds, rng)
     spread_seats(tables)
-    return _side_by_side(tables)
+    opening = rounds.count(0)
+    return _side_by_side(tables[:opening]) + _side_by_side(tables[opening:])
 
 
 def _deal_out(players: int, sizes: list[int], rng: Random) -> tuple[Tables, list[int]]:

@@ -1,7 +1,7 @@
 """Points, tie-breaks and divisions. Players are any whole numbers."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import permutations
 from typing import NamedTuple
@@ -12,7 +12,7 @@ class Finish(NamedTuple):
 
     player: int
     cards: int
-    gave_up: bool = False  # Resigned or was replaced, and so comes last.
+    gave_up: bool = False  # Resigned, was replaced or chose no move, and so comes last and gets nothing.
 
 
 class Score(NamedTuple):
@@ -38,11 +38,9 @@ def standings(players: Sequence[int], results: Iterable[Sequence[Finish]], table
             cards[finish.player] += finish.cards
         if len(result) == 1:
             points[result[0].player] += table - 1
-        for one, other in permutations(result, 2):
-            halves = (_merit(one) > _merit(other)) + (_merit(one) >= _merit(other))
-            won = Fraction(halves * (table - 1), 2 * (len(result) - 1))
-            points[one.player] += won
-            against[one.player].append((other.player, won))
+        for one, other, won in duels(result, table):
+            points[one] += won
+            against[one].append((other, won))
     rank = {
         one: (points[one], sum(won for other, won in against[one] if points[other] == points[one]), cards[one])
         for one in players
@@ -52,6 +50,13 @@ def standings(players: Sequence[int], results: Iterable[Sequence[Finish]], table
         shared = scores and rank[scores[-1].player] == rank[each]
         scores.append(Score(scores[-1].place if shared else place, each, played[each], points[each], cards[each]))
     return scores
+
+
+def duels(result: Sequence[Finish], table: int) -> Iterator[tuple[int, int, Fraction]]:
+    """For each player of one game and each opponent, the points taken from that opponent."""
+    for one, other in permutations(result, 2):
+        halves = 0 if one.gave_up else (_merit(one) > _merit(other)) + (_merit(one) >= _merit(other))
+        yield one.player, other.player, Fraction(halves * (table - 1), 2 * (len(result) - 1))
 
 
 def _merit(finish: Finish) -> int:

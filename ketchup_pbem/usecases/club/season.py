@@ -36,17 +36,16 @@ class Season:
     def games_running(self) -> Counter[int]:
         return Counter(player for fixture in self.running() for player in fixture.players)
 
+    def results(self, division: int) -> list[list[scoring.Finish]]:
+        results = ([scoring.Finish(*finish) for finish in fixture.result] for fixture in self.fixtures)
+        return [result for result in results if result and self.entries[result[0].player].division == division]
+
     def standings(self) -> dict[int, list[scoring.Score]]:
         """Each division's table, the highest division first."""
         tables = {}
         for division in sorted({entry.division for entry in self.entries.values()}):
             members = [player for player, entry in self.entries.items() if entry.division == division]
-            results = (
-                [scoring.Finish(*finish) for finish in fixture.result]
-                for fixture in self.fixtures
-                if fixture.result and self.entries[fixture.result[0][0]].division == division
-            )
-            tables[division] = scoring.standings(members, results, self.tournament.table_size or 2)
+            tables[division] = scoring.standings(members, self.results(division), self.tournament.table_size or 2)
         return tables
 
     def movers(self) -> dict[int, int]:

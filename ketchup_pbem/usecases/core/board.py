@@ -32,6 +32,7 @@ def board(match: Match, seat: Seat | None, due: datetime | None = None) -> Board
         my_turn=match.is_to_move(seat),
         due=due,
         deadline=timedelta(seconds=game.deadline) if game.deadline else None,
+        away_allowed=None if game.away_allowed is None else timedelta(seconds=game.away_allowed),
         host_deck=game.host_deck,
         deserted=game.deserted,
         bot_plays=game.status in RUNNING and not seat.resigned and match.bot_plays_for(seat),

@@ -41,15 +41,22 @@ class Match:
         self.replay()
 
     def replay(self) -> None:
-        self.position = _position(self.game.deck, len(self.seats), self.game.first_to, self.game.moves)
-        for seat in self.seats:
-            if seat.resigned:
-                self.position = engine.resign(self.position, seat.number)
+        self.position = replace(self.position_after(None), is_final=self.game.status is Status.FINISHED)
+        self.note_who_can_win()
 
-    def position_after(self, moves: int) -> engine.Position:
-        """The position as it was after that many moves, but for resignations."""
-        game = self.game
-        return _position(game.deck, len(self.seats), game.first_to, " ".join(game.moves.split()[:moves]))
+    def note_who_can_win(self) -> None:
+        """In a tournament, a seat whose player has had a turn and chosen no move cannot."""
+        waited_for = self.seats[: self.turn] if self.game.tournament_id else []
+        self.position = replace(
+            self.position,
+            resigned=frozenset(seat.number for seat in self.seats if seat.resigned),
+            barred=frozenset(seat.number for seat in waited_for if not seat.has_chosen),
+        )
+
+    def position_after(self, moves: int | None) -> engine.Position:
+        """The position as it was after that many moves, or all, as if every seat could win."""
+        played = " ".join(self.game.moves.split()[:moves])
+        return replace(_position(self.game.deck, len(self.seats), played), first_to=self.game.first_to)
 
     @property
     def turn(self) -> int:
@@ -113,6 +120,8 @@ class Match:
         player = self.player(seat)
         if player is None or not self.present(seat):
             return player is not None
+        if player.away_until and self.game.away_allowed is not None and seat.away_spent >= self.game.away_allowed:
+            return True
         # With nobody else at the table, a stand-in would play out the whole game at once.
         return player.away_bot and any(self.present(other) and not one.away_bot for other, one in self.people())
 
@@ -147,12 +156,12 @@ def digits_of(cards: engine.Cards) -> str:
 
 
 @lru_cache(maxsize=256)
-def _position(deck: str, players: int, first_to: int | None, moves: str) -> engine.Position:
+def _position(deck: str, players: int, moves: str) -> engine.Position:
     """The position after `moves`. The cache lets a replay start from where this process last saw the game."""
     if not moves:
-        return engine.deal(cards_of(deck), players, first_to)
+        return engine.deal(cards_of(deck), players)
     earlier, _, last = moves.rpartition(" ")
-    before = _position(deck, players, first_to, earlier)
+    before = _position(deck, players, earlier)
     return engine.play(before, len(before.turns) % players, cards_of(last))
 
 

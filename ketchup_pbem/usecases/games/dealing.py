@@ -28,6 +28,7 @@ class Terms:
     first_to: int | None = None
     deck: engine.Cards | None = None  # Set by the host.
     quick: bool = False  # Routine moves are made for everyone, and no status mails are sent.
+    away_allowed: int | None = None  # For each player, in seconds. After that a bot plays in their absence.
 
     @classmethod
     def of(
@@ -56,6 +57,7 @@ def create(work: Work, entrants: Sequence[Entrant], terms: Terms, asker: Player 
         deadline=terms.deadline,
         first_to=terms.first_to,
         quick=terms.quick,
+        away_allowed=terms.away_allowed,
         host_deck=terms.deck is not None,
         asker_id=asker.id if asker else None,
         created_at=work.now,

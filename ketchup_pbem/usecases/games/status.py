@@ -3,7 +3,6 @@
 from datetime import timedelta
 from typing import Literal
 
-from ketchup_pbem import engine
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Seat
@@ -43,11 +42,12 @@ def resume(work: Work, match: Match) -> None:
     work.announce(match, Happened.RESUMED)
 
 
-def resign(work: Work, match: Match, seat: Seat) -> None:
-    """Give up a seat in a running game. A bot plays out its cards, unless only one player is left."""
-    seat.resigned, seat.queued, seat.order = True, None, None
-    match.position = engine.resign(match.position, seat.number)
-    work.announce(match, Happened.RESIGNED, seat)
+def resign(work: Work, match: Match, *seats: Seat) -> None:
+    """Give up seats in a running game. A bot plays out their cards, unless only one player is left, or none."""
+    for seat in seats:
+        seat.resigned, seat.queued, seat.order = True, None, None
+        work.announce(match, Happened.RESIGNED, seat)
+    match.note_who_can_win()
     finish_if_over(work, match)
 
 

@@ -1,11 +1,13 @@
 """Making moves. This is the one place where a card is played."""
 
+from datetime import timedelta
 from random import SystemRandom
 
 from ketchup_pbem import bots, engine
 from ketchup_pbem.bots.orders import by_order, still_best
 from ketchup_pbem.model.events import Happened
-from ketchup_pbem.model.states import By, Status
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import RUNNING, By, Status
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core import clocks, links, questions
 from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match, cards_of, digits_of
@@ -28,6 +30,8 @@ def make_move(work: Work, match: Match, seat: Seat, cards: engine.Cards, by: By)
         seat.news_from = seat.told + 1
     if by in (*_AFTER_A_TURN_MAIL, By.QUEUE):
         questions.close_after_a_move(work, game.id, seat.player_id)
+    seat.has_chosen |= by in (By.PLAYER, By.QUEUE)
+    match.note_who_can_win()
     links.spend_mailed(seat)
     if by is By.PLAYER:  # If they moved with their table link, the table gives it back.
         links.end_table(seat)
@@ -49,6 +53,7 @@ def miss_turn(work: Work, match: Match, seat: Seat) -> None:
 def advance(work: Work, match: Match) -> None:
     """Let bots and standing orders move until a person must be asked."""
     _pause_while_deserted(work, match)
+    _count_absences(work, match)
     while match.game.status is Status.PLAYING and (seat := match.awaited):
         if seat.bot:
             make_move(work, match, seat, _bot_move(match, seat, seat.bot), By.BOT)
@@ -73,6 +78,24 @@ def _standing_move(match: Match, seat: Seat) -> tuple[engine.Cards, By] | None:
     if seat.order and match.turn != match.game.undone_to and (cards := by_order(seat.order, match.view(seat))):
         return cards, By(seat.order)
     return None
+
+
+def use_up_allowance(match: Match, seat: Seat) -> None:
+    """The seat's player has been away for as long as the game waits. From now on a bot plays in their absence."""
+    seat.away_spent, seat.bot_from = match.game.away_allowed or 0, None
+    match.owe(seat, Note("club_away_spent"))
+
+
+def _count_absences(work: Work, match: Match) -> None:
+    """Start or stop the count of each player's absence against the game's allowance."""
+    if (allowed := match.game.away_allowed) is None:
+        return
+    for seat, player in match.people():
+        is_awaited = player.away_until and not player.away_bot and match.game.status in RUNNING and not seat.resigned
+        if is_awaited and not seat.bot_from and seat.away_spent < allowed:
+            seat.bot_from = work.now + timedelta(seconds=allowed - seat.away_spent)
+        elif seat.bot_from and not is_awaited:
+            seat.away_spent, seat.bot_from = allowed - max(0, int((seat.bot_from - work.now).total_seconds())), None
 
 
 def _pause_while_deserted(work: Work, match: Match) -> None:

@@ -98,12 +98,16 @@ def replace(work: Work, match: Match, old: str, new: str) -> None:
     work.session.flush()
     if player and player.id == seat.player_id:
         raise HostError(f"{player.name} has that seat already; `ketchup resend` sends the position again")
-    others = [other for other in match.seats if other is not seat]
-    if player and any(player.id in (other.player_id, *other.former_players) for other in others):
-        raise HostError(f"{player.name} has held another seat in game {match.game.id}, and has seen its cards")
+    if player:
+        check_has_seen_no_other_hand(match, seat, player)
     if leaver := match.player(seat):
         work.notify(leaver, Note("unseated", {"game": match.game.id}))
     give_seat(work, match, seat, player, level)
+
+
+def check_has_seen_no_other_hand(match: Match, seat: Seat, player: Player) -> None:
+    if any(player.id in (other.player_id, *other.former_players) for other in match.seats if other is not seat):
+        raise HostError(f"{player.name} has held another seat in game {match.game.id}, and has seen its cards")
 
 
 def give_seat(work: Work, match: Match, seat: Seat, player: Player | None, level: str | None) -> None:

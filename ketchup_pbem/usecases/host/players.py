@@ -36,6 +36,18 @@ def readdress(work: Work, player: Player, address: str) -> None:
         work.notify(player, Note("readdressed"))
 
 
+def rename(work: Work, player: Player, written: str) -> None:
+    name = people.checked_person(player.address, written).name
+    if name is None:
+        raise HostError("give a name")
+    if any(other is not player and people.is_called(other, name) for other in people.at_address(work, player.address)):
+        raise HostError(f"{player.address} already has a player called {name}")
+    player.name = player.given_name = name
+    for match, _ in work.seats_of(player):
+        for seat in match.seats:
+            seat.subject = None  # It names the players.
+
+
 def block(work: Work, player: Player) -> None:
     presence.withdraw(work, player)
     player.blocked = True

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from datetime import timedelta
+from itertools import islice
+
+from sqlmodel import col, select
 
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import RUNNING, Kind, Stage
 from ketchup_pbem.store.club import Fixture, Tournament
 from ketchup_pbem.store.database import lock_people
-from ketchup_pbem.store.tables import Player
+from ketchup_pbem.store.tables import Game, Player, Seat
 from ketchup_pbem.text import for_others, one_line
 from ketchup_pbem.usecases.club import bulletins, entries, schedule, scoring
 from ketchup_pbem.usecases.club.season import LIVE, Season, key_of, load, named
@@ -20,6 +24,7 @@ from ketchup_pbem.usecases.games.dealing import Terms
 from ketchup_pbem.usecases.host import starting
 
 NAME_LENGTH = 40
+USUAL_ABSENCE = timedelta(weeks=1)
 _TYPEABLE_NAME = re.compile(r"[^\W_](?:[\w '’&/-]*[^\W_])?")
 _LAST_NUMBER = re.compile(r"\d+$")
 
@@ -37,7 +42,7 @@ def create(
     if len(name) > NAME_LENGTH or not _TYPEABLE_NAME.fullmatch(name):
         raise HostError(
             f"{one_line(name, 60)!r} cannot name a tournament, since players must type it; "
-            f"the name comes first, in up to {NAME_LENGTH} letters, digits and spaces"
+            f"the name comes first, in up to {NAME_LENGTH} letters, digits, spaces and ' & / -"
         )
     lock_people(work.session)
     if other := named(work, name):
@@ -74,27 +79,46 @@ def add(work: Work, season: Season, persons: Sequence[Person], language: str | N
             bulletins.send_entered(work, season, player)
 
 
-def drop(work: Work, name: str, player: Player) -> int:
+def drop(work: Work, name: str, players: Sequence[Player]) -> int:
     """Returns how many running games were resigned."""
     tournament = find(work, name)
-    resigned = entries.drop(work, tournament.id, player)
+    resigned = entries.drop(work, tournament.id, *players)
     if resigned is None:
-        cause = (
-            f"{player.name} is not in {tournament.name}" if tournament.stage in LIVE else f"{tournament.name} is over"
-        )
-        raise HostError(f"{cause}, so nothing was done")
-    work.notify(player, Note("club_dropped", {"name": tournament.name}), Kind.TOURNAMENT)
+        season = locked(work, name, *LIVE)
+        stranger = next(player for player in players if not season.is_in(player.id))
+        raise HostError(f"{stranger.name} is not in {tournament.name}, so nothing was done")
+    for player in players:
+        work.notify(player, Note("club_dropped", {"name": tournament.name}), Kind.TOURNAMENT)
     return resigned
 
 
+def place(season: Season, players: Sequence[Player], division: int) -> None:
+    tournament = season.tournament
+    if division > tournament.divisions:
+        raise HostError(
+            f"{tournament.name} has no division {division}; it was opened with --divisions {tournament.divisions}"
+        )
+    for player in players:
+        if not season.is_in(player.id):
+            raise HostError(f"{player.name} is not in {tournament.name}; enter them with `ketchup tournament add`")
+        season.entries[player.id].division, season.entries[player.id].placed = division, True
+
+
 def fields(season: Season) -> list[list[int]]:
-    """The players of each division: by last season's results where there are any, and then by rating."""
+    """The players of each division: those whom the host has placed, and the rest by last season's results or rating."""
 
     def rank(player: Player) -> tuple[bool, int, float]:
         seed = season.entries[player.id].seed
         return seed is None, seed or 0, -player.mu
 
-    return scoring.split([player.id for player in sorted(season.active(), key=rank)], season.tournament.divisions)
+    ranked = [season.entries[player.id] for player in sorted(season.active(), key=rank)]
+    divisions: list[list[int]] = [[] for _ in range(season.tournament.divisions)]
+    for entry in (entry for entry in ranked if entry.placed):
+        divisions[min(entry.division, len(divisions)) - 1].append(entry.player_id)
+    others = (entry.player_id for entry in ranked if not entry.placed)
+    for field, even in zip(divisions, scoring.split(range(len(ranked)), len(divisions)), strict=True):
+        field += islice(others, max(0, len(even) - len(field)))
+    return divisions
 
 
 def numbers(season: Season) -> tuple[int, int]:
@@ -155,24 +179,37 @@ def cancel(work: Work, name: str) -> Season:
     return season
 
 
-def follow(work: Work, name: str, new_name: str | None) -> Season:
-    """Open the next season, with the same settings and those who are still in."""
+def follow(work: Work, name: str, new_name: str | None) -> tuple[Season, list[Player]]:
+    """Open the next season, with the same settings and those who are still in. Also returns who never played."""
     last = load(work, find(work, name).id)
     old = last.tournament
     if old.stage in LIVE:
         raise HostError(f"{old.name} is not over; wait for its last game, or use `ketchup tournament cancel`")
     new_name = new_name or _next_name(old.name)
-    season = create(work, new_name, Terms(**old.terms), old.table_size, old.games, old.at_once, old.divisions)
+    terms = replace(Terms(0, None, away_allowed=int(USUAL_ABSENCE.total_seconds())), **old.terms)
+    season = create(work, new_name, terms, old.table_size, old.games, old.at_once, old.divisions)
     if old.stage is Stage.FINISHED:
         places = last.movers()
     else:
         places = {score.player: division for division, table in last.standings().items() for score in table}
-    active = {player.id: player for player in last.active()}
+    idle = _never_played(work, last)
+    for player in idle:
+        work.notify(player, Note("club_left_out", {"name": season.tournament.name}), Kind.TOURNAMENT)
+    active = {player.id: player for player in last.active() if player not in idle}
     for seed, (player_id, division) in enumerate(places.items()):
         if player_id in active:
             entries.enter(work, season, active[player_id], division, seed if last.fixtures else None)
             bulletins.send_entered(work, season, active[player_id])
-    return season
+    return season, idle
+
+
+def _never_played(work: Work, season: Season) -> list[Player]:
+    """Those who came last in a game for choosing no move, and neither moved nor resigned in any."""
+    took_part = col(Seat.has_chosen) | col(Seat.resigned)
+    seats = select(Seat.player_id).join(Game).where(Game.tournament_id == season.tournament.id, took_part)
+    finishes = (scoring.Finish(*finish) for fixture in season.fixtures for finish in fixture.result)
+    idle = {finish.player for finish in finishes if finish.gave_up} - set(work.session.exec(seats))
+    return [player for player in season.active() if player.id in idle]
 
 
 def _next_name(name: str) -> str:

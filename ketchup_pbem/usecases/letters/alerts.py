@@ -31,8 +31,14 @@ def note_fault(work: Work, what: str, text: str, at_once: bool = False) -> bool:
         work.session.add(alert)
         work.session.flush()
         state |= {"told": work.now.timestamp(), "alert": state["alert"] or alert.id, "passing": not at_once}
-    memos.remember(work.session, PREFIX + what, work.now, **state)
+    memos.remember(work.session, PREFIX + what, work.now, **state | {"text": text})
     return tell
+
+
+def lasting(work: Work, what: str) -> str | None:
+    """The words for this fault, if it has not passed."""
+    memo = work.session.get(Memo, PREFIX + what)
+    return memo.details.get("text") if memo and abs(work.now - memo.at) < _FORGOTTEN_AFTER else None
 
 
 def clear_fault(work: Work, what: str) -> None:

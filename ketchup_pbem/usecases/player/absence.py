@@ -25,9 +25,20 @@ def away(work: Work, actor: Actor, command: Away) -> Answer:
     if begin and begin > work.now:
         replaced = tell("away_called_off") if player.leaves_at else Answer()
         player.leaves_at, player.returns_at, player.leaves_to_bot = begin, end, command.bot
-        return replaced + tell("away_planned", since=begin, until=end, bot=command.bot)
+        planned = tell("away_planned", since=begin, until=end, bot=command.bot)
+        return replaced + planned + _beyond_allowances(work, player, end - begin, command)
     presence.go_away(work, player, end, command.bot, knows=True)
-    return tell("away", until=end, bot=command.bot)
+    return tell("away", until=end, bot=command.bot) + _beyond_allowances(work, player, end - work.now, command)
+
+
+def _beyond_allowances(work: Work, player: Player, length: timedelta, command: Away) -> Answer:
+    """Names the tournament games that will not wait as long as this."""
+    games = [
+        match.game.id
+        for match, seat in work.seats_of(player, RUNNING)
+        if match.game.away_allowed is not None and seat.away_spent + length.total_seconds() > match.game.away_allowed
+    ]
+    return tell("club_away_too_long", games=tuple(games)) if games and not command.bot else Answer()
 
 
 def checked(work: Work, actor: Actor, command: Away) -> Away:

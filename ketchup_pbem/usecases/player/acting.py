@@ -208,7 +208,7 @@ def _note_presence(work: Work, actor: Actor, steps: Sequence[_Step]) -> list[Ans
     places = [found for each in games if (found := place_if_any(work, replace(actor, game_id=each)))]
     player.mail_problem = None
     for _, seat in places:
-        seat.replied, seat.unreachable = True, False
+        seat.replied, seat.unreachable, seat.misread = True, False, False
     is_leaving = any(isinstance(each, c.Stop) for each in commands) or all(each == _NO for each in commands)
     if player.stopped and not is_leaving and not is_late(actor, player, "stop"):
         claim(actor, player, "stop", commands[0])

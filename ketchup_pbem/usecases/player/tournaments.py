@@ -30,7 +30,7 @@ def join(work: Work, actor: Actor, command: Join) -> Answer:
     player.known = True
     entries.enter(work, season, player)
     welcome = Answer(
-        where=Where.ALONE, sections=(bulletins.rules(tournament),), headline=Note("club_entered_headline", name)
+        where=Where.ALONE, sections=(bulletins.rules(tournament, player),), headline=Note("club_entered_headline", name)
     )
     return welcome + tell("club_joined", name=tournament.name)
 

@@ -37,6 +37,7 @@ def upgrade() -> None:
     _questions()
     _clocks()
     _web_table()
+    _seasons()
     op.alter_column("game", "keep_order", new_column_name="is_rematch")
     memo = sa.table("memo", sa.column("key"), sa.column("details", sa.JSON()))
     for key, details in _rows("SELECT key, details FROM memo WHERE key LIKE 'mailbox%'", details=sa.JSON()):
@@ -64,8 +65,23 @@ def _web_table() -> None:
     _add("seat", "table_key", sa.String())
     _add("seat", "at_table_until", sa.DateTime(timezone=True))
     _add("seat", "mail_due", sa.DateTime(timezone=True))
-    is_due = sa.text("mail_due IS NOT NULL")
-    op.create_index("ix_seat_mail_due", "seat", ["mail_due"], sqlite_where=is_due, postgresql_where=is_due)
+    _index_where_set("seat", "mail_due")
+
+
+def _seasons() -> None:
+    """Results that stand are left as they are, so everyone counts as having chosen a move in those."""
+    _add("entry", "placed", sa.Boolean(), sa.false())
+    _add("game", "away_allowed", sa.Integer())
+    _add("seat", "away_spent", sa.Integer(), "0")
+    _add("seat", "bot_from", sa.DateTime(timezone=True))
+    _index_where_set("seat", "bot_from")
+    _add("seat", "has_chosen", sa.Boolean(), sa.false())
+    op.execute("UPDATE seat SET has_chosen = replied OR game_id IN (SELECT id FROM game WHERE ended_at IS NOT NULL)")
+
+
+def _index_where_set(table: str, column: str) -> None:
+    is_set = sa.text(f"{column} IS NOT NULL")
+    op.create_index(f"ix_{table}_{column}", table, [column], sqlite_where=is_set, postgresql_where=is_set)
 
 
 def _letters() -> None:

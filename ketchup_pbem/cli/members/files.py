@@ -1,0 +1,114 @@
+"""From the host's file of players to people who can be added."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ketchup_pbem.cli.members import formats, rows
+from ketchup_pbem.cli.members.names import tidy_name
+from ketchup_pbem.cli.members.rows import Row
+from ketchup_pbem.errors import HostError
+from ketchup_pbem.text import guess_name, one_line
+from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core.people import Person
+from ketchup_pbem.usecases.core.work import Work
+
+_MOST_NAMED = 50  # Mistyped addresses
+
+
+@dataclass
+class Members:
+    """A file that has been read. Nobody has been added yet."""
+
+    rows: list[Row]
+    remarks: list[str]
+    share_addresses: bool
+
+    def persons(self, work: Work) -> list[Person]:
+        """A further name at an address may be a second try or a child, so it adds a player only if the host says so."""
+        found: list[Person] = []
+        owners: dict[str, str] = {}
+        for row in self.rows:
+            person = self._person(row)
+            owner = owners.get(person.address) or _other_name(work, person)
+            if owner and not self.share_addresses:
+                self.remarks.append(
+                    f"{row.place} ({person.name or 'no name'}) adds nobody, since {person.address} is {owner}'s "
+                    "already; --shared-addresses adds both."
+                )
+                person = Person(person.address, owner)
+            if person.address not in owners or self.share_addresses:
+                found.append(person)
+            owners.setdefault(person.address, person.name or guess_name(person.address))
+        return found
+
+    def _person(self, row: Row) -> Person:
+        person = people.checked_person(row.address, tidy_name(row.name) if row.name else None)
+        if row.name and person.name != row.name:
+            outcome = f"becomes {person.name}" if person.name else "is passed over"
+            self.remarks.append(f'{row.place}: "{one_line(row.name, 80)}" cannot be a name here, and {outcome}.')
+        try:
+            return replace(person, language=people.checked_language(row.language) if row.language else None)
+        except HostError as error:
+            self.remarks.append(f"{row.place}: {error}. The service's language is used.")
+            return person
+
+
+def file_option(flag: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """The options that name a file and say how to read it. The command gets them as `members`."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @click.option(flag, "file", type=click.Path(path_type=Path), help="A list, CSV, .xlsx or vCard file.")
+        @click.option("--address-column", metavar="HEADING|N", help="The file's column of addresses, if in doubt.")
+        @click.option("--name-column", metavar="HEADING|N", multiple=True, help="That of names; twice for two.")
+        @click.option("--shared-addresses", is_flag=True, help="Add each name at an address, such as a child's.")
+        @wraps(command)
+        def reading(
+            file: Path | None,
+            address_column: str | None,
+            name_column: Sequence[str],
+            shared_addresses: bool,
+            **rest: Any,
+        ) -> None:
+            found, remarks = _read(file, address_column, name_column) if file else ([], [])
+            command(members=Members(found, remarks, shared_addresses), **rest)
+
+        return reading
+
+    return decorate
+
+
+def _read(file: Path, address: str | None, names: Sequence[str]) -> tuple[list[Row], list[str]]:
+    try:
+        with file.open("rb") as opened:
+            found, remarks = rows.read(formats.read(opened.read(formats.MOST_BYTES + 1)), address, names)
+        _check_addresses(found)
+    except OSError as error:
+        raise HostError(f"cannot read {file}: {error.strerror}") from None
+    except HostError as error:
+        raise HostError(f"{file}: {error}. Nobody was added.") from None
+    return found, remarks
+
+
+def _check_addresses(found: list[Row]) -> None:
+    """A domain without a dot is right on a home network, but a slip among ordinary addresses."""
+    dotless = [row for row in found if "." not in row.address.partition("@")[2]]
+    slips = set(dotless) if 2 * len(dotless) <= len(found) else set()
+    if wrong := [row for row in found if row in slips or not people.usable_address(row.address)]:
+        named = "; ".join(f'{row.place}: "{one_line(row.address, 60)}"' for row in wrong[:_MOST_NAMED])
+        more = f"; and {len(wrong) - _MOST_NAMED} more" if wrong[_MOST_NAMED:] else ""
+        raise HostError(f"correct or remove what is no email address: {named}{more}")
+
+
+def _other_name(work: Work, person: Person) -> str | None:
+    """The name of a player at this address, if the person is none of those who are there."""
+    there = [one for one in people.at_address(work, person.address) if one.given_name]
+    return (
+        there[0].name
+        if there and person.name and not any(people.is_called(one, person.name) for one in there)
+        else None
+    )

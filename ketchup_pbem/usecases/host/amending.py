@@ -1,0 +1,62 @@
+"""Changing a season that has begun: a latecomer in a leaver's place, and a game that does not count."""
+
+from ketchup_pbem.errors import HostError
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import RUNNING, Kind, Stage
+from ketchup_pbem.store.tables import Player
+from ketchup_pbem.text import for_others
+from ketchup_pbem.usecases.club import bulletins, entries
+from ketchup_pbem.usecases.core.answers import Notice
+from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.games import status
+from ketchup_pbem.usecases.host import games, tournaments
+
+
+def substitute(work: Work, name: str, leaver: Player, latecomer: Player) -> int:
+    """Give the latecomer the leaver's running games and those not yet dealt. Returns how many they are."""
+    seats = {match.game.id: (match, seat) for match, seat in work.seats_of(leaver, RUNNING)}  # Games are locked first.
+    season = tournaments.locked(work, name, Stage.PLAYING)
+    name = season.tournament.name
+    if leaver.id not in season.entries or latecomer.id in season.entries:
+        raise HostError(f"name someone who has been in {name}, and then someone who has not; nothing was done")
+    theirs = (fixture for fixture in season.fixtures if leaver.id in fixture.players and not fixture.done)
+    remaining = [fixture for fixture in theirs if fixture.game_id is None or fixture.game_id in seats]
+    if not remaining:
+        raise HostError(f"{leaver.name} has no game left in {name}, so nothing was done")
+    entries.enter(work, season, latecomer, season.entries[leaver.id].division)
+    for fixture in remaining:
+        fixture.players = [latecomer.id if each == leaver.id else each for each in fixture.players]
+        if fixture.game_id:
+            match, seat = seats[fixture.game_id]
+            games.check_has_seen_no_other_hand(match, seat, latecomer)
+            games.give_seat(work, match, seat, latecomer, None)
+    if season.is_in(leaver.id):
+        season.entries[leaver.id].dropped = True
+        work.notify(leaver, Note("club_dropped", {"name": name}), Kind.TOURNAMENT)
+    notes = [Note("club_taking_over", {"name": name, "count": len(remaining)})]
+    headline, rules = Note("club_entered_headline", {"name": name}), bulletins.rules(season.tournament, latecomer)
+    work.notices.append(Notice(latecomer, notes, Kind.TOURNAMENT, headline, [rules]))
+    work.tournaments.add(season.tournament.id)
+    return len(remaining)
+
+
+def annul(work: Work, name: str, game_id: int, reason: str) -> None:
+    """The game gives no points, and is not played again. Ratings stay as they are."""
+    match = work.match(game_id)
+    season = tournaments.locked(work, name, Stage.PLAYING, Stage.FINISHED)
+    fixture = next((each for each in season.fixtures if each.game_id == game_id), None)
+    if fixture is None or (fixture.done and not fixture.result):
+        raise HostError(f"game {game_id} is no game of {season.tournament.name} that counts, so nothing was done")
+    if not (reason := for_others(reason)):
+        raise HostError("give a --reason, which the players are told")
+    note = Note("club_annulled", {"name": season.tournament.name, "game": game_id, "reason": reason})
+    fixture.result = []
+    if is_running := match.game.status in RUNNING:
+        status.cancel(work, match, by_host=True)
+    for seat, player in match.people():
+        if is_running:
+            match.owe(seat, note)
+        else:
+            work.notify(player, note, Kind.TOURNAMENT)
+    if season.tournament.stage is Stage.FINISHED:
+        bulletins.send_final_tables(work, season)

@@ -1,0 +1,143 @@
+"""Members' files as people have them."""
+
+import io
+from contextlib import suppress
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ketchup_pbem.cli.members import formats, rows
+from ketchup_pbem.errors import HostError
+
+BOTH = [("Zoé Lee", "zoe@x.test"), ("Bob Ray", "b77@y.test")]
+FILES = [
+    'Zoé Lee <ZOE>\n\n# not yet\n"Ray, Bob" <BOB>',
+    "Lee, Zoé <ZOE>\nRay, Bob <BOB>",
+    'To: Zoé Lee <ZOE>; "Ray, Bob" <BOB>;',
+    "Zoé Lee <ZOE>,\n Bob Ray <BOB>",
+    "Our members\n1. Zoé Lee ZOE\n2. Bob Ray (BOB)",
+    "- Zoé Lee: ZOE or zoe@work.test\n- BOB – Bob Ray",
+    "Zoé Lee, ZOE\nBob Ray BOB",
+    "Name,Email\rZoé Lee,ZOE\rBob Ray,BOB\rTotal,2\r",
+    "sep=;\r\nClub, 2027;;\r\n;;\r\nE-Mail;Fee;Name\r\nZOE;1,50;Zoé Lee\r\n;;\r\nBOB;2,00;Bob Ray\r\n",
+    "Last name\tFirst name\tEmail address\nLee\tZoé\tZOE\nRay\tBob\tBOB\n",
+    "Name;Vorname;Adresse;Mail\nAlt;Erna;Ring 2;keine\nLee;Zoé;Ring 1;ZOE\nRay;Bob;;BOB\nSumme;;;\n",
+    "Nom;Prénom;Ville;Courriel\nLee;Zoé;Lyon;ZOE\nRay;Bob;Nice;BOB",
+    "Imie;Nazwisko;Poczta\nZoé;Lee;ZOE\nBob;Ray;BOB",
+    "```csv\nName,Email\nZoé Lee,ZOE\nBob Ray,BOB\n```\n",
+    "Players\n1,Zoé,Lee,ZOE\n2,Bob,Ray,BOB\n",
+    'ZOE | Zoé Lee\nBOB | "Ray, Bob"\n',
+    "Zeit,Kommst du?,Wie heißt du?,Wohin?\n1.2. 10:00,Ja gerne,Zoé Lee,ZOE\n1.2. 11:00,Ja gerne,Bob Ray,BOB",
+    "When,Town,Vor- und Nachname,Username\n1,Bad Ischl,Zoé Lee,ZOE\n2,Sankt Anton,Bob Ray,BOB",
+    "Team name,Player,Email\nRed Foxes,Zoé Lee,ZOE\nRed Foxes,Bob Ray,BOB",
+    'First Name,Middle Name,Last Name,Notes,E-mail 1\nZoé,M,Lee,"old,\nzoe@old.test",ZOE ::: z@w.test\nBob,,Ray,,BOB',
+    'Name;Mail\nZoé Lee;"ZOE; z@w.test"\nBob Ray;mailto:BOB',
+    "BEGIN:VCARD\r\nVERSION:3.0\r\nFN:Zoé Lee\r\nEMAIL:z@w.test\r\nitem1.EMAIL;type=pref:ZOE\r\nEND:VCARD\r\n"
+    "BEGIN:VCARD\r\nVERSION:4.0\r\nN:Ray;Bob;;;\r\nEMAIL:BOB\r\nEND:VCARD\r\n",
+    "BEGIN:VCARD\nVERSION:2.1\nFN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:Zo=C3=A9=20=\nLee\nEMAIL;HOME:ZOE\nEND:VCARD\n"
+    "BEGIN:VCARD\nVERSION:2.1\nFN:Bob Ray\nTEL;CELL:1\nEMAIL;PREF;HOME:BOB\nEND:VCARD\n"
+    "BEGIN:VCARD\nVERSION:2.1\nFN:Plumber\nEND:VCARD\n",
+]
+
+
+def read(data, address=None, names=()):
+    return rows.read(formats.read(data), address, names)
+
+
+def added(club, text, *options):
+    (club.folder / "club.csv").write_text(text, encoding="utf-8")
+    said = " ".join(club.run("players", "add", "--file", club.folder / "club.csv", *options).split())
+    return said, [(player["name"], player["address"]) for player in club.json("players")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", FILES)
+def test_a_file_is_read_however_it_was_saved(text, encoding):
+    found, _ = read(text.replace("ZOE", "zoe@x.test").replace("BOB", "b77@y.test").encode(encoding))
+    assert [(row.name, row.address) for row in found] == BOTH
+
+
+def test_a_workbook_is_read_from_its_sheet_of_addresses():
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Fees", 12])
+    for row in (["Our club"], [], [None, "No.", "Mail", "Name"], *([None, 1, to, name] for name, to in BOTH)):
+        (book.worksheets[1:] or [book.create_sheet("Members")])[0].append(row)
+    book.save(saved)
+    assert read(saved.getvalue())[0] == [rows.Row(f"Members, row {at}", *one) for at, one in enumerate(BOTH, 4)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Email,Language\nAnn,ann@x,de\nBob,bob@y,",
+        "Sprache;Name;Mail\nde;Ann;ann@x\n;Bob;bob@y",
+        "Ann,ann@x,de\nBob,bob@y",
+    ],
+)
+def test_a_column_may_give_the_language(text):
+    assert [(row.name, row.language) for row in read(text.encode())[0]] == [("Ann", "de"), ("Bob", None)]
+
+
+@pytest.mark.parametrize(
+    ("data", "says"),
+    [
+        (b'Email,Name\nann@x,"Ann\nbob@y,Bob', "line 2: a quotation mark"),
+        (b"", "no email address"),
+        (b"PK\x03\x04", "no Excel workbook"),
+        (b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
+        (b"BEGIN:VCARD\nFN:Ann", "damaged"),
+        (b"a@x\n" * 10_001, "10,000 rows"),
+        (b" " * 10_000_001, "10 MB"),
+    ],
+    ids=range(7),
+)
+def test_a_file_that_cannot_be_read_says_why(data, says):
+    with pytest.raises(HostError, match=says):
+        read(data)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@given(st.text('ab@,;"<>\n\r\t# .').map(str.encode) | st.binary())
+def test_any_file_is_read_or_plainly_refused(data):
+    with suppress(HostError):
+        assert read(data)[0]
+
+
+def test_a_row_with_no_address_is_named_and_a_dry_run_adds_nobody(small_club):
+    text = "Name,Email\nErna Alt,\nAnn Lee,ann@x.test\nOtto Alt,none\n"
+    said, players = added(small_club, text, "--dry-run")
+    assert (
+        players == [] and "Would add Ann Lee" in said and "Line 2 has no address, and is passed over: Erna Alt" in said
+    )
+    assert "Otto Alt" in said and added(small_club, text)[1] == [("Ann Lee", "ann@x.test")]
+
+
+def test_every_mistyped_address_is_named_at_once_and_nobody_is_added(small_club):
+    slips = ["bob.x.test", "bob@x..test", "bob(at)x.test", "bob @x.test", "bob@xtest", "bob@x,test"]
+    file = small_club.folder / "club.csv"
+    file.write_text("Name;Email\nAnn;ann@x.test\nCy;cy@x.test\n" + "".join(f"Bob;{slip}\n" for slip in slips))
+    said = small_club.error("players", "add", "--file", file)
+    assert all(f"Line {line}:" in said for line in range(4, 10)) and small_club.json("players") == []
+
+
+def test_a_repeated_address_adds_one_player_unless_the_host_says_otherwise(small_club):
+    text = "Name,Email\nZoë,ZOE@x.test\nKid,zoe@x.test\n"
+    said, players = added(small_club, text)
+    assert players == [("Zoë", "zoe@x.test")] and "Line 3 (Kid) adds nobody" in said and "--shared-addresses" in said
+    assert added(small_club, "Name,Email\nZoe Lee,zoe@x.test")[1] == players
+    for _ in range(2):
+        assert added(small_club, text, "--shared-addresses")[1] == [*players, ("Kid", "zoe@x.test")]
+    assert small_club.json("outbox") == []
+
+
+def test_a_column_in_doubt_is_named_and_an_option_settles_it(small_club):
+    text = "Child,Parent,Home,Work\nKim Lee,Ann Lee,a@x.test,a@w.test\nTim Ray,Bob Ray,b@x.test,b@w.test\n"
+    said, _ = added(small_club, text, "--dry-run")
+    assert '"Work" has addresses too; --address-column' in said and 'may be in "Parent"; --name-column' in said
+    _, players = added(small_club, text, "--address-column", "work", "--name-column", 2)
+    assert players == [("Ann Lee", "a@w.test"), ("Bob Ray", "b@w.test")]
+    assert "no column 'x'" in small_club.error(
+        "players", "add", "--file", small_club.folder / "club.csv", "--name-column", "x"
+    )
