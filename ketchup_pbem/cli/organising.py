@@ -53,10 +53,8 @@ def announce(file: Path, tournament: str | None, game: int | None, everyone: boo
         else:
             announcing.announce(work, readers, subject, lines)
     unwilling = sum(not player.gets_mail for player in audience)
-    click.echo(
-        f"Mails {'that would be' if dry_run else 'that were'} queued: {len(readers)}."
-        + f" Left out, as they get no mail: {unwilling}." * bool(unwilling)
-    )
+    left_out = f" Left out, as they get no mail: {unwilling}." if unwilling else ""
+    click.echo(f"Mails {'that would be' if dry_run else 'that were'} queued: {len(readers)}.{left_out}")
 
 
 @click.command()

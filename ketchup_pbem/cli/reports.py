@@ -1,5 +1,6 @@
 """A game as the host may see it, which is as a spectator would."""
 
+from collections.abc import Sequence
 from datetime import tzinfo
 from typing import Any
 
@@ -11,7 +12,7 @@ from ketchup_pbem.model.states import CURRENT, RUNNING, Status
 from ketchup_pbem.model.story import places
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core import clocks
-from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.match import BOT_NAMES, Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.office import Office
 
@@ -54,7 +55,7 @@ def describe(look: Work, match: Match) -> dict[str, Any]:
 
 
 def game_row(look: Work, match: Match) -> tuple[object, ...]:
-    game, zone, names = match.game, look.config.service.zone, _short_names(match)
+    game, zone, names = match.game, look.config.service.zone, short_names(match.names())
     awaited = [names[seat.number] for seat, _ in match.people() if seat is match.awaited or seat.accepted is None]
     mover = match.player(match.awaited) if match.awaited else None
     due = when(clocks.deadline_for(look, match, match.awaited), zone) if match.awaited else ""
@@ -73,10 +74,9 @@ def game_row(look: Work, match: Match) -> tuple[object, ...]:
     )
 
 
-def _short_names(match: Match) -> list[str]:
+def short_names(names: Sequence[str]) -> list[str]:
     """First names, where those tell the players apart."""
-    names = match.names()
-    firsts = [name.split()[0] if seat.player_id else name for seat, name in zip(match.seats, names, strict=True)]
+    firsts = [name if name in BOT_NAMES.values() else name.split()[0] for name in names]
     return [first if firsts.count(first) == 1 else name for first, name in zip(firsts, names, strict=True)]
 
 
@@ -103,7 +103,7 @@ def show(office: Office, game_id: int, as_json: bool = False, more: dict[str, An
 def _print_game(look: Work, match: Match) -> None:
     described, zone = describe(look, match), look.config.service.zone
     short = f", first to {match.game.first_to}" if match.game.first_to else ""
-    short += ", quick" * match.game.quick
+    short += ", quick" if match.game.quick else ""
     click.echo(f"Game {match.game.id}: {match.game.status}, {match.turn} move{'s' * (match.turn != 1)} made{short}\n")
     print_table(
         ("Seat", "Player", "Address", "Points", "Cards left", ""),

@@ -21,7 +21,7 @@ from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.host import tournaments
 
 SEASON_COLUMNS = ("Tournament", "Status", "Players", "Games ended", "Running")
-_LARGE_FIELD, _CROSS_COLUMNS = 30, 10
+_LARGE_FIELD, _CROSS_COLUMNS = 30, 12
 _SHOWN_KEYS = ("place", "name", "played", "points", "cards")
 _SHEET_KEYS = ("place", "name", "address", "played", "points", "cards", "division", "dropped")
 
@@ -61,7 +61,7 @@ def print_sheet(look: Work, season: Season) -> None:
 def print_season(look: Work, season: Season, in_full: bool = True) -> None:
     """Unless `in_full`, the tables of a large field are left out."""
     name, stage, players, ended, _ = season_row(season)
-    click.echo(f"{name}: {stage}. Players: {players}." + f" Games ended: {ended}." * bool(ended))
+    click.echo(f"{name}: {stage}. Players: {players}." + (f" Games ended: {ended}." if ended else ""))
     if in_full or len(season.entries) <= _LARGE_FIELD:
         _print_tables(look, season)
     if stage is Stage.OPEN:
@@ -73,15 +73,30 @@ def print_season(look: Work, season: Season, in_full: bool = True) -> None:
 def print_fixtures(season: Season) -> None:
     def row(fixture: Fixture) -> tuple[object, ...]:
         cards = {finish.player: finish.cards for finish in (Finish(*each) for each in fixture.result)}
-        players = (f"{season.players[one].name} {cards.get(one, '')}".strip() for one in fixture.players)
+        players = (f"{names[one]} {cards.get(one, '')}".strip() for one in fixture.players)
         state = ("ended" if fixture.result else "void") if fixture.done else "running" if fixture.game_id else "to come"
         return fixture.game_id, state, ", ".join(players)
 
-    print_table(("Game", "State", "Players"), map(row, season.fixtures), "The schedule is made at the start.")
+    def division(fixture: Fixture) -> int:
+        return season.entries[fixture.players[0]].division
+
+    names, fixtures = _short_names(season), sorted((each for each in season.fixtures if each.players), key=division)
+    if not fixtures:
+        click.echo("The schedule is made at the start.")
+    for number, theirs in groupby(fixtures, key=division):
+        if season.tournament.divisions > 1:
+            click.echo(f"\nDivision {number}")
+        print_table(("Game", "State", "Players"), map(row, theirs))
+
+
+def _short_names(season: Season) -> dict[int, str]:
+    names = reports.short_names([player.name for player in season.players.values()])
+    return dict(zip(season.players, names, strict=True))
 
 
 def print_cross(season: Season) -> None:
     """What each row's player took from each column's. A wide table comes in several blocks."""
+    names = _short_names(season)
     for division, scores in season.standings().items():
         taken: dict[tuple[int, int], float] = defaultdict(float)
         for result in season.results(division):
@@ -91,7 +106,7 @@ def print_cross(season: Season) -> None:
             rivals = [score.player for score in scores[first : first + _CROSS_COLUMNS]]
             click.echo(f"\nDivision {division}" if season.tournament.divisions > 1 else "")
             rows = (
-                [number, season.players[score.player].name, *(_met(taken, score.player, rival) for rival in rivals)]
+                [number, names[score.player], *(_met(taken, score.player, rival) for rival in rivals)]
                 for number, score in enumerate(scores, 1)
             )
             print_table(["", "Player", *(str(first + at) for at in range(1, len(rivals) + 1))], rows)
@@ -109,7 +124,7 @@ def _print_tables(look: Work, season: Season) -> None:
     else:
         columns, standings = ("", "Player", "Games", "Points", "Cards", ""), _standings(season)
         tables = [
-            [[*(row[key] for key in _SHOWN_KEYS), "has left" * row["dropped"]] for row in rows]
+            [[*(row[key] for key in _SHOWN_KEYS), "has left" if row["dropped"] else ""] for row in rows]
             for _, rows in groupby(standings, key=lambda row: row["division"])
         ]
     for division, table in enumerate(tables, 1):
@@ -126,7 +141,7 @@ def _outlook(season: Season) -> str:
     except HostError as error:
         return f"It cannot start yet: {error}."
     short = any(len(field) * games % table for field in tournaments.fields(season))
-    plan = f"Games for each player: {games}, at tables of {table}" + f", and a few of {table - 1}" * short
+    plan = f"Games for each player: {games}, at tables of {table}" + (f", and a few of {table - 1}" if short else "")
     return f"{plan}. Begin with `ketchup tournament start {shlex.quote(season.tournament.name)}`."
 
 

@@ -120,9 +120,8 @@ def drop(name: str, written: tuple[str, ...]) -> None:
     with wiring.changing() as work:
         players = list({(player := people.lookup(work, each)).id: player for each in written}.values())
         resigned = tournaments.drop(work, name, players)
-    print_wrapped(
-        f"Dropped {', '.join(one.name for one in players)}." + f" Games resigned: {resigned}." * bool(resigned)
-    )
+    names = ", ".join(one.name for one in players)
+    print_wrapped(f"Dropped {names}. Games resigned: {resigned}." if resigned else f"Dropped {names}.")
 
 
 @tournament.command()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ketchup_pbem.handler import provenance, reply_limits
 from ketchup_pbem.incoming import Reading
 from ketchup_pbem.model.commands import Away, Say, YesNo
+from ketchup_pbem.model.states import FOR_THE_HOST, NOT_UNDERSTOOD
 from ketchup_pbem.usecases.core import questions
 from ketchup_pbem.usecases.core.actor import Actor, place_if_any
 from ketchup_pbem.usecases.core.answers import Answer, refusal
@@ -40,9 +41,13 @@ def carry_out(work: Work, reading: Reading, actor: Actor) -> str:
     if reading.chat and isinstance(played_in, int) and not any(isinstance(each, Say) for each in reading.commands):
         talk.keep_unsaid(work, actor.player, played_in, reading.chat)
     understood = not is_guessed and any(answer.refusal not in _NOT_UNDERSTOOD for answer in answers)
+    is_misread = not understood and not any(guess.sure and guess.name != "move" for guess in reading.guesses)
     if found := place_if_any(work, actor):
-        found[1].misread = not understood and not any(guess.sure and guess.name != "move" for guess in reading.guesses)
-    return respond(work, actor, [*answers, *_asked_again(work, actor, answers, understood)], understood, reading.gist)
+        found[1].misread = is_misread
+    is_for_the_host = any(answer.question and answer.question.topic == "host" for answer in answers)
+    outcome = respond(work, actor, answers + _asked_again(work, actor, answers, understood), understood, reading.gist)
+    mark = FOR_THE_HOST if is_for_the_host else NOT_UNDERSTOOD if is_misread else None
+    return f"{mark}; {outcome}" if mark else outcome
 
 
 def _is_easily_undone(work: Work, actor: Actor) -> bool:

@@ -80,6 +80,10 @@ class Handling(StrEnum):
     PARKED = "parked"  # It crashed the handler, and is kept to be tried again.
 
 
+# How the outcome of a message begins if the host may want to read it.
+NOT_UNDERSTOOD, FOR_THE_HOST = "not understood", "has words for the host"
+
+
 class Order(StrEnum):
     """A standing order."""
 

@@ -34,6 +34,18 @@ FILES = [
     "Team name,Player,Email\nRed Foxes,Zoé Lee,ZOE\nRed Foxes,Bob Ray,BOB",
     'First Name,Middle Name,Last Name,Notes,E-mail 1\nZoé,M,Lee,"old,\nzoe@old.test",ZOE ::: z@w.test\nBob,,Ray,,BOB',
     'Name;Mail\nZoé Lee;"ZOE; z@w.test"\nBob Ray;mailto:BOB',
+    "Name,First time player?,Email\nZoé Lee,Yes,ZOE\nBob Ray,No,BOB",
+    "Name;Vorstand/Spieler;Mail\nZoé Lee;Vorstand;ZOE\nBob Ray;Spieler;BOB",
+    "Team name,First name,Name,Email\nFoxes,Zoé,Lee,ZOE\nOwls,Bob,Ray,BOB",
+    "Name der Eltern;Vorname;Name;Mail\nAnn Lee;Zoé;Lee;ZOE\nTom Ray;Bob;Ray;BOB",
+    "Parent name,Parent email,Name,Email\nAnn Fox,ann@p.test,Zoé Lee,ZOE\nTom Owl,tom@p.test,Bob Ray,BOB",
+    "Contact,club@x.test\nName,Email\nZoé Lee,ZOE\nBob Ray,BOB\nQuestions go to club@x.test",
+    "Player list,2027\nName,Email\nZoé Lee,ZOE\nBob Ray,BOB",
+    "Erna Alt,\nZoé Lee,ZOE\nBob Ray,BOB",
+    "First Name,Last Name,Display Name,Primary Email,Secondary Email\nZoé,Lee,Zoé Lee,ZOE,\n,,Bob Ray,,BOB",
+    "Our members\n\nZoé Lee\nZOE\n\nName: Bob Ray\nEmail: BOB\n",
+    "To: Zoé Lee <ZOE>, Bob\n Ray <BOB>",
+    "Zoé Lee 0171 234567 ZOE\nBob Ray BOB +44 20 7946 0000",
     "BEGIN:VCARD\r\nVERSION:3.0\r\nFN:Zoé Lee\r\nEMAIL:z@w.test\r\nitem1.EMAIL;type=pref:ZOE\r\nEND:VCARD\r\n"
     "BEGIN:VCARD\r\nVERSION:4.0\r\nN:Ray;Bob;;;\r\nEMAIL:BOB\r\nEND:VCARD\r\n",
     "BEGIN:VCARD\nVERSION:2.1\nFN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:Zo=C3=A9=20=\nLee\nEMAIL;HOME:ZOE\nEND:VCARD\n"
@@ -43,7 +55,7 @@ FILES = [
 
 
 def read(data, address=None, names=()):
-    return rows.read(formats.read(data), address, names)
+    return rows.read(formats.read(data)[0], address, names)
 
 
 def added(club, text, *options):
@@ -64,7 +76,11 @@ def test_a_workbook_is_read_from_its_sheet_of_addresses():
     book.active.append(["Fees", 12])
     for row in (["Our club"], [], [None, "No.", "Mail", "Name"], *([None, 1, to, name] for name, to in BOTH)):
         (book.worksheets[1:] or [book.create_sheet("Members")])[0].append(row)
+    former = book.create_sheet("Former")
+    for number in range(3):
+        former.append([f"old{number}@x.test"])
     book.save(saved)
+    assert 'The sheet "Former" has addresses too' in formats.read(saved.getvalue())[1][0]
     assert read(saved.getvalue())[0] == [rows.Row(f"Members, row {at}", *one) for at, one in enumerate(BOTH, 4)]
 
 
@@ -108,18 +124,17 @@ def test_any_file_is_read_or_plainly_refused(data):
 def test_a_row_with_no_address_is_named_and_a_dry_run_adds_nobody(small_club):
     text = "Name,Email\nErna Alt,\nAnn Lee,ann@x.test\nOtto Alt,none\n"
     said, players = added(small_club, text, "--dry-run")
-    assert (
-        players == [] and "Would add Ann Lee" in said and "Line 2 has no address, and is passed over: Erna Alt" in said
-    )
+    assert players == [] and "Would add Ann Lee" in said
+    assert "Line 2 has no member's address, and is passed over: Erna Alt" in said
     assert "Otto Alt" in said and added(small_club, text)[1] == [("Ann Lee", "ann@x.test")]
 
 
 def test_every_mistyped_address_is_named_at_once_and_nobody_is_added(small_club):
-    slips = ["bob.x.test", "bob@x..test", "bob(at)x.test", "bob @x.test", "bob@xtest", "bob@x,test"]
+    slips = ["bob.x.test", "bob@x..test", "bob(at)x.test", "bob @x.test", "bob@xtest", "bob@x,test", "bo b@x.test"]
     file = small_club.folder / "club.csv"
     file.write_text("Name;Email\nAnn;ann@x.test\nCy;cy@x.test\n" + "".join(f"Bob;{slip}\n" for slip in slips))
     said = small_club.error("players", "add", "--file", file)
-    assert all(f"Line {line}:" in said for line in range(4, 10)) and small_club.json("players") == []
+    assert all(f"Line {line}:" in said for line in range(4, 11)) and small_club.json("players") == []
 
 
 def test_a_repeated_address_adds_one_player_unless_the_host_says_otherwise(small_club):

@@ -36,8 +36,9 @@ def test_it_names_who_was_not_understood_and_inbox_show_masks_their_cards(club):
 
 def test_it_names_who_asked_for_the_host_and_where_their_words_are(club):
     ann, _ = club.start("ann", "bob", hands=HANDS)
-    ann.reply("host: Please ring me")
-    ann.reply("yes")
+    question = ann.reply("host: Please ring me")
+    ann.reply("status")
+    ann.reply("yes", to=question)
     (matter,) = attention(club)
     assert "asked for you" in matter and "ring" not in matter and "inbox show 1`" in matter
     club.tick("4d")
@@ -62,6 +63,7 @@ def test_it_says_why_a_game_is_held_up(club):
     club.run("pause", 2)
     first, second = attention(club)
     assert "Game 1 of Cup waits for" in first and "A bot plays from 2027-03-08" in first
+    assert "ketchup tournament substitute Cup" in first
     assert "ketchup resume 2" in second and "away to 2027-03-15" in club.run("games")
 
 

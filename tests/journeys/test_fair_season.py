@@ -83,6 +83,10 @@ def test_a_game_waits_a_week_in_all_and_then_a_bot_plays_which_puts_nobody_last(
     assert cards[-1][1] >= 0.5 and "chose no move)" not in other.mails[-2].text
 
 
+def test_whoever_may_be_away_for_a_whole_game_is_warned_of_last_place(club):
+    assert "comes last" in said(start_cup(club, "ann", "bob").reply("away 2w"))
+
+
 def test_the_host_places_players_and_each_is_told_the_division_when_it_is_final(club):
     people = open_season(club, 4, "--table", 2, "--games", 1, "--divisions", 2)
     assert "no division 3" in club.error("tournament", "place", "Winter", 3, "Dee")

@@ -12,19 +12,20 @@ from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core.people import checked_language
 
 # Parts of headings, as the languages of western Europe have them.
-_MAIL = re.compile(r"mail|courriel|correo")
-_NAME = re.compile(r"nam[en]|nom|naam|navn|apellido|player|spieler|joueur|^(?:first|last)$")
-_FIRST = re.compile(r"first|given|fore|voo?r|prenom|fornavn|fornamn")
-_LAST = re.compile(r"last|sur|famil|nach|achter|e[ft]ter|apellido|cognome")
+_MAIL = re.compile(r"(?:e[- ]?)?mail(?:[- ]?add?ress?e?)?|courriel|correo")
+_NAME = re.compile(r"nam[en]|nom(?:bre|e)?\b|naam|navn|apellido|player|spieler|joueur|^(?:first|last)$")
+_FIRST = re.compile(r"(?:first|given|fore?|voo?r)[ _-]?na|prenom|^first$")
+_LAST = re.compile(r"(?:last|sur|family|familien|nach|achter|e[ft]ter)[ _-]?na|famille|apellido|cognome|^last$")
 _LANGUAGE = re.compile(r"lang|sprach|locale|idioma|lingua|taal")
 _TOO_CLOSE = 0.75  # Between the worths of two columns, to be sure of the better
-_SAMPLE = 200  # Rows
+_SAMPLE, _HEADINGS_WITHIN = 200, 30  # Rows
 
 
 class Columns(NamedTuple):
     headings: Record | None
-    address: int
+    addresses: list[int]  # A row's address is in the first of these that it fills.
     names: list[int]  # First names first
+    spare_name: int | None  # For a row that fills none of those
     language: int | None
     remarks: list[str]
 
@@ -43,50 +44,76 @@ class _Column:
     def share(self, test: Callable[[str], object]) -> float:
         return sum(bool(test(cell)) for cell in self.filled) / max(1, len(self.filled))
 
+    def headed(self, part: re.Pattern[str]) -> int:
+        """2 if the heading is just that, as "Name" is, and 1 if it says more, as "Parent's name" does."""
+        return bool(part.search(self.heading)) + bool(part.fullmatch(self.heading))
+
+    def echo_in(self, other: "_Column") -> float:
+        """The share of rows in which a word of this column recurs in the other, as a name often does in an address."""
+        words = (re.findall(r"\w{3,}", _plain(cell)) for cell in self.cells)
+        texts = (_plain(cell).partition("@")[0] for cell in other.cells)
+        rows = zip(words, texts, strict=True)
+        return sum(any(word[:5] in text for word in found) for found, text in rows) / len(self.cells)
+
     @property
     def variety(self) -> float:
         """Near 1 if each row has a value of its own, as with names and unlike with "yes" or a town."""
         return len(set(self.filled)) / len(self.cells)
 
     @property
-    def is_headed_as_names(self) -> bool:
-        return _NAME.search(self.heading) is not None
-
-    @property
     def has_full_names(self) -> bool:
         return self.share(lambda cell: " " in cell) > 0.5
-
-    def is_headed(self, part: re.Pattern[str], not_also: re.Pattern[str]) -> bool:
-        return self.is_headed_as_names and bool(part.search(self.heading)) and not not_also.search(self.heading)
 
 
 def find(records: Sequence[Record], address: str | None, names: Sequence[str]) -> Columns:
     """`address` and `names` are what the host has said of the columns: headings, or numbers from 1."""
-    rows = [record for record in records if any(map(is_addresses, record.cells))]
-    headings, rows = _headings(records[: records.index(rows[0])], rows[0]), rows[:_SAMPLE]
+    headings = _headings(records[:_HEADINGS_WITHIN])
+    below = records[records.index(headings) :] if headings else records
+    rows = [record for record in below if record.has_addresses][:_SAMPLE]
     columns = [_Column(at, headings, rows) for at in range(max(len(record.cells) for record in records))]
-    mail, doubt = (_named(columns, address), None) if address else _addresses(columns)
-    remarks = [f"{doubt} has addresses too; --address-column chooses it."] if doubt else []
+    mail, *other_mail = [_named(columns, address)] if address else _addresses(columns)
     spoken = next(filter(_is_of_languages, columns), None)
-    if names:
-        chosen = [_named(columns, each) for each in names]
-    else:
-        chosen, doubt = _names([each for each in columns if each not in (mail, spoken)], mail)
-        remarks += [f"The names may be in {doubt}; --name-column says where they are."] if doubt else []
-    used = f"Addresses are read from {mail}" + f", and names from {' and '.join(map(str, chosen))}" * bool(chosen)
+    worth = {each: _worth_as_names(each, mail) for each in columns if each is not spoken and _may_be_of_names(each)}
+    ranked = sorted(worth, key=lambda column: -worth[column])
+    chosen = [_named(columns, each) for each in names] or _names(ranked, mail)
+    unused = [] if names else [each for each in ranked if each not in chosen]
+    # A column that repeats the chosen ones, as "Display name" does, names the same people.
+    alike = [each for each in unused if each.headed(_NAME) and each.echo_in(chosen[0]) >= 0.5]
+    rivals = [
+        each
+        for each in unused
+        if each not in alike and each.variety > 0.5
+        if each.headed(_NAME) or worth[chosen[0]] - worth[each] < _TOO_CLOSE
+    ]
+    remarks = [
+        f"Addresses are read from {mail}, and names from {' and '.join(map(str, chosen)) or 'no column'}.",
+        *(f"{each} has addresses too; --address-column chooses it." for each in other_mail[:1]),
+        *(f"The names may be in {each}; --name-column says where they are." for each in rivals[:1]),
+    ]
     return Columns(
-        headings, mail.at, [each.at for each in chosen], spoken.at if spoken else None, [f"{used}.", *remarks]
+        headings,
+        addresses=[mail.at, *(each.at for each in other_mail if each.headed(_MAIL))],
+        names=[each.at for each in chosen],
+        spare_name=alike[0].at if alike else None,
+        language=spoken.at if spoken else None,
+        remarks=remarks,
     )
 
 
-def _headings(above: Sequence[Record], first: Record) -> Record | None:
-    """Titles and members without an address may stand above the first address too."""
-    mail = next(at for at, cell in enumerate(first.cells) if is_addresses(cell))
-    wide = [each for each in above if sum(map(bool, each.cells)) > 1 and "@" not in "".join(each.cells)]
-    named = (
-        each for each in wide if any(_MAIL.search(_plain(cell)) or _NAME.search(_plain(cell)) for cell in each.cells)
-    )
-    return next(named, None) or next((each for each in wide if re.fullmatch(r"[^.]{2,}", each.cell(mail))), None)
+def _headings(top: Sequence[Record]) -> Record | None:
+    """Titles, which may hold an address, and members without one can stand above the first member's address too."""
+
+    def known_words(record: Record) -> int:
+        return sum(any(part.search(_plain(cell)) for cell in record.cells) for part in (_MAIL, _NAME))
+
+    with_addresses = [at for at, record in enumerate(top) if record.has_addresses] or [len(top)]
+    wide = [each for each in top[: with_addresses[-1]] if each.width > 1 and "@" not in "".join(each.cells)]
+    above = top[: with_addresses[0]]
+    possible = [each for each in wide if each in above or known_words(each) == 2]
+    best = max(possible, key=lambda each: (known_words(each), each.width), default=None)
+    # A member who has no address fills fewer cells than the others do.
+    is_full = best and best.width >= top[min(len(above), len(top) - 1)].width
+    return best if best and (known_words(best) or is_full) else None
 
 
 def _named(columns: list[_Column], wanted: str) -> _Column:
@@ -97,12 +124,13 @@ def _named(columns: list[_Column], wanted: str) -> _Column:
     raise HostError(f"it has no column {one_line(wanted, 40)!r}; give a number, or one of {there}")
 
 
-def _addresses(columns: list[_Column]) -> tuple[_Column, _Column | None]:
-    """The likeliest column, and another that could be meant."""
+def _addresses(columns: list[_Column]) -> list[_Column]:
+    """The columns of addresses, the likeliest first. One that only repeats it is left out."""
     counts = {column: sum(map(is_addresses, column.cells)) for column in columns}
     full = [column for column in columns if 2 * counts[column] > max(counts.values())]
-    best, *others = sorted(full, key=lambda column: not _MAIL.search(column.heading))
-    return best, next((other for other in others if other.cells != best.cells), None)
+    best = max(full, key=lambda column: column.headed(_MAIL))
+    others = (each for each in columns if each in full or (counts[each] and each.headed(_MAIL)))
+    return [best, *(each for each in others if each.cells != best.cells)]
 
 
 def _is_of_languages(column: _Column) -> bool:
@@ -113,49 +141,42 @@ def _is_of_languages(column: _Column) -> bool:
             return not cell.isupper() and bool(checked_language(cell))
         return False
 
-    return bool(_LANGUAGE.search(column.heading)) or column.share(is_a_language) == 1
+    return bool(column.headed(_LANGUAGE)) or column.share(is_a_language) == 1
 
 
-def _names(columns: list[_Column], mail: _Column) -> tuple[list[_Column], _Column | None]:
-    """The column of full names, or those of first and last names; and another that could be meant."""
-    possible = [
-        each
-        for each in columns
-        if each.share(_may_be_a_name) >= 0.5 and (each.is_headed_as_names or each.variety > 0.5)
+def _may_be_of_names(column: _Column) -> bool:
+    def may_be_a_name(cell: str) -> bool:
+        return any(map(str.isalpha, cell)) and not re.search(r"[\d@!?]|://", cell) and len(cell.split()) <= 6
+
+    return column.share(may_be_a_name) >= 0.5 and bool(column.headed(_NAME) or column.variety > 0.5)
+
+
+def _worth_as_names(column: _Column, mail: _Column) -> float:
+    return column.variety + 2 * column.echo_in(mail) + 1.5 * column.headed(_NAME) + 0.5 * column.has_full_names
+
+
+def _names(ranked: list[_Column], mail: _Column) -> list[_Column]:
+    """The columns of first and last names, if there are two such. Otherwise the likeliest one."""
+    firsts = [each for each in ranked if each.headed(_FIRST) and not each.headed(_LAST)]
+    # Beside "Vorname" or "Prénom", "Name" and "Nom" are the surname.
+    lasts = [each for each in ranked if each.headed(_LAST)] or [
+        each for each in ranked if each.headed(_NAME) == 2 and not each.has_full_names
     ]
-    echoes = {column: _echo(column, mail) for column in possible}
-    worth = {
-        each: each.variety + 2 * echoes[each] + 1.5 * each.is_headed_as_names + 0.5 * each.has_full_names
-        for each in possible
-    }
-    ranked = sorted(possible, key=lambda column: -worth[column])
-    first = next((column for column in ranked if column.is_headed(_FIRST, not_also=_LAST)), None)
-    if first:  # Beside "Vorname" or "Prénom", "Name" and "Nom" are the surname.
-        others = [column for column in ranked if column is not first and column.is_headed_as_names]
-        return [first, *sorted(others, key=lambda column: not column.is_headed(_LAST, not_also=_FIRST))[:1]], None
-    if not ranked:
-        return [], None
-    best, *rest = ranked
-    partners = [
-        each for each in rest if abs(each.at - best.at) == 1 and not (best.has_full_names or each.has_full_names)
-    ]
-    for partner in partners:
-        if partner.is_headed_as_names == best.is_headed_as_names or echoes[partner] > 0.5:
-            return sorted(
-                [best, partner], key=lambda column: (column.is_headed(_LAST, not_also=_FIRST), column.at)
-            ), None
-    return [best], next((each for each in rest if worth[best] - worth[each] < _TOO_CLOSE), None)
+    for first in firsts:
+        if others := [each for each in lasts if each is not first]:
+            return [first, min(others, key=lambda last: abs(last.at - first.at))]
+    for other in ranked[1:]:
+        if _are_halves(ranked[0], other, mail):
+            return sorted([ranked[0], other], key=lambda column: (column.headed(_LAST), column.at))
+    return ranked[:1]
 
 
-def _may_be_a_name(cell: str) -> bool:
-    return any(map(str.isalpha, cell)) and not re.search(r"[\d@!?]|://", cell) and len(cell.split()) <= 6
-
-
-def _echo(column: _Column, mail: _Column) -> float:
-    """The share of rows in which a word of the cell is part of the address, as a name often is."""
-    pairs = zip(column.cells, mail.cells, strict=True)
-    words = ((re.findall(r"\w{3,}", _plain(cell)), address.partition("@")[0].lower()) for cell, address in pairs)
-    return sum(any(word[:5] in local for word in found) for found, local in words) / len(column.cells)
+def _are_halves(best: _Column, other: _Column, mail: _Column) -> bool:
+    """Whether two neighbouring columns of single words make a name, where headings do not say so."""
+    if abs(best.at - other.at) > 1 or best.has_full_names or other.has_full_names:
+        return False
+    is_unheaded = not (best.headed(_NAME) or other.headed(_NAME))
+    return is_unheaded or bool(best.headed(_LAST) or other.headed(_LAST)) or other.echo_in(mail) > 0.5
 
 
 def _plain(text: str) -> str:

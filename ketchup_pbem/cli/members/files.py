@@ -85,19 +85,20 @@ def file_option(flag: str) -> Callable[[Callable[..., None]], Callable[..., None
 def _read(file: Path, address: str | None, names: Sequence[str]) -> tuple[list[Row], list[str]]:
     try:
         with file.open("rb") as opened:
-            found, remarks = rows.read(formats.read(opened.read(formats.MOST_BYTES + 1)), address, names)
+            records, unread = formats.read(opened.read(formats.MOST_BYTES + 1))
+        found, remarks = rows.read(records, address, names)
         _check_addresses(found)
     except OSError as error:
         raise HostError(f"cannot read {file}: {error.strerror}") from None
     except HostError as error:
         raise HostError(f"{file}: {error}. Nobody was added.") from None
-    return found, remarks
+    return found, unread + remarks
 
 
 def _check_addresses(found: list[Row]) -> None:
     """A domain without a dot is right on a home network, but a slip among ordinary addresses."""
     dotless = [row for row in found if "." not in row.address.partition("@")[2]]
-    slips = set(dotless) if 2 * len(dotless) <= len(found) else set()
+    slips = set(dotless) if len(dotless) < len(found) else set()
     if wrong := [row for row in found if row in slips or not people.usable_address(row.address)]:
         named = "; ".join(f'{row.place}: "{one_line(row.address, 60)}"' for row in wrong[:_MOST_NAMED])
         more = f"; and {len(wrong) - _MOST_NAMED} more" if wrong[_MOST_NAMED:] else ""

@@ -29,14 +29,27 @@ class Record(NamedTuple):
     def cell(self, at: int | None) -> str:
         return self.cells[at] if at is not None and at < len(self.cells) else ""
 
+    @property
+    def width(self) -> int:
+        """How many cells it fills."""
+        return sum(map(bool, self.cells))
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, self.cells))
+
+    @property
+    def has_addresses(self) -> bool:
+        return any(map(is_addresses, self.cells))
+
 
 def is_addresses(cell: str) -> bool:
     """Whether it holds one or more, perhaps with names, and nothing else."""
     return "@" in cell and _ADDRESSES.fullmatch(cell) is not None
 
 
-def read(data: bytes) -> list[Record]:
-    """Its records that are not empty. A plain list has one cell in each."""
+def read(data: bytes) -> tuple[list[Record], list[str]]:
+    """Its records that are not empty, and a remark on each sheet left unread. A plain list has one cell in each."""
     if len(data) > MOST_BYTES:
         raise _too_large()
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -44,7 +57,7 @@ def read(data: bytes) -> list[Record]:
     if data.startswith(b"PK\x03\x04"):
         return _workbook(data)
     text = _NOT_CONTENT.sub("", decode_file(data))
-    return _cards(text) if text.lstrip()[:11].upper() == "BEGIN:VCARD" else _text(text)
+    return _cards(text) if text.lstrip()[:11].upper() == "BEGIN:VCARD" else _text(text), []
 
 
 def _records(word: str, rows: Iterable[tuple[int, Iterable[object]]]) -> list[Record]:
@@ -67,13 +80,15 @@ def _too_large() -> HostError:
 
 
 def _with_addresses(records: list[Record]) -> int:
-    return sum(any(map(is_addresses, record.cells)) for record in records)
+    return sum(record.has_addresses for record in records)
 
 
 def _text(text: str) -> list[Record]:
     if declared := re.match(r'(?i)"?sep=(.)[^\r\n]*', text):  # Excel's hint
         return _split(text[declared.end() :], declared[1])
     lines = _records("Line", ((number, [line]) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)))
+    if "<" in text and is_addresses(" ".join(line.text for line in lines)):  # Recipients, however they were wrapped
+        return lines
     # The right separator sets most addresses apart. On a tie the plain list wins, for "Lee, Ann <ann@x>".
     separators = sorted(filter(text.count, _SEPARATORS), key=text.count, reverse=True)
     return max([lines, *(_split(text, separator) for separator in separators)], key=_with_addresses)
@@ -94,20 +109,25 @@ def _split(text: str, separator: str) -> list[Record]:
     return _records("Line", rows)
 
 
-def _workbook(data: bytes) -> list[Record]:
-    """Its sheet with the most addresses."""
+def _workbook(data: bytes) -> tuple[list[Record], list[str]]:
+    """Its first sheet of addresses. One that has far fewer than another is a cover, or the committee."""
     from openpyxl import load_workbook
 
     try:
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MOST_BYTES:
             raise _too_large()
         with warnings.catch_warnings(action="ignore"):  # They are about styles and rules that we do not need.
-            sheets = [_sheet(each) for each in load_workbook(io.BytesIO(data), read_only=True, data_only=True)]
+            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            sheets = {sheet.title: _sheet(sheet) for sheet in book}
     except HostError:
         raise
     except Exception:  # A damaged workbook can fail in any of the library's parsers.
         raise HostError("it is no Excel workbook that we can read; save it as .xlsx or CSV") from None
-    return max(sheets, key=_with_addresses, default=[])
+    counts = {title: count for title, records in sheets.items() if (count := _with_addresses(records))}
+    most = max(counts.values(), default=0)
+    chosen = next((title for title, count in counts.items() if count == most or count > max(1, most / 4)), "")
+    remark = 'The sheet "{}" has addresses too, and is not read; to add those, save it as a file of its own.'
+    return sheets.get(chosen, []), [remark.format(title) for title in counts if title != chosen]
 
 
 def _sheet(sheet: Any) -> list[Record]:

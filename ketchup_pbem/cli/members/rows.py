@@ -1,7 +1,8 @@
 """From a file's records to one row for each person in it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ketchup_pbem.cli.members import columns
@@ -11,8 +12,12 @@ from ketchup_pbem.errors import HostError
 from ketchup_pbem.text import ADDRESS, one_line
 
 _MEANT_AS_AN_ADDRESS = re.compile(r"@|[(\[]at[)\]]|(?:^|[\s<])[^\s<]{2,}\.[a-z]{2,}>?$")
-_BEFORE_A_NAME = re.compile(r"(?i)^(?:(?:to|cc|bcc|an|à|a|kopie) ?:|\d+[.)]|[\W_])+")
+_BEFORE_A_NAME = re.compile(r"(?i)^(?:(?:to|cc|bcc|an|à|a|kopie|name|nom) ?:|\d+[.)]|[\W_])+")
 _AFTER_A_NAME = re.compile(r"(?i)(?:mailto:|e-?mail ?:|[\s,;:<>(\[\"'=/|–-])+$")
+_PHONE_NUMBER = re.compile(r"(?i)(?:\btel\.?:? ?)?[+(]?\d[\d ()/.-]{4,}\d\)?")
+_BROKEN_OFF = re.compile(r">[,;] ?[^<>@]*\w[^<>@]*$")  # A list of recipients that ends inside the next one's name
+_OR = re.compile(r"(?:or|oder|ou)?")
+_SPACE_IN_AN_ADDRESS = re.compile(r"[\w.-]+ [\w. -]+@")
 
 
 class Row(NamedTuple):
@@ -22,62 +27,95 @@ class Row(NamedTuple):
     language: str | None = None
 
 
+class _Found(NamedTuple):
+    """What one record holds."""
+
+    rows: Sequence[Row] = ()
+    unused: Sequence[str] = ()  # Further addresses of its one person
+
+
 def read(records: Sequence[Record], address: str | None, names: Sequence[str]) -> tuple[list[Row], list[str]]:
     """The rows, and a remark on whatever was chosen or passed over."""
-    is_a_table = any(len(record.cells) > 1 and any(map(is_addresses, record.cells)) for record in records)
+    is_a_table = any(len(record.cells) > 1 and record.has_addresses for record in records)
     table = columns.find(records, address, names) if is_a_table else None
     rows: list[Row] = []
     remarks = list(table.remarks) if table else []
-    for record in records:
-        if table and table.headings and record.cells == table.headings.cells:
-            continue
-        is_a_line = sum(map(bool, record.cells)) == 1 and not is_addresses(
-            record.cell(table.address if table else None)
-        )
-        found, spare = _in_a_table(record, table) if table and not is_a_line else _in_a_line(record)
-        rows += found
-        remarks += [f"{record.place}: {found[0].address} is used, and not {each}." for each in spare]
-        if not found:
-            remarks.append(f"{record.place} has no address, and is passed over: {_shown(record, table)}")
+    for record, found in _in_a_table(records, table) if table else _in_a_list(records):
+        rows += found.rows
+        remarks += [f"{record.place}: {found.rows[0].address} is used, and not {each}." for each in found.unused]
+        if not found.rows:
+            shown = one_line((table and _name(record, table)) or record.text, 40)
+            remarks.append(f"{record.place} has no member's address, and is passed over: {shown}")
     if not rows:
         raise HostError("it holds no email address; give one player a line, such as: Ann <ann@example.org>")
     return rows, remarks
 
 
-def _shown(record: Record, table: Columns | None) -> str:
-    name = _name(record, table) if table else ""
-    return one_line(name or " ".join(record.cells), 40)
+def _in_a_table(records: Sequence[Record], table: Columns) -> Iterator[tuple[Record, _Found]]:
+    """Where there are headings, what stands above them is a title, and a lone cell of text is a note."""
+    titles = records[: records.index(table.headings)] if table.headings else []
+    for record in records:
+        is_text = record.width == 1 and not record.has_addresses
+        if not table.headings:
+            yield record, _in_a_line(record) if is_text else _in_cells(record, table)
+        elif record in titles or (is_text and " " in record.text):
+            yield record, _Found()
+        elif record.cells != table.headings.cells:
+            yield record, _in_cells(record, table)
 
 
-def _in_a_table(record: Record, table: Columns) -> tuple[list[Row], list[str]]:
-    """The record's person, if it has an address, and their further addresses."""
-    cell, name = record.cell(table.address), _name(record, table)
-    if not is_addresses(cell) and len(ADDRESS.findall(cell)) != 1:
-        return [Row(record.place, name, cell)] if _MEANT_AS_AN_ADDRESS.search(cell) else [], []
-    (first, *others), spare = _in_a_line(Record(record.place, [cell]))
+def _in_cells(record: Record, table: Columns) -> _Found:
+    cell, name = next(filter(None, map(record.cell, table.addresses)), ""), _name(record, table)
+    has_one_address = len(ADDRESS.findall(cell)) == 1 and not (name and _SPACE_IN_AN_ADDRESS.match(cell))
+    if not (has_one_address or is_addresses(cell)):
+        return _mistyped(record.place, cell)
+    (first, *others), unused = _in_a_line(Record(record.place, [cell]))
     row = Row(record.place, name or first.name, first.address, record.cell(table.language) or None)
-    return [row], [*spare, *(other.address for other in others)]
+    return _Found([row], [*unused, *(other.address for other in others)])
 
 
 def _name(record: Record, table: Columns) -> str | None:
-    parts = [part for part in map(record.cell, table.names) if part and "@" not in part]
-    if len(parts) == 2 and parts[0] in parts[1].split() and " " in parts[1]:  # A first name beside the full name
-        del parts[0]
-    return _first_name_first(" ".join(parts))
+    parts = [part for part in map(record.cell, table.names) if part] or [record.cell(table.spare_name)]
+    return _first_name_first(" ".join(part for part in parts if "@" not in part))
 
 
-def _in_a_line(record: Record) -> tuple[list[Row], list[str]]:
+def _in_a_list(lines: Sequence[Record]) -> Iterator[tuple[Record, _Found]]:
+    """A name may begin on the line above its address: in a wrapped To: line, or where all names stand so."""
+    with_addresses = [(above, line) for above, line in pairwise(lines) if "@" in line.text]
+    names_stand_above = len(with_addresses) > 1 and all(
+        "@" not in above.text and not _name_in(ADDRESS.split(line.text)[0]) for above, line in with_addresses
+    )
+    carried = ""
+    for line, following in pairwise([*lines, Record("", [])]):
+        text, carried = f"{carried} {line.text}".strip(), ""
+        if "@" in following.text and names_stand_above:
+            carried = text
+            continue
+        if "<" in following.text and (rest := _BROKEN_OFF.search(text)):
+            text, carried = text[: rest.start() + 1], rest[0][2:]
+        yield line, _in_a_line(Record(line.place, [text]))
+
+
+def _in_a_line(line: Record) -> _Found:
     """Typed or pasted text. Each address has its name before it, or else a lone one after it."""
-    line = " ".join(filter(None, record.cells))
-    addresses, between = [each.strip(".'") for each in ADDRESS.findall(line)], ADDRESS.split(line)
-    if line.count("@") != len(addresses) or not addresses:
-        return [Row(record.place, None, line)] if _MEANT_AS_AN_ADDRESS.search(line) else [], []
-    names = [_first_name_first(_AFTER_A_NAME.sub("", _BEFORE_A_NAME.sub("", text[-200:]))) for text in between]
+    addresses = [each.strip(".'") for each in ADDRESS.findall(line.text)]
+    if not addresses or line.text.count("@") != len(addresses):
+        return _mistyped(line.place, line.text)
+    before, *after = map(_name_in, ADDRESS.split(line.text))
     if len(addresses) == 1:
-        return [Row(record.place, names[0] or (names[1] or "").rstrip(")") or None, addresses[0])], []
-    if names[0] and "<" not in line and not any(names[2:]) and len(addresses) == 2 and len(names[1] or "") < 5:
-        return [Row(record.place, names[0], addresses[0])], addresses[1:]  # As in "Ann ann@x or ann@y"
-    return [Row(record.place, name, each) for name, each in zip(names, addresses, strict=False)], []
+        return _Found([Row(line.place, before or (after[0] or "").rstrip(")") or None, addresses[0])])
+    is_one_person = before and "<" not in line.text and len(addresses) == 2 and _OR.fullmatch(after[0] or "")
+    if is_one_person:
+        return _Found([Row(line.place, before, addresses[0])], addresses[1:])
+    return _Found([Row(line.place, name, each) for name, each in zip([before, *after], addresses, strict=False)])
+
+
+def _mistyped(place: str, text: str) -> _Found:
+    return _Found([Row(place, None, text)]) if _MEANT_AS_AN_ADDRESS.search(text) else _Found()
+
+
+def _name_in(text: str) -> str | None:
+    return _first_name_first(_AFTER_A_NAME.sub("", _BEFORE_A_NAME.sub("", _PHONE_NUMBER.sub("", text[-200:]))))
 
 
 def _first_name_first(name: str) -> str | None:

@@ -112,6 +112,7 @@ def send_final_tables(work: Work, season: Season) -> None:
     """To everyone who is still in, and to those who left after a game."""
     tables, movers, name = season.standings(), season.movers(), {"name": season.tournament.name}
     for division, scores in tables.items():
+        field = sum(score.played > 0 for score in scores)
         winners = [season.players[score.player].name for score in scores if score.place == 1 and score.played]
         for score in scores:
             player = season.players[score.player]
@@ -122,7 +123,7 @@ def send_final_tables(work: Work, season: Season) -> None:
                 notice.notes.append(Note("club_you_won"))
             elif winners:
                 notice.notes.append(Note("club_winners", {"names": winners}))
-                notice.notes.append(Note("club_your_place", {"place": score.place, "field": len(scores)}))
+                notice.notes.append(Note("club_your_place", {"place": score.place, "field": max(field, score.place)}))
             if (following := movers.get(player.id, division)) != division:
                 notice.notes.append(Note("club_moving", {"division": following, "up": following < division}))
             notice.sections = [table(season, tables, division, player, ROWS_IN_FULL)]

@@ -34,6 +34,8 @@ def substitute(work: Work, name: str, leaver: Player, latecomer: Player) -> int:
         season.entries[leaver.id].dropped = True
         work.notify(leaver, Note("club_dropped", {"name": name}), Kind.TOURNAMENT)
     notes = [Note("club_taking_over", {"name": name, "count": len(remaining)})]
+    if season.tournament.divisions > 1:
+        notes.append(Note("club_your_division", {"division": season.entries[latecomer.id].division}))
     headline, rules = Note("club_entered_headline", {"name": name}), bulletins.rules(season.tournament, latecomer)
     work.notices.append(Notice(latecomer, notes, Kind.TOURNAMENT, headline, [rules]))
     work.tournaments.add(season.tournament.id)

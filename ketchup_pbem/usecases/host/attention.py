@@ -1,5 +1,6 @@
 """What needs the host. Nothing here repeats what a player has typed."""
 
+import shlex
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -7,11 +8,10 @@ from typing import NamedTuple
 from sqlmodel import col, func, select
 
 from ketchup_pbem.config import spell_duration
-from ketchup_pbem.model.states import CURRENT, RUNNING, UNSENT, Delivery, Status
+from ketchup_pbem.model.states import CURRENT, FOR_THE_HOST, NOT_UNDERSTOOD, RUNNING, UNSENT, Delivery, Status
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.tables import PARKED, Alert, Arrival, Game, Letter, Player, Seat
 from ketchup_pbem.usecases.chores import upkeep
-from ketchup_pbem.usecases.core import questions
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.letters import alerts, outbox
@@ -20,7 +20,7 @@ CLOCKS_STALE = timedelta(hours=2)
 _LETTER_LATE = timedelta(minutes=15)
 _CALL_IS_NEWS_FOR = timedelta(days=3)
 _TURN_LONG = timedelta(days=7)
-_RIDDLES = 3  # Mails in a row with no command
+_RIDDLE_IS_NEWS_FOR = timedelta(days=7)
 _NAMED = 5  # Addresses in one matter
 
 
@@ -46,7 +46,7 @@ def matters(look: Work) -> list[Matter]:
     games = look.session.exec(select(Game.id).where(col(Game.status).in_(CURRENT)).order_by(col(Game.id)))
     matches = [look.peek(each) for each in games.all()]
     held_up = (matter for match in matches if (matter := _held_up(look, match)))
-    return [*_service(look, matches), *_mail(look), *_people(look, matches), *held_up]
+    return [*_service(look, matches), *_mail(look), *_calls(look), *_riddles(look), *_silent(look, matches), *held_up]
 
 
 def _service(look: Work, matches: list[Match]) -> Iterator[Matter]:
@@ -75,34 +75,47 @@ def _mail(look: Work) -> Iterator[Matter]:
     is_late = col(Letter.error).is_not(None) | (col(Letter.created_at) < look.now - _LETTER_LATE)
     if stuck := look.session.exec(select(Letter.address).where(col(Letter.state).in_(UNSENT), is_late)).all():
         addresses = list(dict.fromkeys(stuck))
-        named = ", ".join(addresses[:_NAMED]) + " and others" * bool(addresses[_NAMED:])
+        named = ", ".join(addresses[:_NAMED]) + (" and others" if addresses[_NAMED:] else "")
         yield Matter(
             f"Letters that wait: {len(stuck)}, to {named}.", "`ketchup outbox` says why; `ketchup outbox retry` sends."
         )
     for player in look.session.exec(select(Player).where(col(Player.mail_problem).is_not(None))):
         if player.gets_mail:
-            yield Matter(f"Mail to {_who(player)} fails.", f"`ketchup players address {player.address} NEW`")
+            remedy = f"`ketchup players address {player.address} NEW`, or `ketchup players forget` if they have left."
+            yield Matter(f"Mail to {_who(player)} fails.", remedy)
 
 
-def _people(look: Work, matches: list[Match]) -> Iterator[Matter]:
+def _calls(look: Work) -> Iterator[Matter]:
     calls = select(Player, Alert.at).join(Alert, col(Alert.player_id) == Player.id)
+    with_words = select(func.max(Arrival.id)).where(col(Arrival.outcome).startswith(FOR_THE_HOST))
     for player, at in look.session.exec(calls.where(Alert.at > look.now - _CALL_IS_NEWS_FOR).order_by(col(Alert.id))):
-        # Their last mail by then was the yes to passing the words on.
-        yield Matter(f"{_who(player)} asked for you on {_when(look, at)}.", _read_and_write(look, player, at, skip=1))
-    places = [(match, seat, player) for match in matches for seat, player in match.people() if player.gets_mail]
-    puzzling = {player.id for _, seat, player in places if seat.misread}
-    puzzling.update(question.player_id for question in questions.all_open(look, topic="host"))
-    puzzling.update(look.session.exec(select(Player.id).where(Player.idle_answers >= _RIDDLES)))
-    for player in (look.session.get_one(Player, each) for each in sorted(puzzling)):
-        yield Matter(f"{_who(player)} wrote, and was not understood.", _read_and_write(look, player, look.now))
+        number = look.session.exec(with_words.where(Arrival.player_id == player.id, Arrival.received_at <= at)).one()
+        yield Matter(f"{_who(player)} asked for you on {_when(look, at)}.", _read_and_write(number))
+
+
+def _riddles(look: Work) -> Iterator[Matter]:
+    """A mail that led nowhere counts until its writer sends another about the same game."""
+    is_recent = col(Arrival.received_at) > look.now - _RIDDLE_IS_NEWS_FOR
+    last = select(func.max(Arrival.id)).where(is_recent).group_by(col(Arrival.player_id), col(Arrival.game_id))
+    led_nowhere = col(Arrival.outcome).startswith(NOT_UNDERSTOOD) | col(Arrival.outcome).startswith(FOR_THE_HOST)
+    riddles = select(Player, Arrival.id).join(Arrival, col(Arrival.player_id) == Player.id)
+    for player, number in look.session.exec(
+        riddles.where(col(Arrival.id).in_(last), led_nowhere).order_by(col(Arrival.id))
+    ):
+        if player.gets_mail:
+            yield Matter(f"{_who(player)} wrote, and was not understood.", _read_and_write(number))
+
+
+def _silent(look: Work, matches: list[Match]) -> Iterator[Matter]:
     reminded = {
-        player.id: player
-        for match, seat, player in places
+        player.id: (match, seat, player)
+        for match in matches
+        for seat, player in match.people()
         if seat.misses or (match.awaited is seat and match.game.clock and match.game.clock.reminder)
     }
-    for player in reminded.values():
-        if not (player.mail_problem or _has_ever_answered(look, player)):
-            remedy = "Ask them to look in their spam folder, or `ketchup replace GAME PLAYER NEW`."
+    for match, seat, player in reminded.values():
+        if player.gets_mail and not player.mail_problem and not _has_ever_answered(look, player):
+            remedy = f"Ask them to look in their spam folder, or {_replacing(match, seat, player)}."
             yield Matter(f"{_who(player)} has never answered, even after a reminder.", remedy)
 
 
@@ -113,9 +126,13 @@ def _has_ever_answered(look: Work, player: Player) -> bool:
     return bool(has_played or player.idle_answers or player.stamps)
 
 
-def _read_and_write(look: Work, player: Player, until: datetime, skip: int = 0) -> str:
-    theirs = select(Arrival.id).where(Arrival.player_id == player.id, Arrival.received_at <= until)
-    number = look.session.exec(theirs.order_by(col(Arrival.id).desc()).offset(skip).limit(1)).first()
+def _replacing(match: Match, seat: Seat, player: Player) -> str:
+    if match.tournament:  # After `replace`, the newcomer would earn nothing.
+        return f"`ketchup tournament substitute {shlex.quote(match.tournament)} {player.address} NEW`"
+    return f"`ketchup replace {match.game.id} {seat.number + 1} NEW`"
+
+
+def _read_and_write(number: int | None) -> str:
     return f"Read it with `ketchup inbox show {number}`, and write to them." if number else "Write to them."
 
 
@@ -123,24 +140,22 @@ def _held_up(look: Work, match: Match) -> Matter | None:
     game, seat = match.game, match.awaited
     if game.status not in RUNNING or seat is None:
         return None
-    name, player = f"Game {game.id}" + f" of {match.tournament}" * bool(match.tournament), match.player(seat)
+    name = f"Game {game.id} of {match.tournament}" if match.tournament else f"Game {game.id}"
     if game.deserted:
         return Matter(
             f"{name} is paused, since nobody is left playing.", f"`ketchup replace`, or `ketchup cancel {game.id}`"
         )
     if game.status is Status.PAUSED:
         return Matter(f"{name} is paused.", f"`ketchup resume {game.id}`")
-    give_the_seat = f"Wait, or `ketchup replace {game.id} {seat.number + 1} NEW`."
-    if player and player.away_until:
-        bot = (
-            f" A bot plays from {_when(look, seat.bot_from)}."
-            if seat.bot_from and seat.bot_from < player.away_until
-            else ""
-        )
-        return Matter(
-            f"{name} waits for {_who(player)}, who is away until {_when(look, player.away_until)}.{bot}", give_the_seat
-        )
-    if player and not game.deadline and look.now - game.waiting_since > _TURN_LONG:
+    if (player := match.player(seat)) is None:
+        return None
+    give_the_seat = f"Wait, or {_replacing(match, seat, player)}."
+    if player.away_until:
+        text = f"{name} waits for {_who(player)}, who is away until {_when(look, player.away_until)}."
+        if seat.bot_from and seat.bot_from < player.away_until:
+            text += f" A bot plays from {_when(look, seat.bot_from)}."
+        return Matter(text, give_the_seat)
+    if not game.deadline and look.now - game.waiting_since > _TURN_LONG:
         waited = spell_duration(look.now - game.waiting_since)
         return Matter(f"{name} has no deadline, and has waited {waited} for {_who(player)}.", give_the_seat)
     return None

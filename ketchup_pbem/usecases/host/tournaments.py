@@ -186,7 +186,7 @@ def follow(work: Work, name: str, new_name: str | None) -> tuple[Season, list[Pl
     if old.stage in LIVE:
         raise HostError(f"{old.name} is not over; wait for its last game, or use `ketchup tournament cancel`")
     new_name = new_name or _next_name(old.name)
-    terms = replace(Terms(0, None, away_allowed=int(USUAL_ABSENCE.total_seconds())), **old.terms)
+    terms = Terms(**{"away_allowed": int(USUAL_ABSENCE.total_seconds()), **old.terms})
     season = create(work, new_name, terms, old.table_size, old.games, old.at_once, old.divisions)
     if old.stage is Stage.FINISHED:
         places = last.movers()

@@ -32,13 +32,19 @@ def away(work: Work, actor: Actor, command: Away) -> Answer:
 
 
 def _beyond_allowances(work: Work, player: Player, length: timedelta, command: Away) -> Answer:
-    """Names the tournament games that will not wait as long as this."""
-    games = [
-        match.game.id
+    """Names the tournament games that will not wait as long as this, and warns of those that a bot may play whole."""
+    unwilling = [
+        (match.game.id, seat)
         for match, seat in work.seats_of(player, RUNNING)
-        if match.game.away_allowed is not None and seat.away_spent + length.total_seconds() > match.game.away_allowed
+        if (allowed := match.game.away_allowed) is not None
+        and (command.bot or seat.away_spent + length.total_seconds() > allowed)
     ]
-    return tell("club_away_too_long", games=tuple(games)) if games and not command.bot else Answer()
+    answer = Answer()
+    if unwilling and not command.bot:
+        answer += tell("club_away_too_long", games=tuple(game for game, _ in unwilling))
+    if not all(seat.has_chosen for _, seat in unwilling):
+        answer += tell("club_last_place")
+    return answer
 
 
 def checked(work: Work, actor: Actor, command: Away) -> Away:
