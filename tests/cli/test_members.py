@@ -45,6 +45,9 @@ FILES = [
     "First Name,Last Name,Display Name,Primary Email,Secondary Email\nZoé,Lee,Zoé Lee,ZOE,\n,,Bob Ray,,BOB",
     "Our members\n\nZoé Lee\nZOE\n\nName: Bob Ray\nEmail: BOB\n",
     "To: Zoé Lee <ZOE>, Bob\n Ray <BOB>",
+    "From: Zoé Lee (ZOE) <ZOE>\nTo: Bob Ray\n <BOB>",
+    "Zoé Lee <ZOE>; Erna Alt; Bob Ray <BOB>",
+    "Votre nom,Votre prénom,Courriel\nLee,Zoé,ZOE\nRay,Bob,BOB",
     "Zoé Lee 0171 234567 ZOE\nBob Ray BOB +44 20 7946 0000",
     "BEGIN:VCARD\r\nVERSION:3.0\r\nFN:Zoé Lee\r\nEMAIL:z@w.test\r\nitem1.EMAIL;type=pref:ZOE\r\nEND:VCARD\r\n"
     "BEGIN:VCARD\r\nVERSION:4.0\r\nN:Ray;Bob;;;\r\nEMAIL:BOB\r\nEND:VCARD\r\n",
@@ -135,6 +138,25 @@ def test_every_mistyped_address_is_named_at_once_and_nobody_is_added(small_club)
     file.write_text("Name;Email\nAnn;ann@x.test\nCy;cy@x.test\n" + "".join(f"Bob;{slip}\n" for slip in slips))
     said = small_club.error("players", "add", "--file", file)
     assert all(f"Line {line}:" in said for line in range(4, 11)) and small_club.json("players") == []
+
+
+@pytest.mark.parametrize(
+    "text", ["Ann <ann@x.test>, Bob <bob.x.test>", "a@x.test; bob.x.test; c@x.test", "Bob,bob.x.test\nAnn,ann@x.test"]
+)
+def test_a_mistyped_address_is_never_a_name_or_a_heading(small_club, text):
+    (small_club.folder / "club.txt").write_text(text)
+    assert "bob.x.test" in small_club.error("players", "add", "--file", small_club.folder / "club.txt")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Achternaam;Tussenv.;Roepnaam;Mail\nBerg;van der;Anouk;a@x", "Anouk van der Berg"),
+        ("Nombre,Apellidos,Correo\nAna,Ruiz Peña,a@x", "Ana Ruiz Peña"),
+    ],
+)
+def test_a_surname_may_have_several_words(text, name):
+    assert read(text.encode())[0][0].name == name
 
 
 def test_a_repeated_address_adds_one_player_unless_the_host_says_otherwise(small_club):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from ketchup_pbem.cli.members.formats import Record, is_addresses
+from ketchup_pbem.cli.members.formats import MEANT_AS_AN_ADDRESS, Record, is_addresses
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core.people import checked_language
@@ -14,9 +14,10 @@ from ketchup_pbem.usecases.core.people import checked_language
 # Parts of headings, as the languages of western Europe have them.
 _MAIL = re.compile(r"(?:e[- ]?)?mail(?:[- ]?add?ress?e?)?|courriel|correo")
 _NAME = re.compile(r"nam[en]|nom(?:bre|e)?\b|naam|navn|apellido|player|spieler|joueur|^(?:first|last)$")
-_FIRST = re.compile(r"(?:first|given|fore?|voo?r)[ _-]?na|prenom|^first$")
+_FIRST = re.compile(r"(?:first|given|fore?|voo?r|roep|ruf)[ _-]?na|prenom|^first$")
 _LAST = re.compile(r"(?:last|sur|family|familien|nach|achter|e[ft]ter)[ _-]?na|famille|apellido|cognome|^last$")
 _LANGUAGE = re.compile(r"lang|sprach|locale|idioma|lingua|taal")
+_PARTICLE = re.compile(r"(?:(?:van|von|de[nr]?|te[nr]?|het|'t|zu|op|in) ?)+")  # Dutch lists keep these apart.
 _TOO_CLOSE = 0.75  # Between the worths of two columns, to be sure of the better
 _SAMPLE, _HEADINGS_WITHIN = 200, 30  # Rows
 
@@ -55,6 +56,11 @@ class _Column:
         rows = zip(words, texts, strict=True)
         return sum(any(word[:5] in text for word in found) for found, text in rows) / len(self.cells)
 
+    def repeats(self, other: "_Column") -> bool:
+        """Whether it names the same people, as "Display name" does beside "First name"."""
+        rows = zip(self.cells, other.cells, strict=True)
+        return 2 * sum(bool(theirs) and theirs.split()[0] in own for own, theirs in rows) >= len(other.filled)
+
     @property
     def variety(self) -> float:
         """Near 1 if each row has a value of its own, as with names and unlike with "yes" or a town."""
@@ -73,12 +79,12 @@ def find(records: Sequence[Record], address: str | None, names: Sequence[str]) -
     columns = [_Column(at, headings, rows) for at in range(max(len(record.cells) for record in records))]
     mail, *other_mail = [_named(columns, address)] if address else _addresses(columns)
     spoken = next(filter(_is_of_languages, columns), None)
-    worth = {each: _worth_as_names(each, mail) for each in columns if each is not spoken and _may_be_of_names(each)}
+    others = [each for each in columns if each is not spoken]
+    worth = {each: _worth_as_names(each, mail) for each in others if _may_be_of_names(each)}
     ranked = sorted(worth, key=lambda column: -worth[column])
-    chosen = [_named(columns, each) for each in names] or _names(ranked, mail)
+    chosen = [_named(columns, each) for each in names] or _with_particles(_names(ranked, mail), others)
     unused = [] if names else [each for each in ranked if each not in chosen]
-    # A column that repeats the chosen ones, as "Display name" does, names the same people.
-    alike = [each for each in unused if each.headed(_NAME) and each.echo_in(chosen[0]) >= 0.5]
+    alike = [each for each in unused if each.headed(_NAME) and each.repeats(chosen[0])]
     rivals = [
         each
         for each in unused
@@ -87,9 +93,11 @@ def find(records: Sequence[Record], address: str | None, names: Sequence[str]) -
     ]
     remarks = [
         f"Addresses are read from {mail}, and names from {' and '.join(map(str, chosen)) or 'no column'}.",
-        *(f"{each} has addresses too; --address-column chooses it." for each in other_mail[:1]),
-        *(f"The names may be in {each}; --name-column says where they are." for each in rivals[:1]),
+        *(f"{each} has addresses too; --address-column {each.at + 1} chooses it." for each in other_mail[:1]),
+        *(f"The names may be in {each}; --name-column {each.at + 1} chooses it." for each in rivals[:1]),
     ]
+    if headings and not _known_words(headings):
+        remarks.append(f"{headings.place} is taken for the headings.")
     return Columns(
         headings,
         addresses=[mail.at, *(each.at for each in other_mail if each.headed(_MAIL))],
@@ -102,18 +110,22 @@ def find(records: Sequence[Record], address: str | None, names: Sequence[str]) -
 
 def _headings(top: Sequence[Record]) -> Record | None:
     """Titles, which may hold an address, and members without one can stand above the first member's address too."""
-
-    def known_words(record: Record) -> int:
-        return sum(any(part.search(_plain(cell)) for cell in record.cells) for part in (_MAIL, _NAME))
-
     with_addresses = [at for at, record in enumerate(top) if record.has_addresses] or [len(top)]
-    wide = [each for each in top[: with_addresses[-1]] if each.width > 1 and "@" not in "".join(each.cells)]
+    wide = [
+        each
+        for each in top[: with_addresses[-1]]
+        if each.width > 1 and not any(map(MEANT_AS_AN_ADDRESS.search, each.cells))
+    ]
     above = top[: with_addresses[0]]
-    possible = [each for each in wide if each in above or known_words(each) == 2]
-    best = max(possible, key=lambda each: (known_words(each), each.width), default=None)
+    possible = [each for each in wide if each in above or _known_words(each) == 2]
+    best = max(possible, key=lambda each: (_known_words(each), each.width), default=None)
     # A member who has no address fills fewer cells than the others do.
     is_full = best and best.width >= top[min(len(above), len(top) - 1)].width
-    return best if best and (known_words(best) or is_full) else None
+    return best if best and (_known_words(best) or is_full) else None
+
+
+def _known_words(record: Record) -> int:
+    return sum(any(part.search(_plain(cell)) for cell in record.cells) for part in (_MAIL, _NAME))
 
 
 def _named(columns: list[_Column], wanted: str) -> _Column:
@@ -158,17 +170,23 @@ def _worth_as_names(column: _Column, mail: _Column) -> float:
 def _names(ranked: list[_Column], mail: _Column) -> list[_Column]:
     """The columns of first and last names, if there are two such. Otherwise the likeliest one."""
     firsts = [each for each in ranked if each.headed(_FIRST) and not each.headed(_LAST)]
-    # Beside "Vorname" or "Prénom", "Name" and "Nom" are the surname.
-    lasts = [each for each in ranked if each.headed(_LAST)] or [
-        each for each in ranked if each.headed(_NAME) == 2 and not each.has_full_names
-    ]
-    for first in firsts:
-        if others := [each for each in lasts if each is not first]:
-            return [first, min(others, key=lambda last: abs(last.at - first.at))]
+    lasts = [each for each in ranked if each.headed(_LAST) and not each.headed(_FIRST)]
+    plain = [each for each in ranked if each.headed(_NAME) and each not in firsts + lasts]
+    # Beside "Prénom", "Nom" is the surname. Beside "Apellidos", "Nombre" is the first name.
+    lasts = lasts or [each for each in plain if firsts and not each.has_full_names]
+    firsts = firsts or [each for each in plain if lasts and each.headed(_NAME) == 2 and not each.repeats(lasts[0])]
+    if firsts and lasts:
+        whose = set(firsts[0].heading.split())  # As in "Child's first name"
+        return [firsts[0], max(lasts, key=lambda last: len(whose.intersection(last.heading.split())))]
     for other in ranked[1:]:
         if _are_halves(ranked[0], other, mail):
             return sorted([ranked[0], other], key=lambda column: (column.headed(_LAST), column.at))
     return ranked[:1]
+
+
+def _with_particles(names: list[_Column], columns: list[_Column]) -> list[_Column]:
+    particles = [each for each in columns if each.share(_PARTICLE.fullmatch) == 1]
+    return [names[0], *particles[:1], names[1]] if len(names) == 2 else names
 
 
 def _are_halves(best: _Column, other: _Column, mail: _Column) -> bool:

@@ -18,6 +18,7 @@ _MOST_COLUMNS, _LONGEST_CELL = 200, 100_000
 _SEPARATORS = ",;\t|"
 _MAILBOX = rf'(?:(?:"[^"]*+" ?|(?>[^<>,;|\t"]|, )*+)<{ADDRESS.pattern}>|(?:mailto:)?{ADDRESS.pattern})'
 _ADDRESSES = re.compile(rf"{_MAILBOX}(?:[\s,;:/]++{_MAILBOX})*+[\s,;]*+")
+MEANT_AS_AN_ADDRESS = re.compile(r"@|[(\[]at[)\]]|(?:^|[\s<])[^\s<]{2,}\.(?!e?mail$)[a-z]{2,}>?$")
 _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")  # Our own CSV has it.
 _NOT_CONTENT = re.compile("(?m)[\x00\x1a\u200b\ufeff]|^```\\w*")  # Invisible characters, and Markdown's fences
 
@@ -87,11 +88,19 @@ def _text(text: str) -> list[Record]:
     if declared := re.match(r'(?i)"?sep=(.)[^\r\n]*', text):  # Excel's hint
         return _split(text[declared.end() :], declared[1])
     lines = _records("Line", ((number, [line]) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)))
-    if "<" in text and is_addresses(" ".join(line.text for line in lines)):  # Recipients, however they were wrapped
+    if _are_recipients(lines):
         return lines
     # The right separator sets most addresses apart. On a tie the plain list wins, for "Lee, Ann <ann@x>".
     separators = sorted(filter(text.count, _SEPARATORS), key=text.count, reverse=True)
     return max([lines, *(_split(text, separator) for separator in separators)], key=_with_addresses)
+
+
+def _are_recipients(lines: list[Record]) -> bool:
+    """Whether it was pasted from a mail, where commas and semicolons part people and not columns."""
+    whole = " ".join(line.text for line in lines)
+    if len(lines) == 1:
+        return whole.count("@") > 1 or whole.count("<") > 1
+    return "<" in whole and (is_addresses(whole) or lines[0].text.count("<") > 1)
 
 
 def _split(text: str, separator: str) -> list[Record]:

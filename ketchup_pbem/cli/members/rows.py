@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from ketchup_pbem.cli.members import columns
 from ketchup_pbem.cli.members.columns import Columns
-from ketchup_pbem.cli.members.formats import Record, is_addresses
+from ketchup_pbem.cli.members.formats import MEANT_AS_AN_ADDRESS, Record, is_addresses
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.text import ADDRESS, one_line
 
-_MEANT_AS_AN_ADDRESS = re.compile(r"@|[(\[]at[)\]]|(?:^|[\s<])[^\s<]{2,}\.[a-z]{2,}>?$")
-_BEFORE_A_NAME = re.compile(r"(?i)^(?:(?:to|cc|bcc|an|à|a|kopie|name|nom) ?:|\d+[.)]|[\W_])+")
+_BEFORE_A_NAME = re.compile(r"(?i)^(?:(?:from|von|de|to|cc|bcc|an|à|a|kopie|name|nom) ?:|\d+[.)]|[\W_])+")
 _AFTER_A_NAME = re.compile(r"(?i)(?:mailto:|e-?mail ?:|[\s,;:<>(\[\"'=/|–-])+$")
 _PHONE_NUMBER = re.compile(r"(?i)(?:\btel\.?:? ?)?[+(]?\d[\d ()/.-]{4,}\d\)?")
-_BROKEN_OFF = re.compile(r">[,;] ?[^<>@]*\w[^<>@]*$")  # A list of recipients that ends inside the next one's name
+_BROKEN_OFF = re.compile(r"(?<=>[,;])[^<>@]*$")  # A list of recipients that ends inside the next one's name
+_ADDRESS_IN_A_NAME = re.compile(rf"\({ADDRESS.pattern}\)(?=\W{{0,2}}<)")  # Outlook writes it twice.
 _OR = re.compile(r"(?:or|oder|ou)?")
 _SPACE_IN_AN_ADDRESS = re.compile(r"[\w.-]+ [\w. -]+@")
 
@@ -31,7 +31,7 @@ class _Found(NamedTuple):
     """What one record holds."""
 
     rows: Sequence[Row] = ()
-    unused: Sequence[str] = ()  # Further addresses of its one person
+    unused: Sequence[str] = ()  # Further addresses of its one person, and recipients who have none
 
 
 def read(records: Sequence[Record], address: str | None, names: Sequence[str]) -> tuple[list[Row], list[str]]:
@@ -42,7 +42,7 @@ def read(records: Sequence[Record], address: str | None, names: Sequence[str]) -
     remarks = list(table.remarks) if table else []
     for record, found in _in_a_table(records, table) if table else _in_a_list(records):
         rows += found.rows
-        remarks += [f"{record.place}: {found.rows[0].address} is used, and not {each}." for each in found.unused]
+        remarks += [f"{record.place}: {one_line(each, 60)} is passed over." for each in found.unused]
         if not found.rows:
             shown = one_line((table and _name(record, table)) or record.text, 40)
             remarks.append(f"{record.place} has no member's address, and is passed over: {shown}")
@@ -88,30 +88,42 @@ def _in_a_list(lines: Sequence[Record]) -> Iterator[tuple[Record, _Found]]:
     carried = ""
     for line, following in pairwise([*lines, Record("", [])]):
         text, carried = f"{carried} {line.text}".strip(), ""
-        if "@" in following.text and names_stand_above:
+        if "@" not in text and "@" in following.text and (names_stand_above or following.text.startswith("<")):
             carried = text
             continue
         if "<" in following.text and (rest := _BROKEN_OFF.search(text)):
-            text, carried = text[: rest.start() + 1], rest[0][2:]
+            text, carried = text[: rest.start()], rest[0]
         yield line, _in_a_line(Record(line.place, [text]))
 
 
 def _in_a_line(line: Record) -> _Found:
     """Typed or pasted text. Each address has its name before it, or else a lone one after it."""
-    addresses = [each.strip(".'") for each in ADDRESS.findall(line.text)]
-    if not addresses or line.text.count("@") != len(addresses):
-        return _mistyped(line.place, line.text)
-    before, *after = map(_name_in, ADDRESS.split(line.text))
-    if len(addresses) == 1:
-        return _Found([Row(line.place, before or (after[0] or "").rstrip(")") or None, addresses[0])])
-    is_one_person = before and "<" not in line.text and len(addresses) == 2 and _OR.fullmatch(after[0] or "")
-    if is_one_person:
+    text = _ADDRESS_IN_A_NAME.sub("", line.text)
+    addresses, between = [each.strip(".'") for each in ADDRESS.findall(text)], ADDRESS.split(text)
+    if not addresses or text.count("@") != len(addresses):
+        return _mistyped(line.place, text)
+    before, after = map(_name_in, between[:2])
+    if len(addresses) == 1 and "<" not in between[1]:
+        return _Found([Row(line.place, before or (after or "").rstrip(")") or None, addresses[0])])
+    if before and "<" not in text and len(addresses) == 2 and _OR.fullmatch(after or ""):
         return _Found([Row(line.place, before, addresses[0])], addresses[1:])
-    return _Found([Row(line.place, name, each) for name, each in zip([before, *after], addresses, strict=False)])
+    return _recipients(line.place, addresses, between)
+
+
+def _recipients(place: str, addresses: list[str], between: list[str]) -> _Found:
+    """Between two addresses stands the second one's name, and perhaps someone whose address is mistyped or missing."""
+    rows = [row for text in between for part in re.split("[,;]", text) for row in _mistyped(place, part.strip()).rows]
+    strays = []
+    for text, address in zip(between, [*addresses, None], strict=True):
+        names = list(filter(None, map(_name_in, text.split(";"))))
+        if address:
+            rows.append(Row(place, names.pop() if names else None, address))
+        strays += names
+    return _Found(rows, strays)
 
 
 def _mistyped(place: str, text: str) -> _Found:
-    return _Found([Row(place, None, text)]) if _MEANT_AS_AN_ADDRESS.search(text) else _Found()
+    return _Found([Row(place, None, text)]) if MEANT_AS_AN_ADDRESS.search(text) else _Found()
 
 
 def _name_in(text: str) -> str | None:
