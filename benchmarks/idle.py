@@ -32,7 +32,8 @@ def cpu_ms(job):
 
 
 def copy(session, row, changes):
-    session.connection().execute(insert(type(row)), [row.model_dump(exclude={"id"}) | each for each in changes])
+    values = {name: value for name, value in row if name != "id"}
+    session.connection().execute(insert(type(row)), [values | each for each in changes])
 
 
 def backlog(club):
@@ -59,8 +60,8 @@ def held_deadlines(club):
         copy(session, session.get(Game, 1), [{}] * (GAMES - 1))
         for seat in (session.get(Seat, 1), session.get(Seat, 2)):
             copy(session, seat, [{"game_id": number} for number in range(2, GAMES + 1)])
-    held = due_jobs.Held()
-    each = cpu_ms(lambda: due_jobs.keep(club.office, None, held))
+    postponed = due_jobs.Postponed()
+    each = cpu_ms(lambda: due_jobs.keep(club.office, None, club.now, postponed))
     print(f"serve's look at the clocks, once a second: {each:.0f} ms of CPU with {GAMES:,} deadlines on hold")
 
 

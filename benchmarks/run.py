@@ -93,8 +93,8 @@ def size(folder, relay):
     with empty.serving() as (small_port, _), full.serving() as (large_port, _):
         small, large = Table(empty), Table(full)
         moving = in_turns(400, lambda: large.move(large_port), lambda: small.move(small_port))
-    ticking = in_turns(200, *(partial(timed, partial(ticking.tick, one.office)) for one in (full, empty)))
-    for work, (ours, base) in (("A move, a million stored", moving), ("An idle tick, a million stored", ticking)):
+    idling = in_turns(200, *(partial(timed, partial(ticking.tick, one.office)) for one in (full, empty)))
+    for work, (ours, base) in (("A move, a million stored", moving), ("An idle tick, a million stored", idling)):
         row(work, ms(ours), f"empty {ms(base)}", ours / base, "<= 1.2", ours / base <= 1.2)
 
 

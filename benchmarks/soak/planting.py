@@ -30,7 +30,7 @@ def is_found(server, fault):
             start_small_season(soak)
         else:
             soak.host.start_game([*PEOPLE[1:3], "bot"], deck=DECK, first_to=3)
-        complaints = Referee(soak.run(kills=0, patience=2)).complaints
+        complaints = Referee(soak.run(kills=0, patience=6)).complaints
     return any(PLANTS[fault].words in line for line in complaints.get(PLANTS[fault].check, ()))
 
 

@@ -82,7 +82,7 @@ class Referee:
             if by == "self":
                 is_fair, misses = (turn, cards) in sent, 0
             elif by == "deadline":
-                told = next(mail for mail in story.mails[address] if mail.turn > turn)
+                told = next(mail for mail in story.mails[address] if (mail.turn or 0) > turn)
                 is_fair, misses = self._was_time_up(story, turn, told.at), misses + 1
             elif by == "order":
                 was_told = "This is a quick game: we make the routine moves" in story.mails[address][0].text
@@ -132,8 +132,7 @@ class Referee:
         }
         for turn, kind in (owed | ({len(story.moves): "result"} if story.is_over else {})).items():
             self.counts[f"mails owed: {kind}"] += 1
-            # When a paused game goes on, the notice of that stands for the usual mail.
-            if not any(mail.kind == kind or "The game goes on" in mail.text for mail in story.mails_at(address, turn)):
+            if not any(_serves_as(kind, mail) for mail in story.mails_at(address, turn)):
                 story.complain("mail lost", turn, f"{address} got no {kind} mail")
 
     def _check_season(self, season, stories):
@@ -145,3 +144,8 @@ class Referee:
                 self._complain("unfinished", f"{season.name}: {address} played {games} of {season.games_each} games")
             elif not any(mail.to == address for mail in finals):
                 self._complain("mail lost", f"{season.name}: {address} got no final table")
+
+
+def _serves_as(kind, mail):
+    """The notice that a paused game goes on stands for the usual mail. A refusal can overtake one that was held."""
+    return mail.kind == kind or "The game goes on" in mail.text or (mail.kind == "refusal" and mail.to in TURNS_ONLY)

@@ -49,6 +49,9 @@ class Story:
                 fitting = [move for move in named if move.cards == self.moves[turn]]
                 likelier = [move for move in fitting if (move.by == "deadline") == was_asked]
                 fitting = likelier if likelier or was_asked else fitting
+                # A mail groups moves by who chose them, so the same cards may stand under an order and under a bot.
+                is_routine = self.tables[turn].is_routine(self.seat(turn), self.moves[turn])
+                fitting = [move for move in fitting if (move.by == "order") == is_routine] or fitting
                 self.own[turn] = fitting[-1].by if fitting else "self"
                 if fitting:
                     named.remove(fitting[-1])

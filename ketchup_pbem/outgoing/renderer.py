@@ -76,7 +76,7 @@ def render(templates: Templates, draft: Draft) -> tuple[str, str]:
         "place": words.place(draft),
         "headline": templates.note(draft.headline) if draft.headline else words.headline(draft),
     }
-    rows = brief.ROWS - 2 * bool(draft.welcome and "rules" in draft.topics)
+    rows = brief.ROWS - 2 if draft.welcome and "rules" in draft.topics else brief.ROWS
     shared["brief"] = brief.tell(() if "history" in draft.topics else draft.news, templates, rows)
     if draft.template == "game":
         lead = words.lead(board)

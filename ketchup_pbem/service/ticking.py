@@ -40,8 +40,9 @@ def foresee(office: Office) -> list[str]:
     with office.look() as look:
         heard, waiting = upkeep.heard_until(look, look.now), outbox.waiting(look)
     heard = None if outages.was_mail_put_off(office.config) else heard
-    fetching = ["the mailbox is fetched first, and a move found there changes what follows"] * bool(office.config.imap)
-    return [*fetching, *due_jobs.foresee(office, heard), *[f"letters waiting to be sent: {waiting}"] * bool(waiting)]
+    lines = ["the mailbox is fetched first, and a move found there changes what follows"] if office.config.imap else []
+    lines += due_jobs.foresee(office, heard)
+    return [*lines, f"letters waiting to be sent: {waiting}"] if waiting else lines
 
 
 def send(office: Office, patient: bool) -> bool:
