@@ -40,7 +40,7 @@ class Macros:
         return call
 
 
-@lru_cache(maxsize=2000, typed=True)  # One bound for all macros, languages and zones, so that `serve` stays small.
+@lru_cache(maxsize=1000, typed=True)  # One bound for all macros, languages and zones, so that `serve` stays small.
 def _remembered(render: Callable[..., str], /, *args: Any, **fields: Any) -> str:
     return render(*args, **fields)
 

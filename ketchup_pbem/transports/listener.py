@@ -110,7 +110,7 @@ class Listener:
         self._loop = asyncio.new_event_loop()
         self._receive: Receiver | None = None
         self._in_hand = 0
-        self._workers = ThreadPoolExecutor(4, "handler")
+        self._workers = ThreadPoolExecutor(2, "handler")  # One reads while one writes. More only cost memory.
         host, port = config.listen.host, config.listen.port
         try:
             self._server = self._loop.run_until_complete(self._loop.create_server(self._protocol, host, port))

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement
-from sqlmodel import col, select, update
+from sqlmodel import bindparam, col, select, update
 
 from ketchup_pbem.model.commands import Command, as_data, from_data, name_of
 from ketchup_pbem.store.tables import Question
@@ -17,6 +16,14 @@ _UNTIL_THE_NEXT_MOVE = timedelta(days=3650)
 _OPEN_FOR = {"play": _UNTIL_THE_NEXT_MOVE, "allow_undo": _UNTIL_THE_NEXT_MOVE, "add_alias": timedelta(days=7)}
 _ABOUT_THE_TURN = (SENT, "play", "next", "auto", "resign", "hint", "undo", "allow_undo", "stop", "nudge", "give")
 _USUALLY_OPEN_FOR = timedelta(days=3)
+# Every move needs this, and building it takes longer than running it.
+_CLOSE_AFTER_A_MOVE = (
+    update(Question)
+    .filter_by(answer=None, game_id=bindparam("game"), player_id=bindparam("player"))
+    .where(col(Question.topic).in_(_ABOUT_THE_TURN))
+    .values(answer=False)
+    .execution_options(autoflush=False, synchronize_session="fetch")
+)
 
 
 def ask(work: Work, actor: Actor, commands: Sequence[Command], vouches: bool = False, topic: str = "") -> Question:
@@ -66,15 +73,11 @@ def all_open(work: Work, **columns: object) -> Sequence[Question]:
 
 def close_after_a_move(work: Work, game_id: int, player_id: int | None) -> None:
     """A question about a holiday or a setting stays open."""
-    close(work, col(Question.topic).in_(_ABOUT_THE_TURN), game_id=game_id, player_id=player_id)
+    work.session.exec(_CLOSE_AFTER_A_MOVE, params={"game": game_id, "player": player_id})
 
 
-def close(work: Work, *conditions: ColumnElement[bool], **columns: object) -> None:
+def close(work: Work, **columns: object) -> None:
     """End the open questions that have these values, so that no answer to them counts any more."""
     work.session.exec(
-        update(Question)
-        .where(*conditions)
-        .filter_by(answer=None, **columns)
-        .values(answer=False)
-        .execution_options(autoflush=False)
+        update(Question).filter_by(answer=None, **columns).values(answer=False).execution_options(autoflush=False)
     )
