@@ -147,5 +147,6 @@ class Referee:
 
 
 def _serves_as(kind, mail):
-    """The notice that a paused game goes on stands for the usual mail. A refusal can overtake one that was held."""
-    return mail.kind == kind or "The game goes on" in mail.text or (mail.kind == "refusal" and mail.to in TURNS_ONLY)
+    """The notice that a paused game goes on stands for the usual mail. A refusal can overtake a held turn mail."""
+    asks_instead = kind == "turn" and mail.kind == "refusal" and mail.asks and mail.to in TURNS_ONLY
+    return mail.kind == kind or "The game goes on" in mail.text or asks_instead

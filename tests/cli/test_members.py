@@ -46,6 +46,7 @@ FILES = [
     "Our members\n\nZoé Lee\nZOE\n\nName: Bob Ray\nEmail: BOB\n",
     "To: Zoé Lee <ZOE>, Bob\n Ray <BOB>",
     "From: Zoé Lee (ZOE) <ZOE>\nTo: Bob Ray\n <BOB>",
+    "Name;Mail\nZoé Lee;(ZOE) <\nBob Ray;BOB",
     "Zoé Lee <ZOE>; Erna Alt; Bob Ray <BOB>",
     "Votre nom,Votre prénom,Courriel\nLee,Zoé,ZOE\nRay,Bob,BOB",
     "Zoé Lee 0171 234567 ZOE\nBob Ray BOB +44 20 7946 0000",

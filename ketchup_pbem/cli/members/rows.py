@@ -15,7 +15,7 @@ _BEFORE_A_NAME = re.compile(r"(?i)^(?:(?:from|von|de|to|cc|bcc|an|à|a|kopie|nam
 _AFTER_A_NAME = re.compile(r"(?i)(?:mailto:|e-?mail ?:|[\s,;:<>(\[\"'=/|–-])+$")
 _PHONE_NUMBER = re.compile(r"(?i)(?:\btel\.?:? ?)?[+(]?\d[\d ()/.-]{4,}\d\)?")
 _BROKEN_OFF = re.compile(r"(?<=>[,;])[^<>@]*$")  # A list of recipients that ends inside the next one's name
-_ADDRESS_IN_A_NAME = re.compile(rf"\({ADDRESS.pattern}\)(?=\W{{0,2}}<)")  # Outlook writes it twice.
+_ADDRESS_IN_A_NAME = re.compile(rf"\({ADDRESS.pattern}\)(?=\W{{0,2}}<{ADDRESS.pattern})")  # Outlook writes it twice.
 _OR = re.compile(r"(?:or|oder|ou)?")
 _SPACE_IN_AN_ADDRESS = re.compile(r"[\w.-]+ [\w. -]+@")
 
