@@ -18,12 +18,12 @@ class Claim(NamedTuple):
     """What a link says of itself. Each purpose leaves out what it does not need."""
 
     game: int = 0
-    identity: str = ""  # A player's
+    player_key: str = ""
     seat_key: str = ""
 
 
 def sign(key: bytes, purpose: Purpose, claim: Claim) -> str:
-    stem = f"{tokens.LINK_START}{claim.game}x{claim.identity}x{claim.seat_key}x"
+    stem = f"{tokens.LINK_START}{claim.game}x{claim.player_key}x{claim.seat_key}x"
     return stem + tokens.spelled(hmac.digest(key, f"{purpose} {stem}".encode(), "sha256")[:_LINK_SIGNATURE])
 
 

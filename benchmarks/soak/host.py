@@ -9,7 +9,6 @@ from ketchup_pbem.model.states import Stage
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.tables import Game, Seat
-from ketchup_pbem.usecases.club import season
 from ketchup_pbem.usecases.games.dealing import Terms
 from ketchup_pbem.usecases.host import starting, tournaments
 from ketchup_pbem.usecases.letters import outbox
@@ -54,9 +53,9 @@ class Host:
         name, terms = f"Cup {len(self.seasons) + 1}", Terms(REMIND, DEADLINE, first_to, quick=quick)
         with self._office.work() as work:
             made = tournaments.create(work, name, terms, table, games, at_once, divisions=1)
-            tournaments.add(work, made, [starting.parse_player(address) for address in entrants])
+            tournaments.add(work, made.tournament, [starting.parse_player(address) for address in entrants])
         with self._office.work() as work:
-            tournaments.start(work, season.load(work, made.tournament.id, lock=True), None, None, None)
+            tournaments.start(work, tournaments.find(work, name), None, None, None)
         self.seasons[made.tournament.id] = Season(name, entrants, games)
 
     def fill_the_club(self, games):

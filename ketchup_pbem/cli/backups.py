@@ -1,11 +1,9 @@
 """`backup` and `restore`."""
 
-import glob
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
-from datetime import UTC, datetime
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 import click
@@ -30,7 +28,7 @@ _UNKNOWN = (
 
 @click.command()
 @click.argument("target", metavar="FILE|FOLDER")
-@click.option("--keep", type=click.IntRange(1), metavar="N", help="In a folder, delete all but the last N backups.")
+@click.option("--keep", type=click.IntRange(1), metavar="N", help="In a folder, delete all but this service's last N.")
 def backup(target: str, keep: int | None) -> None:
     """Copy the SQLite database to a new file, or to a dated one in a folder. Safe while serving. It holds every hand.
 
@@ -40,14 +38,15 @@ def backup(target: str, keep: int | None) -> None:
     if not backups.is_sound(database):
         raise HostError(f"{database} is missing or damaged, so no backup was made")
     if file.is_dir() or target.endswith(("/", os.sep)) or (keep and not file.suffix):
-        file /= f"{database.stem}-{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}.db"
+        file = backups.name_for_a_backup(database, file)
     elif keep:
         raise HostError(f"--keep needs a folder, and {file} names a file")
     backups.back_up(database, file)
-    dated = file.parent.glob(f"{glob.escape(database.stem)}-????-??-??-??????-??????.db")
-    for old in sorted(set(dated) - {file}, reverse=True)[keep - 1 :] if keep else ():
-        old.unlink()
     click.echo(f"Backed up to {file}.")
+    earlier = [each for each in backups.backups_in(database, file.parent) if each != file]
+    for old in earlier[::-1][keep - 1 :] if keep else ():
+        old.unlink()
+        click.echo(f"Deleted {old}.")
 
 
 @click.command()
@@ -74,7 +73,7 @@ def restore(file: Path | None, in_place: bool, yes: bool) -> None:
         wiring.send(wiring.open_office())
     else:
         with wiring.changing() as work:
-            games = restoring.rewind(work)
+            games = restoring.restore(work)
         click.echo(_UNKNOWN)
     click.echo(f"Restored. Games whose players are sent the position: {games}.")
 
@@ -96,42 +95,36 @@ def _open_copy(config: Config, file: Path) -> Office:
 
 def _restore_file(config: Config, file: Path, database: Path) -> int:
     database.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    kept = backups.name_for_a_copy(database) if database.exists() else None
     # Rewound on a copy, so that there is no moment at which the old games are live with the old tokens.
-    with tempfile.TemporaryDirectory(dir=database.parent) as folder:
+    with tempfile.TemporaryDirectory(dir=database.parent) as folder, _present(config, database) as present:
         staged = Path(folder, "staged.db")
         backups.copy(file, staged)
-        office = _open_copy(config, staged)
-        with closing(office.database):
-            games = _rewind(config, office, backups.has_token_key(file))
-        if not database.exists():
-            backups.copy(staged, database)
-            return games
-        kept = backups.name_for_a_copy(database)
-        with _no_letters_on_their_way(config):
-            same_file = backups.put_back(staged, database, kept)
-    click.echo(f"The database as it was is kept in {kept}.")
-    if not same_file:
-        click.echo("It had to be replaced whole. If `ketchup serve` is running, stop it and start it again now.")
+        if kept and present and backups.is_sound(database):
+            with backups.replacing(database, staged, kept):
+                games = _rewind(config, staged, present)
+        else:
+            games = _rewind(config, staged, None)
+            if kept is None:
+                backups.copy(staged, database)
+            elif not backups.put_back(staged, database, kept):
+                click.echo("The file is new. If `ketchup serve` is running, stop it and start it again now.")
+    if kept:
+        click.echo(f"The database as it was is kept in {kept}.")
     return games
 
 
-def _rewind(config: Config, staged: Office, has_token_key: bool) -> int:
-    is_sound = config.database.file is not None and backups.is_sound(config.database.file)
-    with ExitStack() as stack:
-        is_known, now = False, None
-        if is_sound and (present := _open_if_possible(config)):
-            stack.callback(present.database.close)
-            now = stack.enter_context(present.look())
-            with staged.look() as then:
-                is_known = carrying_over.is_the_same_service(now, then)
-            if not has_token_key:
-                _keep_token_key(present, staged)
+def _rewind(config: Config, file: Path, present: Office | None) -> int:
+    has_token_key, staged = bool(backups.token_key(file)), _open_copy(config, file)
+    with closing(staged.database), present.look() if present else nullcontext() as now:
+        with staged.look() as then:
+            is_known = now is not None and carrying_over.is_the_same_service(now, then)
+        if present and not has_token_key:
+            _keep_token_key(present, staged)
         with staged.work() as work:
             if now:
                 carrying_over.reserve_numbers(now, work)
-            if now and is_known:
-                carrying_over.carry_over(now, work)
-            games = restoring.rewind(work)
+            games = restoring.restore(work, now if is_known else None)
     if not is_known:
         click.echo(_UNKNOWN)
     return games
@@ -145,15 +138,18 @@ def _keep_token_key(present: Office, staged: Office) -> None:
 
 
 @contextmanager
-def _no_letters_on_their_way(config: Config) -> Iterator[None]:
-    """One that arrived after the restore's own would show a position that no longer stands."""
-    if not (present := _open_if_possible(config)):  # Then nobody else can open it either.
-        yield
+def _present(config: Config, database: Path) -> Iterator[Office | None]:
+    """The service as it is, if it can be opened, with no letter on its way.
+
+    One that arrived after the restore's own would show a position that no longer stands.
+    """
+    if not database.exists() or not (present := _open_if_possible(config)):
+        yield None
         return
     with closing(present.database), present.database.sole_sender(wait=120) as ours:
         if not ours:
             raise HostError("another process is busy sending, so nothing was changed; stop it, or try again later")
-        yield
+        yield present
 
 
 def _open_if_possible(config: Config) -> Office | None:

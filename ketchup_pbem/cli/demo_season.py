@@ -21,9 +21,9 @@ def play_season(server: Server, mailbox: Path) -> None:
     with server.office.work() as work:
         terms = Terms.of(work.config.games, first_to=12, quick=True)
         season = tournaments.create(work, "Winter", terms, table=3, games=3, at_once=1, divisions=1)
-        tournaments.add(work, season, _PLAYERS)
+        tournaments.add(work, season.tournament, _PLAYERS)
     with server.office.work() as work:
-        tournaments.start(work, load(work, season.tournament.id, lock=True), None, None, None)
+        tournaments.start(work, tournaments.find(work, "Winter"), None, None, None)
     click.echo("Four players answer their mail by themselves. This is what Alex gets, apart from the turns.")
     for mail in _mails(mailbox):
         kind = mail["X-Ketchup-Mail"]

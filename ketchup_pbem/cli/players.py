@@ -12,13 +12,16 @@ from ketchup_pbem.cli.members.files import Members, file_option
 from ketchup_pbem.cli.screen import json_option, print_json, print_table, print_wrapped, when
 from ketchup_pbem.cli.spreadsheet import csv_option, one_format, print_csv
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.model.absence import Absence
 from ketchup_pbem.store.tables import Alias, Player
+from ketchup_pbem.transports.maildir import Maildir
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import presence
 from ketchup_pbem.usecases.games import ratings as rated
 from ketchup_pbem.usecases.host import forgetting
 from ketchup_pbem.usecases.host import players as directory
+from ketchup_pbem.usecases.letters import outbox
 
 _player = click.argument("player")
 
@@ -67,19 +70,18 @@ def list_players(as_json: bool, as_csv: bool) -> None:
         columns = [key.replace("_", " ").capitalize() for key in fields]
         print_csv(columns, ([getattr(one, key) for key in fields] for one in everyone))
         return
-    rows = []
+    rows, zone = [], look.config.service.zone
     for one in everyone:
-        remarks = {
-            "unconfirmed": not one.known,
-            "blocked": one.blocked,
-            "wants no mail": one.stopped,
-            f"away until {when(one.away_until, look.config.service.zone)}": one.away_until,
-            f"away from {when(one.leaves_at, look.config.service.zone)}": one.leaves_at,
-            f"mail {one.mail_problem}": one.mail_problem,
-        }
-        rows.append(
-            (one.name, one.address, ", ".join(aliases.get(one.id, [])), ", ".join(filter(remarks.get, remarks)))
-        )
+        remarks = [
+            not one.known and "unconfirmed",
+            one.blocked and "blocked",
+            one.stopped and "wants no mail",
+            one.away and f"away until {when(one.away.until, zone)}",
+            one.planned_absence and f"away from {when(one.planned_absence.since, zone)}",
+            one.mail_problem and f"mail {one.mail_problem}",
+        ]
+        said = ", ".join(remark for remark in remarks if isinstance(remark, str))
+        rows.append((one.name, one.address, ", ".join(aliases.get(one.id, [])), said))
     print_table(
         ("Name", "Address", "Also writes from", ""), rows, "No players yet. Add one with `ketchup players add`."
     )
@@ -189,7 +191,8 @@ def away(player: str, until: tuple[str, ...], bot: bool) -> None:
             raise HostError(f"that could be {' or '.join(when(each, zone)[:10] for each in readings)}; write one so")
         if not readings or readings[0] <= work.now:
             raise HostError("give a length of time such as 5d, or a coming date such as 2030-01-10")
-        presence.go_away(work, found, readings[0], bot)
+        presence.catch_up(work, found, work.now)
+        presence.go_away(work, found, Absence(work.now, readings[0], bot))
     click.echo(f"{found.name} is away until {when(readings[0], zone)}.")
 
 
@@ -202,6 +205,7 @@ def back(player: str) -> None:
     """
     with wiring.changing() as work:
         found = people.lookup(work, player)
+        presence.catch_up(work, found, work.now)
         presence.come_back_for_good(work, found, knows=False)
     click.echo(f"{found.name} is back.")
 
@@ -247,12 +251,23 @@ def forget(player: str) -> None:
     Example: ketchup players forget ann@example.org
     """
     office = wiring.open_office()
-    with wiring.changing(office) as work:
-        found = people.lookup(work, player)
-        erase_in_copies(work.config, found)  # First, since once they are erased here the host could not try again.
+    with office.work() as work:
+        found, config = people.lookup(work, player), work.config
+        erase_in_copies(config, found)  # First, since once they are erased here the host could not try again.
+        delivered = Maildir(config.send.folder).letters_from(config.service)
+        files = forgetting.take_back(work, found, delivered)
         forgetting.forget(work, found)
+        outbox.hurry(work)
+    for file in files:
+        file.unlink(missing_ok=True)
+        click.echo(f"Deleted {file}.")
+    wiring.send(office)
     office.database.empty_log()
-    click.echo("Forgotten. The backups that you made and your mailbox still hold what they held.")
+    print_wrapped(
+        "Forgotten. They are still in your backups, your mailbox and the log of `serve` or `tick`, and in the pages "
+        "that you have published until you run `ketchup site` again.",
+        rest="",
+    )
 
 
 @click.command()
@@ -279,7 +294,8 @@ def ratings(as_json: bool, as_csv: bool) -> None:
 
 def _absence(player: Player) -> dict[str, object]:
     """The present one, or else the one that lies ahead."""
-    return {"away_from": player.away_since or player.leaves_at, "away_until": player.away_until or player.returns_at}
+    absence = player.away or player.planned_absence
+    return {"away_from": absence and absence.since, "away_until": absence and absence.until}
 
 
 def _settings(work: Work, player: Player) -> dict[str, str | None]:

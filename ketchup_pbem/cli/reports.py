@@ -68,7 +68,7 @@ def game_row(look: Work, match: Match) -> tuple[object, ...]:
     return (
         game.id,
         ", ".join(awaited) if game.status in (Status.PLAYING, Status.INVITING) else f"({game.status})",
-        f"away to {when(mover.away_until, zone)[:10]}" if mover and mover.away_until else due,
+        f"away to {when(mover.away.until, zone)[:10]}" if mover and mover.away else due,
         ", ".join(scores if game.dealt else names),
         ", ".join(troubles),
     )
@@ -133,7 +133,7 @@ def _remarks(match: Match, seat: Seat, zone: tzinfo) -> str:
         not running and seat.number in match.position.barred and "chose no move",
         running and seat.misread and "wrote, not understood",
         running and not seat.resigned and match.bot_plays_for(seat) and "a bot holds the seat",
-        running and player and player.away_until and f"away until {when(player.away_until, zone)}",
+        running and player and player.away and f"away until {when(player.away.until, zone)}",
         player and player.mail_problem and f"mail {player.mail_problem}",
     ]
     return ", ".join(remark for remark in remarks if isinstance(remark, str) and remark)

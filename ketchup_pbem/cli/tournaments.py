@@ -15,8 +15,9 @@ from ketchup_pbem.errors import HostError
 from ketchup_pbem.incoming.commands.grammar import parse_line
 from ketchup_pbem.model.commands import Join, Leave
 from ketchup_pbem.model.states import Stage
+from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.usecases.club import schedule
-from ketchup_pbem.usecases.club.season import Season, in_stage, key_of, load
+from ketchup_pbem.usecases.club.season import in_stage, key_of, load
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.games.dealing import Terms
 from ketchup_pbem.usecases.host import amending, starting, tournaments
@@ -83,8 +84,8 @@ def new(
         chosen = replace(Terms.of(work.config.games, **terms), away_allowed=allowed)
         season = tournaments.create(work, name, chosen, table, games, at_once, divisions or 1)
         _check_typeable(season.tournament.name)
-        tournaments.add(work, season, [*_persons(written), *members.persons(work)], language)
-    _report(office, season, as_json, members.remarks)
+        tournaments.add(work, season.tournament, [*_persons(written), *members.persons(work)], language)
+    _report(office, season.tournament, as_json, members.remarks)
 
 
 new.params[-1:-1] = [option for option in single_games.new.params if option.name in _FROM_NEW]
@@ -104,9 +105,9 @@ def add(name: str, written: tuple[str, ...], members: Members, as_json: bool) ->
         raise HostError("name a player, or a file that lists some with --players")
     office = wiring.open_office()
     with wiring.changing(office) as work:
-        season = tournaments.locked(work, name, Stage.OPEN)
-        tournaments.add(work, season, [*_persons(written), *members.persons(work)])
-    _report(office, season, as_json, members.remarks)
+        found = tournaments.find(work, name)
+        tournaments.add(work, found, [*_persons(written), *members.persons(work)])
+    _report(office, found, as_json, members.remarks)
 
 
 @tournament.command()
@@ -135,9 +136,9 @@ def place(name: str, division: int, written: tuple[str, ...]) -> None:
     """
     office = wiring.open_office()
     with wiring.changing(office) as work:
-        season = tournaments.locked(work, name, Stage.OPEN)
-        tournaments.place(season, [people.lookup(work, each) for each in written], division)
-    _report(office, season, False, [])
+        found = tournaments.find(work, name)
+        tournaments.place(work, found, division, *(people.lookup(work, each) for each in written))
+    _report(office, found, False, [])
 
 
 @tournament.command()
@@ -152,7 +153,7 @@ def substitute(name: str, leaver: str, latecomer: str) -> None:
     with wiring.changing() as work:
         old, new = people.lookup(work, leaver), starting.player_for(work, *_persons((latecomer,)))
         work.session.flush()
-        count = amending.substitute(work, name, old, new)
+        count = amending.substitute(work, tournaments.find(work, name), old, new)
     click.echo(f"Games that {new.name} takes over from {old.name}: {count}.")
 
 
@@ -166,7 +167,7 @@ def annul(name: str, game: int, reason: str) -> None:
     Example: ketchup tournament annul Winter 11 --reason "Ann saw Bob's cards"
     """
     with wiring.changing() as work:
-        amending.annul(work, name, game, reason)
+        amending.annul(work, tournaments.find(work, name), work.match(game), reason)
     click.echo(f"Game {game} is annulled.")
 
 
@@ -183,9 +184,9 @@ def start(name: str, table: int | None, games: int | None, divisions: int | None
     """
     office = wiring.open_office()
     with wiring.changing(office) as work:
-        season = tournaments.locked(work, name, Stage.OPEN)
-        absent = tournaments.start(work, season, table, games, divisions)
-    _report(office, season, as_json, [f"{player.name} gets no mail, and was left out." for player in absent])
+        found = tournaments.find(work, name)
+        absent = tournaments.start(work, found, table, games, divisions)
+    _report(office, found, as_json, [f"{player.name} gets no mail, and was left out." for player in absent])
 
 
 @tournament.command()
@@ -241,8 +242,8 @@ def cancel(name: str) -> None:
     Example: ketchup tournament cancel Winter
     """
     with wiring.changing() as work:
-        season = tournaments.cancel(work, name)
-    click.echo(f"{season.tournament.name} is cancelled.")
+        tournaments.cancel(work, found := tournaments.find(work, name))
+    click.echo(f"{found.name} is cancelled.")
 
 
 @tournament.command("next")
@@ -258,7 +259,12 @@ def follow(name: str, new_name: str | None, as_json: bool) -> None:
     with wiring.changing(office) as work:
         season, idle = tournaments.follow(work, name, new_name)
         _check_typeable(season.tournament.name)
-    _report(office, season, as_json, [f"{one.name} <{one.address}> never played, and is left out." for one in idle])
+    _report(
+        office,
+        season.tournament,
+        as_json,
+        [f"{one.name} <{one.address}> never played, and is left out." for one in idle],
+    )
 
 
 def _persons(written: tuple[str, ...]) -> list[people.Person]:
@@ -267,11 +273,11 @@ def _persons(written: tuple[str, ...]) -> list[people.Person]:
     return list(map(starting.parse_player, written))
 
 
-def _report(office: Office, season: Season, as_json: bool, remarks: list[str]) -> None:
+def _report(office: Office, tournament: Tournament, as_json: bool, remarks: list[str]) -> None:
     for remark in remarks:
         print_wrapped(remark, err=as_json)
     with office.look() as look:
-        season = load(look, season.tournament.id)
+        season = load(look, tournament.id)
         if as_json:
             print_json(season_reports.describe(season))
         else:

@@ -17,7 +17,6 @@ from ketchup_pbem.usecases.player.acting import act, placed
 _NOT_UNDERSTOOD = ("doubt", "unreadable", "no_question", "over_limit")
 _NEED_A_PLAIN_YES = (questions.SENT, "play", "next", "auto", "resign", "stop", "leave", "allow_undo", "add_alias")
 _WAYS_TO_ANSWER_AN_INVITATION = ("new", "rematch", "join", "back", "resign")
-_OUTLAST_OTHER_COMMANDS = ("allow_undo", "add_alias", "new")  # Any other question is a guess that a command overtakes.
 
 
 def carry_out(work: Work, reading: Reading, actor: Actor) -> str:
@@ -96,14 +95,14 @@ def respond(work: Work, actor: Actor, answers: Sequence[Answer], understood: boo
 
 
 def _asked_again(work: Work, actor: Actor, answers: Sequence[Answer], understood: bool) -> list[Answer]:
-    """A letter carries one question. If the answers ask none, it is the latest that is still open in this thread."""
+    """A letter carries one question. If the answers ask none, it is a request to undo that still waits for the reader.
+
+    Any other stays in the mail that asked it, unless it matters and we could not make out the reply to that mail.
+    """
     here = [answer for answer in answers if answer.where == placed(Answer(), actor).where]
     if not here or actor.player.stopped or any(answer.question or answer.played for answer in here):
         return []
-    in_thread = {"game_id": actor.game_id} if actor.game_id else {"id": actor.question_id}
-    waiting = [
-        question
-        for question in questions.all_open(work, player_id=actor.player.id, **in_thread)
-        if question.topic in _OUTLAST_OTHER_COMMANDS or (not understood and question.id == actor.question_id)
-    ]
+    waiting = list(questions.all_open(work, player_id=actor.player.id, game_id=actor.game_id, topic="allow_undo"))
+    if not understood and (own := questions.still_open(work, actor.question_id)) and not _is_easily_undone(work, actor):
+        waiting.append(own)
     return [Answer(question=question, where=here[0].where) for question in waiting[-1:]]

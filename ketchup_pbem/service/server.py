@@ -32,15 +32,19 @@ class Server:
         self._mailbox_failures = 0
         self._trusted: datetime | None = None
         self._postponed = due_jobs.Postponed()
-        self._put_off = False  # We answered 451 and could not even note that in a file.
+        self._put_off = False  # We turned something away, and could not even note that in a file.
 
     def receive(self, raw: bytes, envelope: receiving.Envelope) -> None:
         try:
             receiving.receive(self.office, raw, envelope)
         except Exception:
-            self._put_off |= not outages.note_put_off(self.office.config)
+            self.note_turned_away()
             raise
         self._mail_queued.set()
+
+    def note_turned_away(self) -> None:
+        """Something that may be a move was refused through our fault, so the deadlines must wait."""
+        self._put_off |= not outages.note_put_off(self.office.config)
 
     def note_mail(self) -> None:
         self._mail_queued.set()
@@ -155,5 +159,5 @@ def serving(config: Config, open_office: Callable[[Config], Office] = Office) ->
         if config.web:
             from ketchup_pbem.web.server import running
 
-            stack.enter_context(running(server.office, config.web, server.note_mail))
+            stack.enter_context(running(server.office, config.web, server.note_mail, server.note_turned_away))
         yield server

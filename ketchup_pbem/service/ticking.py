@@ -39,7 +39,7 @@ def foresee(office: Office) -> list[str]:
     """What `tick` would do, if no new mail is waiting."""
     with office.look() as look:
         heard, waiting = upkeep.heard_until(look, look.now), outbox.waiting(look)
-    heard = None if outages.was_mail_put_off(office.config) else heard
+    heard = None if outages.was_mail_put_off(office) else heard
     lines = ["the mailbox is fetched first, and a move found there changes what follows"] if office.config.imap else []
     lines += due_jobs.foresee(office, heard)
     return [*lines, f"letters waiting to be sent: {waiting}"] if waiting else lines

@@ -1,13 +1,21 @@
 """Copies of a SQLite database, safe to make and to put back while it is in use."""
 
 import glob
+import hmac
+import json
+import re
 import shutil
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from sqlmodel import SQLModel
+
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.store import memos
+from ketchup_pbem.store.connections import open_sqlite
 from ketchup_pbem.store.database import create_private
 
 
@@ -30,10 +38,28 @@ def is_sound(file: Path) -> bool:
         return False
 
 
-def has_token_key(file: Path) -> bool:
-    """A backup by the first release has none."""
-    with closing(sqlite3.connect(file, timeout=30)) as connection:
-        return bool(connection.execute("SELECT version_num FROM alembic_version").fetchone() != ("0001",))
+def token_key(file: Path) -> bytes:
+    """Empty for a database of the first release. It is read as it is, since a backup must come before an upgrade."""
+    with closing(sqlite3.connect(file, timeout=30)) as connection, suppress(sqlite3.DatabaseError):
+        for (details,) in connection.execute("SELECT details FROM memo WHERE key = ?", [memos.TOKEN_KEY]):
+            return bytes.fromhex(json.loads(details)["key"])
+    return b""
+
+
+def name_for_a_backup(database: Path, folder: Path) -> Path:
+    return folder / _marked(database, f"{database.stem}-{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}")
+
+
+def backups_in(database: Path, folder: Path) -> list[Path]:
+    """Those that this very service has made and named, oldest first."""
+    dated = folder.glob(f"{glob.escape(database.stem)}-????-??-??-??????-??????-*.db")
+    return sorted(file for file in dated if file.name == _marked(database, file.stem.rpartition("-")[0]))
+
+
+def _marked(database: Path, stem: str) -> str:
+    """The file's name, with a mark that no host would type, and no other service or copy of this one would make."""
+    mark = hmac.digest(token_key(database), f"{database.resolve()} {stem}".encode(errors="replace"), "sha256")
+    return f"{stem}-{mark.hex()[:8]}.db"
 
 
 def name_for_a_copy(database: Path) -> Path:
@@ -42,12 +68,34 @@ def name_for_a_copy(database: Path) -> Path:
 
 
 def copies_of(database: Path) -> list[Path]:
-    """All that restores have kept."""
-    return sorted(database.parent.glob(f"{glob.escape(database.stem)}-before-*.db"))
+    """Those that restores have kept of this service's database. One that cannot be read may be such a copy."""
+    dated = re.compile(rf"{re.escape(database.stem)}-before-\d{{8}}-\d{{6}}-\d{{6}}\.db")
+    ours = (token_key(database), b"")
+    return sorted(file for file in database.parent.iterdir() if dated.fullmatch(file.name) and token_key(file) in ours)
+
+
+@contextmanager
+def replacing(database: Path, source: Path, kept: Path) -> Iterator[None]:
+    """Keep every writer out of `database` while the block runs. Then save it as `kept`, and give it `source`'s rows.
+
+    Both must have the present schema. SQLite's own way of copying a database cannot be used under a lock.
+    """
+    with closing(open_sqlite(database, foreign_keys=False)) as connection:
+        connection.execute("BEGIN IMMEDIATE")
+        yield
+        back_up(database, kept)
+        connection.execute("ATTACH ? AS source", [str(source)])
+        for table in SQLModel.metadata.tables.values():
+            columns = ", ".join(f'"{column.name}"' for column in table.columns)
+            connection.execute(f'DELETE FROM main."{table.name}"')
+            connection.execute(
+                f'INSERT INTO main."{table.name}" ({columns}) SELECT {columns} FROM source."{table.name}"'
+            )
+        connection.execute("COMMIT")
 
 
 def put_back(source: Path, database: Path, kept: Path) -> bool:
-    """Put `source` in the place of `database`, which is saved as `kept`. False if it has to be opened anew."""
+    """Put `source` in the place of a `database` that we cannot use, saved as `kept`. False if it is a new file."""
     if is_sound(database):
         back_up(database, kept)
     else:

@@ -17,7 +17,7 @@ from ketchup_pbem.errors import HostError
 from ketchup_pbem.store.connections import connect, open_sqlite
 from ketchup_pbem.text import one_line
 
-SCHEMA = "0003"  # The newest migration. Kept here so that an ordinary start need not import Alembic.
+SCHEMA = "0004"  # The newest migration. Kept here so that an ordinary start need not import Alembic.
 # Faults that are not the message's: a full disk, a lost connection, a deadlock.
 PASSING_FAULTS = (OperationalError, InterfaceError, PoolTimeout, sqlite3.OperationalError, OSError)
 _SENDER, _PEOPLE = 0x4B550001, 0x4B550002  # PostgreSQL advisory locks

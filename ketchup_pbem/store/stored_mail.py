@@ -1,7 +1,18 @@
-"""Searching the mail that the database holds."""
+"""Searching the mail that the database and our Maildir hold."""
 
 import email
 import email.policy
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Delivered(NamedTuple):
+    """A letter of ours that lies in a Maildir."""
+
+    file: Path
+    token: str
+    raw: bytes
+    is_read: bool
 
 
 def searchable_text(raw: bytes) -> str:

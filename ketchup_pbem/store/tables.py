@@ -9,11 +9,13 @@ from pydantic import TypeAdapter
 from sqlalchemy import JSON, Column, Dialect, Index, String, TextClause, TypeDecorator, text
 from sqlmodel import Field, SQLModel
 
+from ketchup_pbem.model.absence import Absence
 from ketchup_pbem.model.states import Delivery, Handling, Mailing, Order, Priority, Status
 from ketchup_pbem.model.turn_clock import TurnClock
 
 # SQLite uses a partial index only for a query that spells its condition the same way.
 PARKED = text("state = 'parked'")
+HAS_AN_ABSENCE = text("(away IS NOT NULL OR planned_absence IS NOT NULL)")
 ERASABLE_ARRIVAL = text("raw IS NOT NULL AND state = 'handled'")
 ERASABLE_LETTER = text("raw IS NOT NULL AND state <> 'waiting' AND state <> 'failed'")
 
@@ -36,15 +38,24 @@ class _ByValue(TypeDecorator[StrEnum]):
         return None if value is None else self.values(value)
 
 
-class _Clock(TypeDecorator[TurnClock]):
-    impl, cache_ok = JSON(none_as_null=True), True
-    _adapter = TypeAdapter(TurnClock)
+class _Frozen(TypeDecorator[Any]):
+    """A frozen dataclass in a JSON column."""
 
-    def process_bind_param(self, value: TurnClock | None, dialect: Dialect) -> Any:
+    impl, cache_ok = JSON(none_as_null=True), True
+
+    def __init__(self, kind: type) -> None:
+        super().__init__()
+        self.kind, self._adapter = kind, TypeAdapter[Any](kind)
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
         return value and self._adapter.dump_python(value, mode="json")
 
-    def process_result_value(self, value: Any, dialect: Dialect) -> TurnClock | None:
+    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
         return None if value is None else self._adapter.validate_python(value)
+
+
+def frozen(kind: type) -> Any:
+    return Field(default=None, sa_column=Column(_Frozen(kind)))
 
 
 def none_or(values: type[StrEnum]) -> Any:
@@ -62,10 +73,13 @@ def new_key() -> str:
 class Player(SQLModel, table=True):
     """A person. Several may share one address. A forgotten one keeps the row, with an empty address."""
 
+    __table_args__ = (_index_where("ix_player_absent", "id", HAS_AN_ABSENCE),)
+
     id: int = Field(default=None, primary_key=True)
     # The same in every copy of the database. An id is not, since a restored copy may give it to someone else.
     identity: str = Field(default_factory=new_key, index=True)
     address: str = Field(index=True)
+    link_key: str = Field(default_factory=new_key, index=True)  # Names them in links. It changes with the address.
     fails_dmarc: bool = False  # Their own mail has proved to, so that mark says nothing about a mail in their name.
     name: str
     given_name: str | None = None  # The first name that a person chose for them; None while it is our guess.
@@ -76,12 +90,8 @@ class Player(SQLModel, table=True):
     daily_at: time | None = None  # In their zone, as are the quiet hours. Set only while `mail` is "daily".
     quiet_from: time | None = None
     quiet_until: time | None = None
-    away_since: datetime | None = None
-    away_until: datetime | None = Field(default=None, index=True)
-    away_bot: bool = False
-    leaves_at: datetime | None = Field(default=None, index=True)  # The start of an absence that lies ahead
-    returns_at: datetime | None = None
-    leaves_to_bot: bool = False
+    away: Absence | None = frozen(Absence)
+    planned_absence: Absence | None = frozen(Absence)  # It becomes `away` once we see that it has begun.
     order: Order | None = none_or(Order)  # With which they begin each game
     language: str | None = None  # None follows the config.
     zone: str | None = None  # Such as "Europe/Vienna". None follows the config.
@@ -145,7 +155,7 @@ class Game(SQLModel, table=True):
     ended_at: datetime | None = None
     lapses_at: datetime | None = None  # The earliest that the invitation can lapse
     abandon_at: datetime | None = None  # When a deserted game is cancelled
-    clock: TurnClock | None = Field(default=None, sa_column=Column(_Clock))
+    clock: TurnClock | None = frozen(TurnClock)
     wake_at: datetime | None = None  # The earliest that the clock can call for anything
 
 
@@ -163,7 +173,7 @@ class Seat(SQLModel, table=True):
     player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
     bot: str | None = None  # The level, when there is no player.
     accepted: bool | None = None  # None while invited.
-    invited_as: list[str] = Field(default_factory=list, sa_type=JSON)  # As typed in `new`. Empty once they accept.
+    invited_as: str | None = None  # As typed in `new`. None once they accept.
     resigned: bool = False
     misses: int = 0
     has_chosen: bool = False  # A move, themselves
@@ -222,7 +232,7 @@ class Question(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     player_id: int = Field(foreign_key="player.id", index=True)
     game_id: int | None = Field(default=None, index=True)
-    topic: str  # The name of its command, or "sent" if it asks whether the player sent them
+    topic: str  # The name of its command, or one of the two in `usecases/core/questions.py`
     commands: list[dict[str, Any]] = Field(sa_type=JSON)  # What a yes carries out
     context: dict[str, Any] = Field(sa_type=JSON)  # What the player had seen when they chose those: fields of an Actor
     vouches: bool = False  # A yes also says that a mail which anyone could have sent was the player's.
@@ -286,6 +296,15 @@ class Alert(SQLModel, table=True):
     text: str
     told_at: datetime | None = None  # When it was printed
     mailed_at: datetime | None = None  # Or when that became needless
+
+
+class Decision(SQLModel, table=True):
+    """A call of a use case that a restore is to make again. It holds no name, address or text."""
+
+    id: int = Field(default=None, primary_key=True)
+    key: str = Field(default_factory=new_key)  # The same in every copy of the database
+    name: str
+    arguments: list[Any] = Field(default_factory=list, sa_type=JSON)
 
 
 class Tally(SQLModel, table=True):

@@ -1,9 +1,15 @@
 """Letters written into a folder, for trying things out and for mail programs on the same machine."""
 
 import mailbox
+from collections.abc import Iterator
 from contextlib import suppress
+from email.parser import BytesHeaderParser
 from pathlib import Path
 
+from ketchup_pbem import tokens
+from ketchup_pbem.config.schema import Service
+from ketchup_pbem.incoming.message import headers, mime
+from ketchup_pbem.store.stored_mail import Delivered
 from ketchup_pbem.transports.faults import Fault
 
 
@@ -35,6 +41,15 @@ class Maildir:
 
     def close(self) -> None:
         pass
+
+    def letters_from(self, service: Service) -> Iterator[Delivered]:
+        """What we have written here, also in any folder that a mail program has made. Other mail is passed over."""
+        for file in sorted([*self.folder.glob("**/new/*"), *self.folder.glob("**/cur/*")]):
+            raw = file.read_bytes()
+            head = mime.head(raw)
+            found = tokens.find(str(BytesHeaderParser().parsebytes(raw)["Message-ID"]))
+            if found and "x-ketchup-mail" in head.fields and service.owns(headers.sender(head)[0]):
+                yield Delivered(file, found[0], raw, is_read="S" in file.name.partition(":2,")[2])
 
     def _fault(self, error: OSError) -> Fault:
         return Fault(f"cannot write to {self.folder} ({error.strerror}); check send.maildir", needs_host=True)

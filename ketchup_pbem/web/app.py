@@ -33,7 +33,7 @@ _FILES = {"table.css": "text/css", "table.js": "text/javascript", "icon.svg": "i
 log = logging.getLogger(__name__)
 
 
-def create(web: Web, key: bytes, pages: Pages, limits: Limits) -> Starlette:
+def create(web: Web, key: bytes, pages: Pages, limits: Limits, turned_away: Callable[[], None]) -> Starlette:
     pulses = Pulses(lambda games: limits.run(partial(pages.pulses, games)))
 
     def claim_of(request: Request, purpose: Purpose) -> Claim:
@@ -43,13 +43,22 @@ def create(web: Web, key: bytes, pages: Pages, limits: Limits) -> Starlette:
             raise HTTPException(404)
         return claim
 
+    async def carry_out(job: Callable[[], Response]) -> Response:
+        """It may be a move, so if we fail it through our own fault, the deadlines wait."""
+        try:
+            return await limits.run(job)
+        except Exception as error:
+            if not isinstance(error, HTTPException) or error.status_code >= 500:
+                turned_away()
+            raise
+
     async def table(request: Request) -> Response:
         claim = claim_of(request, "table")
         if request.method != "POST":
             return await limits.run(partial(pages.show, claim))
         if request.headers.get("origin") != web.origin:
             raise HTTPException(403)
-        return await limits.run(partial(pages.submit, claim, await body_of(request)))
+        return await carry_out(partial(pages.submit, claim, await body_of(request)))
 
     async def pulse(request: Request) -> Response:
         return PlainTextResponse(await pulses.of(claim_of(request, "pulse").game))
@@ -58,7 +67,7 @@ def create(web: Web, key: bytes, pages: Pages, limits: Limits) -> Starlette:
         claim = claim_of(request, "stop")
         if request.method != "POST":
             return await limits.run(partial(pages.offer_to_stop, claim))
-        return await limits.run(partial(pages.stop, claim, await body_of(request)))
+        return await carry_out(partial(pages.stop, claim, await body_of(request)))
 
     async def health(request: Request) -> Response:
         limits.count(request, "health")

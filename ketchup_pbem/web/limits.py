@@ -37,7 +37,7 @@ class Limits:
     async def run(self, job: Callable[[], T]) -> T:
         """Off the event loop, since it may wait for the database."""
         if self._waiting >= _MOST_WAITING:
-            raise HTTPException(429)
+            raise HTTPException(503)
         self._waiting += 1
         try:
             return await asyncio.get_running_loop().run_in_executor(self._workers, job)

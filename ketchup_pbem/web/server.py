@@ -19,10 +19,12 @@ _MOST_CONNECTIONS = 700  # Well under the usual limit on open files, so that som
 
 
 @contextmanager
-def running(office: Office, web: Web, mail_queued: Callable[[], None]) -> Iterator[None]:
+def running(
+    office: Office, web: Web, mail_queued: Callable[[], None], turned_away: Callable[[], None]
+) -> Iterator[None]:
     with _listen(web) as listener, closing(Limits()) as limits:
         config = uvicorn.Config(
-            app.create(web, office.token_key, Pages(office, web, mail_queued), limits),
+            app.create(web, office.token_key, Pages(office, web, mail_queued), limits, turned_away),
             log_config=None,
             log_level=logging.CRITICAL,
             access_log=False,  # Each path holds a secret.

@@ -82,4 +82,4 @@ def check_new_mail(club, people):
                     awaited, clock = match.player(match.awaited), match.game.wake_at
                     is_kept = bool(awaited.daily_at and match.awaited.daily_due and not match.game.clock)
                     assert match.present(match.awaited)
-                    assert not clock if awaited.away_until else bool(clock) != is_kept
+                    assert not clock if awaited.away else bool(clock) != is_kept

@@ -164,3 +164,15 @@ def test_a_yes_to_a_settled_question_does_not_answer_an_invitation(club):
     question = bob.reply("leave me alone")
     bob.reply("no")
     assert bob.reply("yes", to=question).kind == "refusal" and club.show()["status"] == "inviting"
+
+
+def test_a_guess_is_asked_in_its_own_mail_only_and_can_still_be_answered_there(club):
+    ann, bob = club.start("ann", "bob")
+    question = ann.reply("I would like to start another game against the computer")
+    for person in (ann, bob):
+        person.reply(person.mails[-1].moves[0] if person is bob else ann.mails[0].moves[0])
+    assert "yes" not in ann.reply("hint").buttons
+    ann.reply("yes")
+    assert len(club.json("games")) == 1
+    ann.reply("yes", to=question)
+    assert len(club.json("games")) == 2

@@ -1,15 +1,20 @@
 """What a restore must not mix up with the things that happened after the backup."""
 
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
+from sqlmodel import select
 
+from ketchup_pbem.store.tables import Decision
 from ketchup_pbem.transports.courier import Courier
 from ketchup_pbem.usecases.core import people
-from ketchup_pbem.usecases.host import announcing
+from ketchup_pbem.usecases.host import announcing, carrying_over
 from tests.support.club import Club, compose
+from tests.support.machine import eventually
 from tests.support.moody import moody_relay
+from tests.support.serving import KETCHUP
 
 HANDS = ["3 3 5 6 7", "4 6 7 4 4"]
 
@@ -217,3 +222,160 @@ def test_a_no_to_an_invitation_stands_and_the_entrants_of_a_lost_tournament_are_
     bob.unread()
     restore(club)
     assert bob.kinds() == ["notice"] and "tournament Cup" in bob.last.text
+
+
+def open_season(club, count=4, games=3):
+    people = [club.person(name) for name in ("ann", "bob", "cy", "dee")[:count]]
+    club.run("tournament", "new", "Cup", *(one.address for one in people), "--table", 2, "--games", games)
+    club.run("tournament", "start", "Cup")
+
+
+def standings(club):
+    rows = club.json("tournament", "show", "Cup")["standings"]
+    return sorted((row["name"], row["points"], row["dropped"]) for row in rows)
+
+
+def restore_and_compare(club):
+    """All stays as it is, and each player is sent only the position of each running game."""
+
+    def state():
+        games = [(game["status"], [seat["name"] for seat in game["seats"]]) for game in club.json("games")]
+        return games, standings(club), club.json("ratings"), club.json("tournament", "show", "Cup")["status"]
+
+    before = state()
+    for person in club.people.values():
+        person.unread()
+    restore(club)
+    assert state() == before
+    running = [str(game["id"]) for game in club.json("games") if game["status"] in ("playing", "paused")]
+    mails = [mail for person in club.people.values() for mail in person.unread()]
+    assert all(mail.game in running and "restore a backup" in mail.text for mail in mails), mails
+    assert len({(mail.to, mail.game) for mail in mails}) == len(mails)
+
+
+ZOE = "tournament substitute Cup Ann zoe@players.test"
+
+
+@pytest.mark.parametrize(
+    "decided",
+    [
+        [ZOE],
+        [ZOE, "tournament substitute Cup Zoe yan@players.test"],
+        [ZOE, "players forget Ann --yes"],
+        [ZOE, "players block Zoe"],
+        ["tournament cancel Cup"],
+        ["pause --all", "resume 2"],
+        ["replace 1 1 bot:hard", "replace 1 1 zoe@players.test"],
+    ],
+    ids=" / ".join,
+)
+def test_the_hosts_decisions_are_made_again_in_their_order_and_not_told_again(club, decided):
+    open_season(club)
+    back_up(club)
+    for line in decided:
+        club.run(*line.split())
+    for _ in range(2):
+        restore_and_compare(club)
+
+
+@pytest.mark.parametrize(
+    "decided",
+    [
+        ["tournament annul Cup 1 --reason Oops"],
+        ["cancel 1"],
+        ["tournament drop Cup Ann"],
+        ["tournament drop Cup Ann", "tournament annul Cup 1 --reason Oops"],
+        [ZOE, "tournament drop Cup Zoe"],
+    ],
+    ids=" / ".join,
+)
+def test_a_game_that_was_ended_since_ends_in_the_same_way(club, decided):
+    open_season(club, 2, games=2)
+    back_up(club)
+    for line in decided:
+        club.run(*line.split())
+    restore_and_compare(club)
+
+
+def test_a_finished_game_that_was_annulled_counts_no_more_and_its_reason_is_not_kept(club):
+    open_season(club, 2, games=2)
+    club.person("ann").reply("game 1: resign")
+    back_up(club)
+    club.run("tournament", "annul", "Cup", 1, "--reason", "Zebedee peeked")
+    restore_and_compare(club)
+    assert [points for _, points, _ in standings(club)] == [0, 0]
+    with club.office.look() as look:
+        assert "Zebedee" not in str(look.session.exec(select(Decision.arguments)).all())
+
+
+def test_a_season_that_has_begun_since_begins_again_with_its_substitute(club):
+    club.run("tournament", "new", "Cup", "ann@players.test", "bob@players.test", "--games", 1)
+    back_up(club)
+    club.run("tournament", "start", "Cup")
+    club.run(*ZOE.split())
+    restore(club)
+    assert standings(club) == [("Ann", 0, True), ("Bob", 0, False), ("Zoe", 0, False)]
+    assert "2" in [mail.game for mail in club.person("zoe").mails]
+
+
+def test_players_are_told_of_an_end_that_is_new_to_them(club):
+    open_season(club, 2, games=2)
+    back_up(club)
+    club.person("bob").reply("game 1: resign")
+    club.run("tournament", "drop", "Cup", "Ann")
+    club.person("bob").unread()
+    restore(club)
+    assert [(mail.kind, mail.game) for mail in club.person("bob").unread()] == [("result", "1")]
+
+
+def test_a_yes_after_a_no_stands(club):
+    ann, bob, cy = club.start("ann", "bob", "cy", options=["--invite"])
+    back_up(club)
+    bob.reply("no")
+    bob.reply("yes", to=bob.mails[0])
+    restore(club)
+    for person in (ann, cy):
+        person.reply("yes")
+    assert [seat["name"] for seat in club.show()["seats"]].count("Bob") == 1 and club.show()["status"] == "playing"
+
+
+def test_a_notice_that_still_waits_is_not_lost_and_one_that_has_left_is_not_repeated(club):
+    with moody_relay(club) as relay:
+        relay.to_sender = "451 4.3.0 later"
+        club.run("tournament", "new", "Cup", "ann@players.test")
+        back_up(club)
+        relay.to_sender = None
+        club.run("outbox", "retry")
+        relay.to_sender = "451 4.3.0 later"
+        club.run("tournament", "add", "Cup", "bob@players.test")
+        restore(club)
+        relay.to_sender = None
+        club.run("outbox", "retry")
+    assert (club.person("ann").kinds(), club.person("bob").kinds()) == (["tournament"], ["tournament"])
+
+
+def test_a_stop_that_comes_while_the_restore_waits_for_the_sender_stands(club):
+    ann, _ = club.start("ann", "bob")
+    back_up(club)
+    with club.office.database.sole_sender(1):
+        command = [*KETCHUP, "--config", club.config_file, "restore", club.folder / "copy.db", "--yes"]
+        restoring = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        eventually(lambda: any(each.name.startswith("tmp") for each in club.folder.iterdir()))
+        club.receive(ann.last.answer("stop"))
+    assert restoring.wait(60) == 0 and players(club)["Ann"]["stopped"]
+
+
+def test_nobody_can_write_between_the_reading_of_the_decisions_and_the_swap(club, monkeypatch):
+    def try_to_write(*arguments):
+        with closing(sqlite3.connect(club.folder / "ketchup.db", timeout=0)) as other:
+            with pytest.raises(sqlite3.OperationalError, match="locked"):
+                other.execute("BEGIN IMMEDIATE")
+            tries.append(arguments)
+        return carry_over(*arguments)
+
+    club.start("ann", "bob")
+    back_up(club)
+    tries, carry_over = [], carrying_over.carry_over
+    monkeypatch.setattr(carrying_over, "carry_over", try_to_write)
+    restore(club)
+    assert len(tries) == 1

@@ -1,8 +1,12 @@
 """Players start, talk, finish and start again with no help from the host."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
+
+from tests.support.club import Club
 
 
 def finish_quickly(club, *names, options=()):
@@ -188,3 +192,31 @@ def test_a_no_can_become_a_yes_until_the_deal(club):
     ann.reply("yes", to=invitation)
     assert "Ann said yes after all" in bob.reply("yes").text
     assert "you are in the game" in ann.reply("yes", to=invitation).text
+
+
+@pytest.mark.parametrize("line", ["new Dee {}", "new {} Dee"])
+@pytest.mark.parametrize("answer", ["no", "stop", None])
+def test_what_follows_an_invitation_does_not_show_whose_an_address_is(tmp_path, line, answer):
+    def seen_by_eve(guess):
+        (tmp_path / guess).mkdir()
+        with closing(Club(tmp_path / guess)) as club:
+            eve, dee = club.person("eve"), club.person("d99")
+            club.run("new", eve.address, f"Dee <{dee.address}>")
+            eve.reply(line.format(f"{guess}@players.test"))
+            if answer:
+                dee.reply(answer)
+            for _ in range(4):
+                club.tick("1d")
+        return [re.sub(r"ku1\w+|d9\d", "", mail.text) for mail in eve.mails if mail.game == "2"]
+
+    right, wrong = seen_by_eve("d99"), seen_by_eve("d98")
+    assert right == wrong and "called off" in right[-1]
+
+
+def test_someone_who_is_named_twice_plays_at_once_and_in_one_seat(club):
+    eve, dee = club.person("eve"), club.person("d99")
+    club.run("new", eve.address, f"Dee <{dee.address}>")
+    eve.reply(f"new {dee.address} Dee")
+    assert [mail.game for mail in dee.mails] == ["1", "2"]
+    dee.reply("yes")
+    assert club.show(2)["status"] == "playing" and len(club.show(2)["seats"]) == 2

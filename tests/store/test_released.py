@@ -12,10 +12,13 @@ from sqlmodel import SQLModel
 
 from tests.journeys.test_time import due
 from tests.support.club import Club, Mail, compose
+from tests.support.web import Page, links_in, serving_the_table
 
 ARCHIVES = sorted(Path(__file__).with_name("released").glob("*.zip"))
 
 
+since_0003 = pytest.mark.parametrize("upgraded", ARCHIVES[4:], ids=lambda file: file.stem, indirect=True)
+with_files_of_0003 = pytest.mark.parametrize("upgraded", ARCHIVES[5:6], ids=lambda file: file.stem, indirect=True)
 since_0002 = pytest.mark.parametrize("upgraded", ARCHIVES[2:], ids=lambda file: file.stem, indirect=True)
 
 
@@ -25,6 +28,7 @@ def upgraded(request, tmp_path):
     with zipfile.ZipFile(request.param) as archive:
         mails = {name[:-4]: Mail(archive.read(name)) for name in archive.namelist() if name.endswith(".eml")}
         stored = archive.read("database")
+        archive.extractall(tmp_path, [name for name in archive.namelist() if name.endswith(".db")])
     if request.param.stem.endswith("sqlite"):
         url = "sqlite:///ketchup.db"
         (tmp_path / "ketchup.db").write_bytes(stored)
@@ -124,3 +128,44 @@ def test_old_mail_unsubscribes_after_a_restore(upgraded):
     mail = old["status"]
     club.deliver(compose(mail.to, mail.reply_to, f"unsubscribe {mail.token}", "", club.now))
     assert [player["name"] for player in club.json("players") if player["stopped"]] == ["Bob"]
+
+
+@since_0003
+def test_an_absence_that_lay_ahead_begins(upgraded):
+    club, _ = upgraded
+    club.tick("3d")
+    (sam,) = [player for player in club.json("players") if player["name"] == "Sam"]
+    assert (sam["away_until"][:13], club.show(10)["deadline_at"]) == ("2027-03-13T22", None)
+
+
+@since_0003
+def test_old_links_work_unless_they_went_to_an_address_that_was_corrected(upgraded):
+    club, old = upgraded
+    with serving_the_table(club):
+        for name, status in (("turn", 200), ("mistyped", 404)):
+            stop = re.search(r"<(http[^>]+)>", old[name].message["List-Unsubscribe"])[1]
+            for link in (*links_in(old[name]), stop):
+                assert Page(club, link.replace("http://127.0.0.1:8080", club.office.config.web.url)).status == status
+
+
+@with_files_of_0003
+def test_what_was_decided_before_there_was_a_record_is_carried_over(upgraded):
+    def state():
+        games = [(game["status"], [seat["name"] for seat in game["seats"]]) for game in club.json("games")[9:15]]
+        seasons = [club.json("tournament", "show", name)["standings"] for name in ("Winter", "Spring")]
+        entrants = [[row for row in standings if not row["dropped"]] for standings in seasons]
+        return games, entrants, club.json("players"), club.json("ratings"), club.run("show", 13)
+
+    club, _ = upgraded
+    club.run("tournament", "substitute", "Winter", "Zoe", "yan@players.test")
+    before = state()
+    club.run("restore", club.folder / "backup.db", "--yes")
+    assert state() == before and "not playing" in before[-1]
+
+
+@with_files_of_0003
+def test_forget_erases_in_the_copy_that_an_earlier_restore_kept(upgraded):
+    club, _ = upgraded
+    club.run("players", "forget", "Quin", "--yes")
+    (kept,) = club.folder.glob("ketchup-before-*.db")
+    assert b"quin@" not in kept.read_bytes() and b"quin@" in (club.folder / "backup.db").read_bytes()

@@ -8,7 +8,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
-from ketchup_pbem.service import ticking
+from ketchup_pbem.service import outages, ticking
 from ketchup_pbem.web.server import running
 from tests.support.ports import free_port
 
@@ -21,7 +21,7 @@ def serving_the_table(club, url=None, port=None):
     port = port or free_port()
     club.configure(web={"url": url or f"http://127.0.0.1:{port}", "port": port})
     with (
-        running(club.office, club.office.config.web, lambda: None),
+        running(club.office, club.office.config.web, lambda: None, lambda: outages.note_put_off(club.office.config)),
         mock.patch("ketchup_pbem.web.pulses._FRESH_FOR", 0),
     ):
         yield club

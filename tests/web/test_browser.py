@@ -97,3 +97,19 @@ def test_each_screen_fits_and_can_be_read(site, browser, language):
             picture(page, f"{title} {language} {width}")
             page.evaluate("document.querySelectorAll('.unseen, .name, i:not(.laid)').forEach(e => e.remove())")
             assert page.evaluate(STICKING_OUT) == [] and page.evaluate(TOO_FAINT) == [], (title, width)
+
+
+@pytest.mark.parametrize("scripted", [False, True])
+def test_going_back_ticks_no_card_of_the_new_hand(site, pair, browser, scripted):
+    ann, bob = pair
+    table = visit(ann).play("3")
+    bob.reply("5")
+    tab = browser.new_page(viewport=PHONE, java_script_enabled=scripted)
+    tab.goto(table.url)
+    tab.locator(".card").first.click()
+    tab.goto(f"{site.office.config.web.url}/health")
+    table.again().play("4")
+    bob.reply("6")
+    tab.go_back()
+    expect(tab.locator(".card")).to_have_count(3)
+    expect(tab.locator(".card input:checked")).to_have_count(0)

@@ -1,6 +1,9 @@
 """What a link can do, and what ends it."""
 
+import os
+import sqlite3
 from random import Random
+from unittest.mock import Mock
 from urllib.parse import urlencode
 
 import pytest
@@ -48,7 +51,6 @@ ENDINGS = {
     "stop": lambda club, ann: ann.reply("stop") and ann.reply("back"),
     "a block": lambda club, ann: [club.run("players", verb, ann.address) for verb in ("block", "unblock")],
     "a replacement": lambda club, ann: [club.run("replace", 1, 1, who) for who in ("bot", ann.address)],
-    "a new address": lambda club, ann: club.run("players", "address", "Ann", "new@players.test"),
     "a restore": lambda club, ann: club.run("restore", "--in-place", "--yes"),
 }
 
@@ -72,7 +74,7 @@ def test_a_table_link_outlasts_a_deadline_an_order_and_an_undo(site):
     for wait in ("3m", "110m", "1h"):
         site.tick(wait)
     assert site.moves == 2 and table.again().hand
-    assert "We make the routine moves" in table.again().press("auto routine").text and table.again().hand
+    assert "We make the routine moves" in table.again().press("auto routine").press("yes").text and table.again().hand
 
 
 def test_a_form_sent_twice_late_or_after_an_undo_plays_nothing_and_the_page_says_why(site, pair):
@@ -163,7 +165,7 @@ def test_reshuffling_what_a_viewer_may_not_see_changes_no_byte(site, seed):
 
 def test_an_unknown_link_gets_one_friendly_page(site, pair):
     url = visit(pair[0]).url
-    stop = pair[0].last.message["List-Unsubscribe"].split(">")[0].lstrip("<")
+    stop = stop_link(pair[0].last)
     wrong = [
         url[:-1],
         url + "a",
@@ -174,3 +176,89 @@ def test_an_unknown_link_gets_one_friendly_page(site, pair):
     ]
     pages = {(answer.status, answer.read()) for answer in map(fetch, wrong)}
     assert len(pages) == 1 and all(status == 404 and b"leads nowhere" in body for status, body in pages)
+
+
+@pytest.mark.both_databases
+def test_no_link_works_from_the_mailbox_of_an_address_that_was_corrected(site, pair):
+    ann, _ = pair
+    links = [visit(ann).url, visit(ann).play("3").url, stop_link(ann.last)]
+    site.run("players", "address", "Ann", "new@players.test")
+    assert [Page(site, link).status for link in links] == [404] * 3
+    assert Page(site, links[-1], b"List-Unsubscribe=One-Click").status == 404
+    assert not site.json("players")[0]["stopped"]
+    Page(site, stop_link(site.person("new").last), b"List-Unsubscribe=One-Click")
+    assert site.json("players")[0]["stopped"]
+
+
+def stop_link(mail):
+    return mail.message["List-Unsubscribe"].split(">")[0].lstrip("<")
+
+
+def test_the_autopilot_says_what_it_will_do_and_asks(site):
+    ann, bob = site.start("ann", "bob", hands=["3 4 4 7 7 6 5", "7 6 7 6 5 7 4"])
+    table = visit(ann).play("3")
+    bob.reply("7")
+    asked = table.again().press("auto routine")
+    assert site.moves == 2 and "we may play a card at once" in asked.text
+    asked.press("yes")
+    assert site.moves == 3
+
+
+@pytest.mark.parametrize("other", ["talk", "mail", "another question"])
+def test_the_tables_question_lapses_when_the_player_does_anything_else(site, pair, other):
+    ann, _ = pair
+    asked = visit(ann).play("3").press("resign")
+    if other == "talk":
+        asked.say("Hmm")
+    elif other == "mail":
+        ann.reply("name Annie")
+    else:
+        asked.press("auto routine").press("no")
+    assert "resign from this game?" not in asked.again().text
+    assert "had moved on" in asked.press("yes").text and site.show()["status"] == "playing"
+
+
+def test_a_guess_that_was_mailed_is_not_asked_at_the_table(site, pair):
+    ann, _ = pair
+    table = visit(ann).play("3")
+    assert "yes" in ann.reply("I would like to start another game against the computer").buttons
+    assert 'value="yes"' not in table.again().html
+
+
+@pytest.mark.parametrize("fault", [sqlite3.OperationalError("database or disk is full"), KeyError()])
+def test_a_move_that_we_turn_away_holds_the_deadline_however_long_the_fault_lasts(site, pair, monkeypatch, fault):
+    page = visit(pair[0])
+    site.tick("1d")
+    with monkeypatch.context() as patch:
+        patch.setattr(site.office, "work", Mock(side_effect=fault))
+        assert fetch(page.url, b"do=play&game=1&version=0&card=3", Origin=site.office.config.web.origin).status >= 500
+    (note,) = site.folder.glob("*put-off")
+    os.utime(note, (0, 0))
+    site.tick("3d")
+    assert site.moves == 0
+    site.tick("121m")
+    assert site.moves == 1
+
+
+def test_a_visitors_own_mistake_holds_no_deadline(site, pair):
+    url = visit(pair[0]).url
+    assert [Page(site, link, b"do=nonsense").status for link in (url, url + "a")] == [400, 404]
+    assert not any(site.folder.glob("*put-off"))
+
+
+def test_whoever_declined_a_rematch_cannot_take_the_table_from_those_who_play_it(site):
+    ann, bob, cy = site.start("ann", "bob", "cy")
+    table = visit(ann).play(ann.last.moves[0])
+    for person in (bob, cy):
+        person.reply("resign")
+    result = cy.last
+    table.again().press("rematch")
+    cy.reply("no")
+    table.again().press("rematch")
+    bob.reply("yes")
+    assert "without you" in cy.reply("rematch", to=result).text
+    assert table.again().hand and "game 3" in table.again().text and len(site.json("games")) == 3
+    bob.reply("resign")
+    cy.reply("rematch", to=result)
+    assert sorted(seat["name"] for seat in site.show(4)["seats"]) == ["Ann", "Bob", "Cy"]
+    assert "You are invited by Cy" in table.again().text

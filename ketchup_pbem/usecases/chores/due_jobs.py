@@ -12,7 +12,7 @@ from ketchup_pbem.errors import trace
 from ketchup_pbem.model.states import Status
 from ketchup_pbem.model.turn_clock import Duty
 from ketchup_pbem.store.database import PASSING_FAULTS, lock_people
-from ketchup_pbem.store.tables import PARKED, Alias, Arrival, Game, Player, Seat, Token
+from ketchup_pbem.store.tables import HAS_AN_ABSENCE, PARKED, Alias, Arrival, Game, Player, Seat, Token
 from ketchup_pbem.usecases.chores import system_time
 from ketchup_pbem.usecases.club import seeking
 from ketchup_pbem.usecases.core import clocks, links
@@ -85,10 +85,10 @@ def foresee(office: Office, heard_until: datetime | None) -> list[str]:
 
 def _due(work: Work, office: Office, heard_until: datetime | None, trusted: datetime) -> list[_Job]:
     passed = min(work.now, trusted)
-    returning = work.session.exec(select(Player.id).where(col(Player.away_until) <= passed))
-    jobs = [_Job(f"player {each}", partial(_end_absence, player_id=each)) for each in returning]
-    leaving = work.session.exec(select(Player.id).where(col(Player.leaves_at) <= passed))
-    jobs += [_Job(f"player {each}", partial(_begin_absence, player_id=each)) for each in leaving]
+    behind = [
+        one.id for one in work.session.exec(select(Player).where(HAS_AN_ABSENCE)) if presence.is_behind(one, passed)
+    ]
+    jobs = [_Job(f"player {each}", partial(_catch_up, player_id=each, passed=passed)) for each in behind]
     jobs += [_Job(f"player {each}", partial(seeking.lapse, player_id=each)) for each in seeking.lapsing(work, passed)]
     jobs += [_Job(f"player {each}", partial(seeking.seat_late, player_id=each)) for each in seeking.overlooked(work)]
     overdrawn = set(work.session.exec(select(Seat.game_id).where(col(Seat.bot_from) <= passed)))
@@ -136,20 +136,12 @@ def _write_what_has_waited(work: Work, game_id: int) -> str | None:
     return f"game {game_id}: mail goes to those who have left the web table" if due else None
 
 
-def _begin_absence(work: Work, player_id: int) -> str | None:
+def _catch_up(work: Work, player_id: int, passed: datetime) -> str | None:
     player = work.session.get_one(Player, player_id, with_for_update={"key_share": True})
-    if player.leaves_at is None or player.leaves_at > work.now:
+    if not presence.is_behind(player, passed):
         return None
-    presence.leave_as_planned(work, player)
-    return f"{player.name}'s absence begins"
-
-
-def _end_absence(work: Work, player_id: int) -> str | None:
-    player = work.session.get_one(Player, player_id, with_for_update={"key_share": True})
-    if player.away_until is None or player.away_until > work.now:
-        return None
-    presence.come_back(work, player)
-    return f"{player.name} is back"
+    presence.catch_up(work, player, passed)
+    return f"{player.name}'s absence begins" if player.away else f"{player.name} is back"
 
 
 def _lapse(work: Work, game_id: int, heard_until: datetime | None) -> str | None:
@@ -176,6 +168,8 @@ def _wake_turn(office: Office, work: Work, game_id: int, heard_until: datetime |
     game, seat = match.game, match.awaited
     player = match.player(seat) if seat and game.status is Status.PLAYING else None
     if not seat or not player or game.wake_at is None or game.wake_at > work.now:  # Another process was here first.
+        return None
+    if presence.is_behind(player, work.now):  # Their absence will change what is due.
         return None
     clocks.forget_lost_letters(work, game)
     if game.clock is None:

@@ -102,10 +102,10 @@ def _who(season: Season, score: Score, reader: Player) -> Note:
     return Note("club_placed", {"place": score.place, "name": name, "left": not season.is_in(player.id)})
 
 
-def send_entered(work: Work, season: Season, player: Player) -> None:
-    name = {"name": season.tournament.name}
+def send_entered(work: Work, tournament: Tournament, player: Player) -> None:
+    name = {"name": tournament.name}
     notes, headline = [Note("club_entered", name)], Note("club_entered_headline", name)
-    work.notices.append(Notice(player, notes, Kind.TOURNAMENT, headline, [rules(season.tournament, player)]))
+    work.notices.append(Notice(player, notes, Kind.TOURNAMENT, headline, [rules(tournament, player)]))
 
 
 def send_final_tables(work: Work, season: Season) -> None:

@@ -25,6 +25,13 @@ def go_on(work: Work) -> None:
         _go_on(work, load(work, tournament_id, lock=True))
 
 
+def take_results(work: Work) -> None:
+    """Score the games that have just ended, and deal none."""
+    for tournament_id in {match.game.tournament_id for match in work.matches.values() if match.game.ended_at}:
+        if tournament_id:
+            _take_results(work, load(work, tournament_id, lock=True))
+
+
 def _go_on(work: Work, season: Season) -> None:
     ended = _take_results(work, season)
     if season.tournament.stage is not Stage.PLAYING:

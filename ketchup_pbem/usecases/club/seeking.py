@@ -20,9 +20,7 @@ Seekers = list[tuple[Seeker, Player]]
 def waiting(work: Work) -> Seekers:
     """Who could sit down now. Whoever has waited longest comes first."""
     query = select(Seeker, Player).join(Player).where(Seeker.lapses_at > work.now).order_by(col(Seeker.lapses_at))
-    return [
-        (seeker, player) for seeker, player in work.session.exec(query) if player.gets_mail and not player.away_until
-    ]
+    return [(seeker, player) for seeker, player in work.session.exec(query) if player.gets_mail and not player.away]
 
 
 def fitting(everyone: Seekers, size: int) -> Seekers:

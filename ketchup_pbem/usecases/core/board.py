@@ -28,7 +28,7 @@ def board(match: Match, seat: Seat | None, due: datetime | None = None) -> Board
         public,
         view=match.view(seat),
         watching=False,
-        away=tuple(one.away_until if one else None for one in people),
+        away=tuple(one.away.until if one and one.away else None for one in people),
         my_turn=match.is_to_move(seat),
         due=due,
         deadline=timedelta(seconds=game.deadline) if game.deadline else None,

@@ -1,4 +1,4 @@
-"""Starting, stopping and reading the turn's clock. No other file writes `Game.clock` or `Game.wake_at`.
+"""Starting, stopping and reading the turn's clock. No other file writes `Game.clock`.
 
 A game has no clock until its turn mail is written. The rules are in `model/turn_clock.py`.
 """
@@ -32,26 +32,40 @@ def waits_for_daily(work: Work, match: Match, seat: Seat, player: Player) -> boo
 
 def run(work: Work, game: Game, player: Player, turn_mail: str) -> None:
     """Start the clock with the letter that has this token, or let it go on from where it was stopped."""
-    clock = game.clock
-    if clock is None or clock.stopped_at is None:
+    if game.clock is None or game.clock.stopped_at is None:
         _set(work, game, _new(work, game, player, turn_mail))
         return
-    started = _left_at(work, clock).get(clock.turn_mail)
-    if started is None:
-        _set(work, game, replace(clock, stopped_at=None, turn_mail=turn_mail))
-        return
-    absence = work.now - max(clock.stopped_at, started)
-    # Someone who comes back needs time to read this letter. If no reminder is still to come, it counts as one.
-    if absence >= HOUR and (clock.reminder or not clock.remind_after):
+    add_time_stopped(work, game, work.now)
+    clock = replace(game.clock, stopped_at=None)
+    due = turn_clock.next_due(clock, sent_at(work, clock))
+    if clock.turn_mail not in _left_at(work, clock):
+        clock = replace(clock, turn_mail=turn_mail)
+    elif not clock.reminder and not (due and due[0] is Duty.REMIND and due[1] > work.now):
+        # Someone who comes back needs time to read this letter. If no reminder is still to come, it counts as one.
         clock = replace(clock, reminder=turn_mail)
-    _set(work, game, replace(turn_clock.longer(clock, started, absence), stopped_at=None))
+    _set(work, game, clock)
+
+
+def stop(work: Work, game: Game, at: datetime) -> None:
+    if clock := game.clock:
+        _set(work, game, replace(clock, stopped_at=min(clock.stopped_at or at, at)))
 
 
 def stop_unless_expected(work: Work, match: Match) -> None:
     """Stop the clock while its player is away, or the game is deserted."""
-    clock = match.game.clock
-    if clock and not clock.stopped_at and not (match.awaited and match.expects(match.awaited)):
-        _set(work, match.game, replace(clock, stopped_at=work.now))
+    if not (match.awaited and match.expects(match.awaited)):
+        stop(work, match.game, work.now)
+
+
+def add_time_stopped(work: Work, game: Game, until: datetime) -> None:
+    """Give back the time for which the clock stood still up to `until`. It runs again once its player is written to."""
+    clock = game.clock
+    if clock and clock.stopped_at and (started := _left_at(work, clock).get(clock.turn_mail)):
+        stood = until - max(clock.stopped_at, started)
+        if stood > timedelta():
+            # After an hour or more, a reminder from before is no warning any longer.
+            clock = replace(turn_clock.longer(clock, started, stood), reminder=clock.reminder if stood < HOUR else None)
+        _set(work, game, replace(clock, stopped_at=work.now))
 
 
 def reset(game: Game) -> None:

@@ -1,10 +1,9 @@
 """Links to the web table: what each may do, and what ends it.
 
 A link is signed, and names a game, a player and a key. It is live while that player's seat has the same key. No key
-comes twice, so a spent link never revives.
+comes twice, so a spent link never revives. The player's own key changes with their address, which ends every link.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -45,13 +44,13 @@ def url(work: Work, purpose: Purpose, claim: Claim) -> str | None:
 def for_mail(work: Work, match: Match, player: Player) -> str | None:
     """The link in a mail about a running game. Someone who has no seat gets the public view."""
     seat = match.seat_of(player)
-    claim = Claim(match.game.id, player.identity, seat.mailed_key if seat else "")
+    claim = Claim(match.game.id, player.link_key, seat.mailed_key if seat else "")
     return url(work, "table", claim) if match.game.status in RUNNING and player.gets_mail else None
 
 
 def new_for_table(match: Match, seat: Seat, player: Player) -> Claim:
     seat.table_key = new_key()
-    return Claim(match.game.id, player.identity, seat.table_key)
+    return Claim(match.game.id, player.link_key, seat.table_key)
 
 
 def is_still_to_come(work: Work, moment: datetime | None) -> bool:
@@ -82,23 +81,21 @@ def end_all(work: Work, *whose: ColumnElement[bool]) -> None:
 
 
 def holder(work: Work, claim: Claim, lock: bool) -> Player | None:
-    query = select(Player).where(Player.identity == claim.identity, col(Player.address) != "")
+    query = select(Player).where(Player.link_key == claim.player_key, col(Player.address) != "")
     return work.session.exec(query.with_for_update(key_share=True) if lock else query).first()
 
 
 def follow(work: Work, claim: Claim, lock: bool = False) -> Visit | None:
     """None if the link leads nowhere."""
-    load: Callable[[int], Match] = work.match if lock else work.peek
     if (player := holder(work, claim, lock)) is None:
         return None
     try:
-        games = [load(claim.game)]
+        first = work.match(claim.game) if lock else work.peek(claim.game)
     except HostError:  # A restore has lost the game.
         return None
-    if not games[0].game.dealt or not (games[0].seat_of(player) or _may_look_on(work, games[0], player)):
+    if not first.game.dealt or not (first.seat_of(player) or _may_look_on(work, first, player)):
         return None
-    while (rematch := games[-1].game.rematch_id) and load(rematch).seat_of(player):
-        games.append(load(rematch))
+    games = [each for each in work.run_of_rematches(first, lock) if each is first or each.seat_of(player)]
     visit = Visit(player, [each for each in games if each.game.dealt][-1], games[-1], Access.PUBLIC)
     if (seat := visit.latest.seat_of(player)) and seat.table_key == claim.seat_key:
         visit.access = Access.TABLE
@@ -108,8 +105,9 @@ def follow(work: Work, claim: Claim, lock: bool = False) -> Visit | None:
 
 
 def open_questions(work: Work, visit: Visit) -> list[Question]:
-    """Not those about who sent a mail, since only an answer from the player's own mailbox can settle that."""
-    return list(questions.all_open(work, player_id=visit.player.id, game_id=visit.match.game.id, vouches=False))
+    """The table's own, and a request to undo. A question that was asked by mail is answered in that mail."""
+    waiting = questions.all_open(work, player_id=visit.player.id, game_id=visit.match.game.id)
+    return [question for question in waiting if question.topic in (questions.AT_THE_TABLE, "allow_undo")]
 
 
 def _may_look_on(work: Work, match: Match, player: Player) -> bool:

@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import lru_cache
 
 from sqlmodel import Session, bindparam, col, select
@@ -33,6 +34,7 @@ class Match:
     game: Game
     seats: list[Seat]
     players: dict[int, Player]
+    now: datetime
     tournament: str | None = None  # Its name
     owed: Owed = field(default_factory=Owed)
     position: engine.Position = field(init=False)
@@ -75,7 +77,7 @@ class Match:
     def expects(self, seat: Seat) -> bool:
         """Whether this seat's player is expected to move now: they can, and are not away."""
         player = self.player(seat)
-        return player is not None and self.is_to_move(seat) and not player.away_until
+        return player is not None and self.is_to_move(seat) and not player.away
 
     def player(self, seat: Seat) -> Player | None:
         return self.players[seat.player_id] if seat.player_id else None
@@ -88,23 +90,27 @@ class Match:
 
     def names(self) -> tuple[str, ...]:
         """By seat. Namesakes are numbered."""
-        plain = [player.name if (player := self.player(seat)) else BOT_NAMES[seat.bot] for seat in self.seats]
+        plain = [self._name_of(seat) for seat in self.seats]
         return tuple(
             f"{name} {plain[: number + 1].count(name)}" if plain.count(name) > 1 else name
             for number, name in enumerate(plain)
         )
 
+    def _name_of(self, seat: Seat) -> str:
+        if player := self.player(seat):
+            return player.name
+        return guess_name(seat.invited_as) if seat.invited_as else BOT_NAMES[seat.bot]
+
     def company(self, reader: Seat, only_invited: bool = False) -> list[str]:
         """The others, as this seat may know them. With `only_invited`, those who have yet to answer."""
         seats = [seat for seat in self.seats if seat is not reader and not (only_invited and seat.accepted is not None)]
         names = self.names()
-        # Two words may have named one person. Each is listed, and in an order that does not show which they are.
-        typed = sorted(self._as_invited(word, reader) for seat in seats for word in seat.invited_as)
+        typed = sorted(self._as_invited(seat.invited_as, reader) for seat in seats if seat.invited_as)
         return [*(names[seat.number] for seat in seats if not seat.invited_as), *typed]
 
     def name_for(self, reader: Seat | None, seat: Seat) -> str:
         """What one seat may call another. Until someone accepts, an invitation must not tell whose an address is."""
-        return self._as_invited(seat.invited_as[0], reader) if seat.invited_as else self.names()[seat.number]
+        return self._as_invited(seat.invited_as, reader) if seat.invited_as else self.names()[seat.number]
 
     def _as_invited(self, word: str, reader: Seat | None) -> str:
         typed_it = reader is not None and reader.player_id == self.game.asker_id
@@ -120,10 +126,13 @@ class Match:
         player = self.player(seat)
         if player is None or not self.present(seat):
             return player is not None
-        if player.away_until and self.game.away_allowed is not None and seat.away_spent >= self.game.away_allowed:
+        if player.away is None or player.away.until <= self.now:  # We may not have seen yet that they are back.
+            return False
+        if self.game.away_allowed is not None and seat.away_spent >= self.game.away_allowed:
             return True
         # With nobody else at the table, a stand-in would play out the whole game at once.
-        return player.away_bot and any(self.present(other) and not one.away_bot for other, one in self.people())
+        others = (one for other, one in self.people() if self.present(other))
+        return player.away.bot and any(not (one.away and one.away.bot) for one in others)
 
     def view(self, seat: Seat) -> engine.View:
         return engine.view(self.position, seat.number)
@@ -176,7 +185,7 @@ _QUERY = (
 _LOCK = select(Game.id).where(Game.id == bindparam("game")).with_for_update(key_share=True)
 
 
-def load(session: Session, game_id: int, lock: bool) -> Match | None:
+def load(session: Session, game_id: int, now: datetime, lock: bool) -> Match | None:
     """Load a game, or None. With `lock`, nobody else can change it until the commit."""
     # SQLite's writers queue, so there the lock is ours already and no row can be stale.
     is_shared = lock and session.get_bind().dialect.name != "sqlite"
@@ -189,4 +198,4 @@ def load(session: Session, game_id: int, lock: bool) -> Match | None:
         return None
     game = rows[0][0]
     tournament = session.get_one(Tournament, game.tournament_id).name if game.tournament_id else None
-    return Match(game, [seat for _, seat, _ in rows], players, tournament)
+    return Match(game, [seat for _, seat, _ in rows], players, now, tournament)

@@ -12,9 +12,23 @@ from ketchup_pbem.usecases.core.actor import Actor
 from ketchup_pbem.usecases.core.work import Work
 
 SENT = "sent"  # The topic of "Did you send this?"
+AT_THE_TABLE = "table"  # The topic of whatever the web table asks. It lapses when the player does anything else.
 _UNTIL_THE_NEXT_MOVE = timedelta(days=3650)
 _OPEN_FOR = {"play": _UNTIL_THE_NEXT_MOVE, "allow_undo": _UNTIL_THE_NEXT_MOVE, "add_alias": timedelta(days=7)}
-_ABOUT_THE_TURN = (SENT, "play", "next", "auto", "resign", "hint", "undo", "allow_undo", "stop", "nudge", "give")
+_ABOUT_THE_TURN = (
+    SENT,
+    AT_THE_TABLE,
+    "play",
+    "next",
+    "auto",
+    "resign",
+    "hint",
+    "undo",
+    "allow_undo",
+    "stop",
+    "nudge",
+    "give",
+)
 _USUALLY_OPEN_FOR = timedelta(days=3)
 # Every move needs this, and building it takes longer than running it.
 _CLOSE_AFTER_A_MOVE = (
@@ -76,8 +90,7 @@ def close_after_a_move(work: Work, game_id: int, player_id: int | None) -> None:
     work.session.exec(_CLOSE_AFTER_A_MOVE, params={"game": game_id, "player": player_id})
 
 
-def close(work: Work, **columns: object) -> None:
+def close(work: Work, but: int | None = None, **columns: object) -> None:
     """End the open questions that have these values, so that no answer to them counts any more."""
-    work.session.exec(
-        update(Question).filter_by(answer=None, **columns).values(answer=False).execution_options(autoflush=False)
-    )
+    chosen = update(Question).filter_by(answer=None, **columns).where(col(Question.id) != (but or 0))
+    work.session.exec(chosen.values(answer=False).execution_options(autoflush=False))

@@ -51,6 +51,13 @@ class Work:
         """The game, only to be looked at."""
         return self.matches.get(game_id) or self._load(game_id, lock=False)
 
+    def run_of_rematches(self, first: Match, lock: bool) -> list[Match]:
+        """This game, its rematch, the rematch of that, and so on. A run only ever grows at its end."""
+        run = [first]
+        while following := run[-1].game.rematch_id:
+            run.append(self.match(following) if lock else self.peek(following))
+        return run
+
     def games_of(self, player: Player, statuses: tuple[Status, ...] = CURRENT, declined: bool = False) -> list[int]:
         """The games that the player has not resigned, oldest first. With `declined`, also those they said no to."""
         query = (
@@ -97,13 +104,13 @@ class Work:
 
     @contextmanager
     def undone_if_refused(self) -> Iterator[None]:
-        """If the block raises Refused, take back all that it changed, in the database and in memory."""
+        """If the block raises Refused or HostError, take back all that it changed, in the database and in memory."""
         copies, answers = {key: match.copy() for key, match in self.matches.items()}, list(self.answers)
         notices = len(self.notices)
         try:
             with self.session.begin_nested():
                 yield
-        except Refused:
+        except (Refused, HostError):
             self.matches, self.answers = copies, answers
             del self.notices[notices:]
             raise
@@ -116,7 +123,7 @@ class Work:
             raise _Rehearsed("rehearsed")
 
     def _load(self, game_id: int, lock: bool) -> Match:
-        match = load(self.session, game_id, lock) if 0 < game_id < 2**31 else None
+        match = load(self.session, game_id, self.now, lock) if 0 < game_id < 2**31 else None
         if match is None:
             raise HostError(f"there is no game {game_id}; `ketchup games` lists them")
         return match

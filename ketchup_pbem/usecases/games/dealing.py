@@ -46,7 +46,7 @@ class Terms:
         return cls(int((remind or usual.remind).total_seconds()), seconds, first_to, deck, quick)
 
 
-def create(work: Work, entrants: Sequence[Entrant], terms: Terms, asker: Player | None = None) -> Match:
+def create(work: Work, entrants: Sequence[Entrant | None], terms: Terms, asker: Player | None = None) -> Match:
     """Store a new game. The caller then deals it, or sends its invitations."""
     work.session.flush()  # New players get their ids.
     game = Game(
@@ -67,13 +67,13 @@ def create(work: Work, entrants: Sequence[Entrant], terms: Terms, asker: Player 
     work.session.add(game)
     work.session.flush()
     seats = [
-        Seat(game_id=game.id, number=number, bot=entrant, accepted=True)
-        if isinstance(entrant, str)
-        else Seat(game_id=game.id, number=number, player_id=entrant.id, accepted=True, order=first_order(game, entrant))
+        Seat(game_id=game.id, number=number, player_id=entrant.id, accepted=True, order=first_order(game, entrant))
+        if isinstance(entrant, Player)
+        else Seat(game_id=game.id, number=number, bot=entrant, accepted=True if entrant else None)
         for number, entrant in enumerate(entrants)
     ]
     work.session.add_all(seats)
-    match = Match(game, seats, {entrant.id: entrant for entrant in entrants if isinstance(entrant, Player)})
+    match = Match(game, seats, {entrant.id: entrant for entrant in entrants if isinstance(entrant, Player)}, work.now)
     work.matches[game.id] = match
     return match
 

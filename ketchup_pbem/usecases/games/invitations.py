@@ -6,8 +6,10 @@ from sqlmodel import col, select
 
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note, Section
-from ketchup_pbem.model.states import Delivery, Kind
-from ketchup_pbem.store.tables import Letter, Seat
+from ketchup_pbem.model.states import Delivery, Kind, Status
+from ketchup_pbem.store.tables import Letter, Player, Seat
+from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core.decisions import decision
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import dealing, status
@@ -29,17 +31,34 @@ def send(work: Work, match: Match) -> None:
             match.owe(seat)
 
 
+@decision("accept")
 def accept(work: Work, match: Match, seat: Seat) -> None:
+    if match.game.status is not Status.INVITING:
+        return
     if seat.accepted is False:
         work.record(match, Happened.RELENTED, seat)
-    seat.accepted, seat.invited_as = True, []
+    seat.accepted, seat.invited_as = True, None
     if player := match.player(seat):
         player.known = True
+        _remove_second_seats(work, match, player)
     _deal_or_call_off(work, match)
 
 
+def _remove_second_seats(work: Work, match: Match, player: Player) -> None:
+    """Remove the empty seats that were kept for the player's addresses, since they were named more than once."""
+    for seat in [seat for seat in match.seats if seat.invited_as and not seat.player_id]:
+        if player in people.writing_from(work, people.usable_address(seat.invited_as or "") or ""):
+            match.seats.remove(seat)
+            work.session.delete(seat)
+    for number, seat in enumerate(match.seats):
+        seat.number = number
+
+
+@decision("decline")
 def decline(work: Work, match: Match, seat: Seat) -> None:
     """If it was this player who asked for the game, nobody plays."""
+    if match.game.status is not Status.INVITING:
+        return
     if seat.player_id == match.game.asker_id:
         seat.accepted = False
         status.cancel(work, match, by_host=False)

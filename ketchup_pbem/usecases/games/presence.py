@@ -1,18 +1,20 @@
 """Going away, leaving and coming back. Each touches all of a player's games."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from sqlmodel import col
 
+from ketchup_pbem.model.absence import Absence
 from ketchup_pbem.model.dates import parse_when
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import RUNNING
 from ketchup_pbem.store.tables import Player, Seat
-from ketchup_pbem.usecases.core import links, questions
+from ketchup_pbem.usecases.core import clocks, links, questions
 from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import invitations, undo
+from ketchup_pbem.usecases.games import invitations, turns, undo
 
 
 def readings_of(work: Work, when: str, zone: ZoneInfo) -> list[datetime]:
@@ -20,31 +22,55 @@ def readings_of(work: Work, when: str, zone: ZoneInfo) -> list[datetime]:
     return [until.astimezone(UTC) for until in parse_when(when, work.now.astimezone(zone))]
 
 
-def go_away(work: Work, player: Player, until: datetime, bot: bool, knows: bool = False) -> None:
+def next_change(player: Player) -> datetime | None:
+    """When the player next leaves or returns."""
+    away, planned = player.away, player.planned_absence
+    moments = (away.until if away else None, planned.since if planned else None)
+    return min(filter(None, moments), default=None)
+
+
+def is_behind(player: Player, moment: datetime) -> bool:
+    """Whether the player has left or returned by `moment`, and `catch_up` has yet to act on it."""
+    change = next_change(player)
+    return change is not None and change <= moment
+
+
+def catch_up(work: Work, player: Player, moment: datetime) -> None:
+    """Begin and end the absences that were due by `moment`. Each counts from its own time, however late we are."""
+    while is_behind(player, moment):
+        away, planned = player.away, player.planned_absence
+        if planned and planned.since == next_change(player):
+            player.planned_absence = None
+            if away is None or planned.until > away.until:
+                go_away(work, player, planned)
+        elif away:
+            _come_back(work, player, away.until)
+
+
+def go_away(work: Work, player: Player, absence: Absence, knows: bool = False) -> None:
     """Stop the player's clocks and tell their tables. With `knows`, only the others get a letter."""
     places = work.seats_of(player, RUNNING)
-    player.away_since, player.away_until, player.away_bot = player.away_since or work.now, until, bot
+    player.away = replace(absence, since=(player.away or absence).since)
     for match, seat in places:
         seat.misses = 0  # They have been heard from.
-        if bot and match.game.undo_asker == seat.number:  # The bot would make the move that they wanted to choose.
+        if absence.bot and match.game.undo_asker == seat.number:  # It would make the move that they wanted to choose.
             undo.lapse(work, match)
-        work.record(match, Happened.AWAY, seat, until=until.isoformat(), bot=bot)
-        match.notify_all(but=seat if knows else None)
+        if match.awaited is seat:
+            clocks.stop(work, match.game, absence.since)
+        turns.count_absence(match, seat, absence.since)
+        work.record(match, Happened.AWAY, seat, until=absence.until.isoformat(), bot=absence.bot)
+        if absence.until > work.now:
+            match.notify_all(but=seat if knows else None)
 
 
-def leave_as_planned(work: Work, player: Player) -> None:
-    end, player.leaves_at, player.returns_at = player.returns_at, None, None
-    if end and end > (player.away_until or work.now):
-        go_away(work, player, end, player.leaves_to_bot)
-
-
-def come_back(work: Work, player: Player, knows: bool = False) -> None:
+def _come_back(work: Work, player: Player, at: datetime, knows: bool = False) -> None:
     """End the absence. Each clock goes on from where it was stopped."""
-    if not player.away_until:
-        return
     places = work.seats_of(player, RUNNING)
-    player.away_since, player.away_until, player.away_bot = None, None, False
+    player.away = None
     for match, seat in places:
+        if match.expects(seat):
+            clocks.add_time_stopped(work, match.game, at)
+        turns.count_absence(match, seat, at)
         work.record(match, Happened.BACK, seat)
         if not knows:
             match.owed.notified.add(seat.number)
@@ -52,7 +78,8 @@ def come_back(work: Work, player: Player, knows: bool = False) -> None:
 
 def come_back_for_good(work: Work, player: Player, knows: bool) -> None:
     """End the absence, and take back the seats that were lost to missed turns too."""
-    come_back(work, player, knows)
+    if player.away:
+        _come_back(work, player, work.now, knows)
     for match, seat in work.seats_of(player, RUNNING):
         take_seat_back(work, match, seat)
 

@@ -1,6 +1,6 @@
 """Making moves. This is the one place where a card is played."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from random import SystemRandom
 
 from ketchup_pbem import bots, engine
@@ -53,7 +53,8 @@ def miss_turn(work: Work, match: Match, seat: Seat) -> None:
 def advance(work: Work, match: Match) -> None:
     """Let bots and standing orders move until a person must be asked."""
     _pause_while_deserted(work, match)
-    _count_absences(work, match)
+    for each in match.seats:
+        count_absence(match, each, work.now)
     while match.game.status is Status.PLAYING and (seat := match.awaited):
         if seat.bot:
             make_move(work, match, seat, _bot_move(match, seat, seat.bot), By.BOT)
@@ -86,16 +87,16 @@ def use_up_allowance(match: Match, seat: Seat) -> None:
     match.owe(seat, Note("club_away_spent"))
 
 
-def _count_absences(work: Work, match: Match) -> None:
-    """Start or stop the count of each player's absence against the game's allowance."""
-    if (allowed := match.game.away_allowed) is None:
+def count_absence(match: Match, seat: Seat, at: datetime) -> None:
+    """From `at`, count the absence of the seat's player against the game's allowance, or cease to if it is over."""
+    player, allowed, at = match.player(seat), match.game.away_allowed, max(at, match.game.created_at)
+    if allowed is None:
         return
-    for seat, player in match.people():
-        is_awaited = player.away_until and not player.away_bot and match.game.status in RUNNING and not seat.resigned
-        if is_awaited and not seat.bot_from and seat.away_spent < allowed:
-            seat.bot_from = work.now + timedelta(seconds=allowed - seat.away_spent)
-        elif seat.bot_from and not is_awaited:
-            seat.away_spent, seat.bot_from = allowed - max(0, int((seat.bot_from - work.now).total_seconds())), None
+    is_awaited = player and player.away and not player.away.bot and match.game.status in RUNNING and not seat.resigned
+    if is_awaited and not seat.bot_from and seat.away_spent < allowed:
+        seat.bot_from = at + timedelta(seconds=allowed - seat.away_spent)
+    elif seat.bot_from and not is_awaited:
+        seat.away_spent, seat.bot_from = allowed - max(0, int((seat.bot_from - at).total_seconds())), None
 
 
 def _pause_while_deserted(work: Work, match: Match) -> None:

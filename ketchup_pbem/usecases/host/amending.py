@@ -3,20 +3,25 @@
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import RUNNING, Kind, Stage
+from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.text import for_others
 from ketchup_pbem.usecases.club import bulletins, entries
+from ketchup_pbem.usecases.club.season import Season
 from ketchup_pbem.usecases.core.answers import Notice
+from ketchup_pbem.usecases.core.decisions import decision
+from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import status
 from ketchup_pbem.usecases.host import games, tournaments
 
 
-def substitute(work: Work, name: str, leaver: Player, latecomer: Player) -> int:
+@decision("substitute")
+def substitute(work: Work, tournament: Tournament, leaver: Player, latecomer: Player) -> int:
     """Give the latecomer the leaver's running games and those not yet dealt. Returns how many they are."""
     seats = {match.game.id: (match, seat) for match, seat in work.seats_of(leaver, RUNNING)}  # Games are locked first.
-    season = tournaments.locked(work, name, Stage.PLAYING)
-    name = season.tournament.name
+    season = tournaments.locked(work, tournament, Stage.PLAYING)
+    name = tournament.name
     if leaver.id not in season.entries or latecomer.id in season.entries:
         raise HostError(f"name someone who has been in {name}, and then someone who has not; nothing was done")
     theirs = (fixture for fixture in season.fixtures if leaver.id in fixture.players and not fixture.done)
@@ -42,23 +47,30 @@ def substitute(work: Work, name: str, leaver: Player, latecomer: Player) -> int:
     return len(remaining)
 
 
-def annul(work: Work, name: str, game_id: int, reason: str) -> None:
-    """The game gives no points, and is not played again. Ratings stay as they are."""
-    match = work.match(game_id)
-    season = tournaments.locked(work, name, Stage.PLAYING, Stage.FINISHED)
-    fixture = next((each for each in season.fixtures if each.game_id == game_id), None)
-    if fixture is None or (fixture.done and not fixture.result):
-        raise HostError(f"game {game_id} is no game of {season.tournament.name} that counts, so nothing was done")
+def annul(work: Work, tournament: Tournament, match: Match, reason: str) -> None:
+    """Have the game count for nothing, and tell its players why."""
+    is_running = match.game.status in RUNNING
+    season = strike_out(work, tournament, match)
     if not (reason := for_others(reason)):
         raise HostError("give a --reason, which the players are told")
-    note = Note("club_annulled", {"name": season.tournament.name, "game": game_id, "reason": reason})
-    fixture.result = []
-    if is_running := match.game.status in RUNNING:
-        status.cancel(work, match, by_host=True)
+    note = Note("club_annulled", {"name": tournament.name, "game": match.game.id, "reason": reason})
     for seat, player in match.people():
         if is_running:
             match.owe(seat, note)
         else:
             work.notify(player, note, Kind.TOURNAMENT)
-    if season.tournament.stage is Stage.FINISHED:
+    if tournament.stage is Stage.FINISHED:
         bulletins.send_final_tables(work, season)
+
+
+@decision("annul")
+def strike_out(work: Work, tournament: Tournament, match: Match) -> Season:
+    """The game gives no points, and is not played again. Ratings stay as they are."""
+    season = tournaments.locked(work, tournament, Stage.PLAYING, Stage.FINISHED)
+    fixture = next((each for each in season.fixtures if each.game_id == match.game.id), None)
+    if fixture is None or (fixture.done and not fixture.result):
+        raise HostError(f"game {match.game.id} is no game of {tournament.name} that counts, so nothing was done")
+    fixture.result = []
+    if match.game.status in RUNNING:
+        status.cancel(work, match, by_host=True)
+    return season

@@ -150,9 +150,9 @@ def _held_up(look: Work, match: Match) -> Matter | None:
     if (player := match.player(seat)) is None:
         return None
     give_the_seat = f"Wait, or {_replacing(match, seat, player)}."
-    if player.away_until:
-        text = f"{name} waits for {_who(player)}, who is away until {_when(look, player.away_until)}."
-        if seat.bot_from and seat.bot_from < player.away_until:
+    if player.away:
+        text = f"{name} waits for {_who(player)}, who is away until {_when(look, player.away.until)}."
+        if seat.bot_from and seat.bot_from < player.away.until:
             text += f" A bot plays from {_when(look, seat.bot_from)}."
         return Matter(text, give_the_seat)
     if not game.deadline and look.now - game.waiting_since > _TURN_LONG:

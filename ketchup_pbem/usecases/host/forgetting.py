@@ -1,6 +1,8 @@
 """Erasing a player: their address, name, talk and stored mail. Their moves stay, so the others' games are whole."""
 
 import re
+from collections.abc import Iterable
+from pathlib import Path
 
 from sqlmodel import col, delete, or_, select, update
 from sqlmodel.sql.expression import SelectOfScalar
@@ -8,7 +10,7 @@ from sqlmodel.sql.expression import SelectOfScalar
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import UNSENT, Delivery, Handling, Kind
 from ketchup_pbem.store.club import Entry, Seeker, Watcher
-from ketchup_pbem.store.stored_mail import searchable_text
+from ketchup_pbem.store.stored_mail import Delivered, searchable_text
 from ketchup_pbem.store.tables import Alert, Alias, Arrival, Event, Letter, Player, Question, Seat, Token
 from ketchup_pbem.usecases.club import entries
 from ketchup_pbem.usecases.club.season import LIVE, entered_by
@@ -20,7 +22,7 @@ from ketchup_pbem.usecases.letters import rewriting
 FORGOTTEN = "Former player"
 _PERSONAL = (
     *("given_name", "mail_problem", "order", "language", "zone", "mail", "daily_at", "quiet_from", "quiet_until"),
-    *("away_since", "away_until", "leaves_at", "returns_at"),
+    *("away", "planned_absence"),
 )
 
 
@@ -29,12 +31,33 @@ def forget(work: Work, player: Player) -> None:
     mention = _mention(work, player)
     player.name = FORGOTTEN  # First, since leaving writes to the others about them.
     for _, seat in work.seats_of(player):
-        seat.invited_as = []
+        seat.invited_as = None
     presence.withdraw(work, player)
     for tournament in entered_by(work, player, *LIVE):
-        entries.drop(work, tournament.id, player)
+        entries.drop(work, tournament, player)
     for letter in _erase(work, player, mention):
         rewriting.anew(work, letter, "it named someone who was forgotten")
+
+
+def take_back(work: Work, player: Player, delivered: Iterable[Delivered]) -> list[Path]:
+    """Call before `forget`. Returns the files of our Maildir that are to the player or name them, to be deleted.
+
+    Another reader who has yet to open such a letter gets a new one.
+    """
+    mention, games = _mention(work, player), _games_of(work, player)
+    told, files = set(work.session.exec(_acquaintances(player, games))), []
+    for file, token, raw, is_read in delivered:
+        letter = work.session.exec(select(Letter).where(Letter.token == token)).first()
+        is_named = mention.search(searchable_text(raw)) is not None
+        if letter is None:  # An alert for the host, or a letter from before a restore
+            files += [file] * is_named
+        elif letter.player_id == player.id:
+            files.append(file)
+        elif (is_named or letter.game_id in games) and _means_them(letter, raw, player, told):
+            files.append(file)
+            if not is_read and letter.state is Delivery.SENT:
+                letter.state, letter.raw = Delivery.WAITING, raw  # As if it had never left, so `forget` rewrites it.
+    return files
 
 
 def erase_in_a_copy(copy: Work, forgotten: Player) -> None:
@@ -56,13 +79,13 @@ def _mention(work: Work, player: Player) -> re.Pattern[str]:
 def _erase(work: Work, player: Player, mention: re.Pattern[str]) -> list[Letter]:
     """Returns the letters to others that name the player, and have yet to leave."""
     owed = _erase_mail(work, player, mention)
-    _erase_from_games(work, player)
+    _erase_from_games(work, player, mention)
     _erase_mentions(work, mention)
     for table in (Token, Question, Alias, Seeker, Watcher, Alert):
         work.session.exec(delete(table).where(col(table.player_id) == player.id))
     player.sqlmodel_update(dict.fromkeys(_PERSONAL))
     player.address, player.name, player.stamps, player.idle_gists = "", FORGOTTEN, {}, []
-    player.known = player.listed = player.away_bot = False
+    player.known = player.listed = False
     return owed
 
 
@@ -80,10 +103,14 @@ def _erase_mail(work: Work, player: Player, mention: re.Pattern[str]) -> list[Le
     for letter in letters:
         if letter.state not in UNSENT:
             letter.raw = None
-    # Someone who could not know the name has a namesake in their letter, or a word that is spelled like it.
     told = set(session.exec(_acquaintances(player, games)))
-    waiting = [letter for letter in letters if letter.raw and letter.kind != Kind.ANNOUNCEMENT]
-    return [letter for letter in waiting if player.listed or letter.player_id in told or _has_address(letter, player)]
+    return [letter for letter in letters if letter.raw and _means_them(letter, letter.raw, player, told)]
+
+
+def _means_them(letter: Letter, raw: bytes, player: Player, acquaintances: set[int]) -> bool:
+    """Someone who could not know the name has a namesake in their letter, or a word that is spelled like it."""
+    has_address = bool(player.address) and player.address in searchable_text(raw)
+    return letter.kind != Kind.ANNOUNCEMENT and (player.listed or letter.player_id in acquaintances or has_address)
 
 
 def _acquaintances(player: Player, games: list[int]) -> SelectOfScalar[int]:
@@ -92,10 +119,6 @@ def _acquaintances(player: Player, games: list[int]) -> SelectOfScalar[int]:
     rivals = select(Entry.player_id).where(col(Entry.tournament_id).in_(seasons))
     readers = select(Letter.player_id).where(col(Letter.game_id).in_(games))
     return select(Player.id).where(or_(col(Player.id).in_(rivals), col(Player.id).in_(readers)))
-
-
-def _has_address(letter: Letter, player: Player) -> bool:
-    return bool(player.address) and player.address in searchable_text(letter.raw or b"")
 
 
 def _naming(work: Work, table: type[Arrival | Letter], games: list[int], mention: re.Pattern[str]) -> list[int]:
@@ -111,12 +134,14 @@ def _games_of(work: Work, player: Player) -> list[int]:
     return [game_id for query in queries for game_id in work.session.exec(query.distinct()) if game_id]
 
 
-def _erase_from_games(work: Work, player: Player) -> None:
+def _erase_from_games(work: Work, player: Player, mention: re.Pattern[str]) -> None:
     games = _games_of(work, player)
     for seat in work.session.exec(select(Seat).where(col(Seat.game_id).in_(games))):
         seat.subject = None
         if seat.player_id == player.id:
-            seat.daily_due, seat.unsaid, seat.invited_as = None, None, []
+            seat.daily_due, seat.unsaid, seat.invited_as = None, None, None
+        elif seat.invited_as and not seat.player_id:
+            seat.invited_as = mention.sub(FORGOTTEN, seat.invited_as)
     happened = select(Event).where(col(Event.game_id).in_(games), Event.kind != Happened.MOVE)
     for event in work.session.exec(happened):
         if event.details.get("spectator", event.player_id) == player.id:

@@ -10,6 +10,7 @@ from ketchup_pbem.model.states import CURRENT, RUNNING, By, Status
 from ketchup_pbem.store.tables import Player, Seat, Token
 from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core import clocks, people, questions
+from ketchup_pbem.usecases.core.decisions import decision
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import dealing, status, turns, undo
@@ -52,12 +53,14 @@ def play(work: Work, match: Match, cards: engine.Cards, only_as: str | None) -> 
     match.owe(seat)
 
 
+@decision("pause")
 def pause(work: Work, match: Match) -> None:
     if not match.game.deserted:  # A deserted game is paused already, but any player could resume it.
         _require(match, Status.PLAYING)
     status.pause(work, match)
 
 
+@decision("resume")
 def resume(work: Work, match: Match) -> None:
     _require(match, Status.PAUSED)
     if match.game.deserted:
@@ -66,6 +69,7 @@ def resume(work: Work, match: Match) -> None:
     status.resume(work, match)
 
 
+@decision("cancel")
 def cancel(work: Work, match: Match) -> None:
     _require(match, *CURRENT)
     status.cancel(work, match, by_host=True)
@@ -89,13 +93,19 @@ def resend(work: Work, match: Match, only_to: str | None) -> None:
 
 
 def replace(work: Work, match: Match, old: str, new: str) -> None:
-    """Give a seat and its hand to a bot, or to a person who has seen no other hand of this game."""
     _require(match, *RUNNING)
     seat, level = find_seat(match, old), people.bot_level(new)
-    if seat.resigned:
-        raise HostError(f"seat {seat.number + 1} has resigned, and a bot plays it out")
     player = None if level else starting.player_for(work, starting.parse_player(new))
     work.session.flush()
+    unseat(work, match, seat, player, level)
+
+
+@decision("replace")
+def unseat(work: Work, match: Match, seat: Seat, player: Player | None, level: str | None) -> None:
+    """Give a seat and its hand to a bot of that level, or to a person who has seen no other hand of this game."""
+    _require(match, *RUNNING)
+    if seat.resigned:
+        raise HostError(f"seat {seat.number + 1} has resigned, and a bot plays it out")
     if player and player.id == seat.player_id:
         raise HostError(f"{player.name} has that seat already; `ketchup resend` sends the position again")
     if player:

@@ -5,14 +5,14 @@ from sqlmodel import col, delete, update
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import UNSENT, Delivery
-from ketchup_pbem.store.tables import Alias, Letter, Player, Seat, Token
+from ketchup_pbem.store.tables import Alias, Letter, Player, Seat, Token, new_key
 from ketchup_pbem.usecases.core import clocks, links, people
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import presence, undo
 
 
 def readdress(work: Work, player: Player, address: str) -> None:
-    """Move a player to a new address. Whoever has the old mailbox can no longer move for them."""
+    """Move a player to a new address. Whoever has the old mailbox can no longer act for them."""
     there = people.at_address(work, address)
     if any(people.is_called(other, player.name) for other in there):
         raise HostError(f"{address} already has a player called {player.name}")
@@ -31,7 +31,7 @@ def readdress(work: Work, player: Player, address: str) -> None:
     unsent = update(Letter).where(col(Letter.player_id) == player.id, col(Letter.state).in_(UNSENT))
     work.session.exec(unsent.values(address=address, state=Delivery.WAITING, retry_at=None, done_at=None))
     player.address, player.mail_problem, player.idle_answers, player.idle_gists = address, None, 0, []
-    player.fails_dmarc = False
+    player.fails_dmarc, player.link_key = False, new_key()
     if not places:
         work.notify(player, Note("readdressed"))
 

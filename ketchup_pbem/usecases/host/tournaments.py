@@ -17,6 +17,7 @@ from ketchup_pbem.store.tables import Game, Player, Seat
 from ketchup_pbem.text import for_others, one_line
 from ketchup_pbem.usecases.club import bulletins, entries, schedule, scoring
 from ketchup_pbem.usecases.club.season import LIVE, Season, key_of, load, named
+from ketchup_pbem.usecases.core.decisions import decision
 from ketchup_pbem.usecases.core.people import Person
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import status
@@ -61,30 +62,28 @@ def create(
     return Season(tournament, {}, {}, [])
 
 
-def locked(work: Work, name: str, *stages: Stage) -> Season:
-    season = load(work, find(work, name).id, lock=True)
-    tournament = season.tournament
+def locked(work: Work, tournament: Tournament, *stages: Stage) -> Season:
+    season = load(work, tournament.id, lock=True)
     if tournament.stage not in stages:
         raise HostError(f"{tournament.name} is {tournament.stage}, not {' or '.join(stages)}, so nothing was done")
     return season
 
 
-def add(work: Work, season: Season, persons: Sequence[Person], language: str | None = None) -> None:
+def add(work: Work, tournament: Tournament, persons: Sequence[Person], language: str | None = None) -> None:
     """Enter these players, and tell each how to leave. Those who are in already are passed over."""
-    for person in persons:
-        player = starting.player_for(work, replace(person, language=person.language or language))
-        work.session.flush()
-        if player.id not in season.entries:
-            entries.enter(work, season, player)
-            bulletins.send_entered(work, season, player)
+    locked(work, tournament, Stage.OPEN)
+    players = [starting.player_for(work, replace(one, language=one.language or language)) for one in persons]
+    work.session.flush()
+    for player in entries.sign_up(work, tournament, *players):
+        bulletins.send_entered(work, tournament, player)
 
 
 def drop(work: Work, name: str, players: Sequence[Player]) -> int:
     """Returns how many running games were resigned."""
     tournament = find(work, name)
-    resigned = entries.drop(work, tournament.id, *players)
+    resigned = entries.drop(work, tournament, *players)
     if resigned is None:
-        season = locked(work, name, *LIVE)
+        season = locked(work, tournament, *LIVE)
         stranger = next(player for player in players if not season.is_in(player.id))
         raise HostError(f"{stranger.name} is not in {tournament.name}, so nothing was done")
     for player in players:
@@ -92,8 +91,9 @@ def drop(work: Work, name: str, players: Sequence[Player]) -> int:
     return resigned
 
 
-def place(season: Season, players: Sequence[Player], division: int) -> None:
-    tournament = season.tournament
+@decision("place")
+def place(work: Work, tournament: Tournament, division: int, *players: Player) -> None:
+    season = locked(work, tournament, Stage.OPEN)
     if division > tournament.divisions:
         raise HostError(
             f"{tournament.name} has no division {division}; it was opened with --divisions {tournament.divisions}"
@@ -136,12 +136,13 @@ def numbers(season: Season) -> tuple[int, int]:
     return table, games
 
 
-def start(work: Work, season: Season, table: int | None, games: int | None, count: int | None) -> list[Player]:
+@decision("start")
+def start(work: Work, tournament: Tournament, table: int | None, games: int | None, count: int | None) -> list[Player]:
     """Make the schedule, with any numbers given in place of the tournament's. `count` is that of the divisions.
 
     The first games are dealt when the work ends. Returns those who were left out, since they get no mail.
     """
-    tournament = season.tournament
+    season = locked(work, tournament, Stage.OPEN)
     tournament.table_size, tournament.games = table or tournament.table_size, games or tournament.games
     tournament.divisions = count or tournament.divisions
     tournament.table_size, tournament.games = table, games = numbers(season)
@@ -159,12 +160,13 @@ def start(work: Work, season: Season, table: int | None, games: int | None, coun
     return absent
 
 
-def cancel(work: Work, name: str) -> Season:
+@decision("cancel season")
+def cancel(work: Work, tournament: Tournament) -> None:
     """End the tournament and its running games, with no winner."""
-    for fixture in load(work, find(work, name).id).running():  # Games are locked before tournaments.
+    for fixture in load(work, tournament.id).running():  # Games are locked before tournaments.
         work.match(fixture.game_id or 0)
-    season = locked(work, name, *LIVE)
-    season.tournament.stage = Stage.CANCELLED
+    season = locked(work, tournament, *LIVE)
+    tournament.stage = Stage.CANCELLED
     note, told = Note("club_cancelled", {"name": season.tournament.name}), set()
     for fixture in season.running():
         match = work.match(fixture.game_id or 0)
@@ -176,7 +178,6 @@ def cancel(work: Work, name: str) -> Season:
     for player in season.active():
         if player.id not in told:
             work.notify(player, note, Kind.TOURNAMENT)
-    return season
 
 
 def follow(work: Work, name: str, new_name: str | None) -> tuple[Season, list[Player]]:
@@ -199,7 +200,7 @@ def follow(work: Work, name: str, new_name: str | None) -> tuple[Season, list[Pl
     for seed, (player_id, division) in enumerate(places.items()):
         if player_id in active:
             entries.enter(work, season, active[player_id], division, seed if last.fixtures else None)
-            bulletins.send_entered(work, season, active[player_id])
+            bulletins.send_entered(work, season.tournament, active[player_id])
     return season, idle
 
 

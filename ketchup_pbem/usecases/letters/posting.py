@@ -66,7 +66,7 @@ def _letter(work: Work, renderer: Renderer, post: Post) -> dict[str, object]:
     draft.language, draft.zone = people.language_of(work, player), player.zone
     draft.all_mail = match is not None and wants_all_mail(work, match, player)
     draft.table_link = links.for_mail(work, match, player) if match else None
-    draft.stop_link = links.url(work, "stop", Claim(identity=player.identity))
+    draft.stop_link = links.url(work, "stop", Claim(player_key=player.link_key))
     _place_in_thread(renderer, player, draft, match)
     if match and draft.board and work.config.send.daily_cap:
         _drop_overtaken(work, player, match)

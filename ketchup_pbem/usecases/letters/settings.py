@@ -44,11 +44,9 @@ def _rows(work: Work, player: Player) -> Iterator[_Row]:
     yield _row("setting_mail", [*others, "mail daily 8:00" if at == "18:00" else "mail daily 18:00"], which=mail, at=at)
     orders = [f"auto {order} all" for order in ("routine", "safe", "take", "off") if order != (player.order or "off")]
     yield _row("setting_order", orders, order=player.order)
-    yield _row(
-        "setting_away", ["back" if player.away_until else "away 5d"], until=player.away_until, bot=player.away_bot
-    )
-    if player.leaves_at:
-        yield _row("setting_planned", ["back"], since=player.leaves_at, until=player.returns_at)
+    yield _row("setting_away", ["back" if player.away else "away 5d"], absence=player.away)
+    if planned := player.planned_absence:
+        yield _row("setting_planned", ["back"], since=planned.since, until=planned.until)
     yield _row("setting_listed", ["unlist me" if player.listed else "list me"], on=player.listed)
     yield _row("setting_spectators", [f"spectators {'off' if player.spectators else 'on'}"], on=player.spectators)
     aliases = work.session.exec(select(Alias.address).where(Alias.player_id == player.id).order_by(col(Alias.address)))

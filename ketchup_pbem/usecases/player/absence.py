@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from ketchup_pbem.model import spans
+from ketchup_pbem.model.absence import Absence
 from ketchup_pbem.model.commands import Away, Back, Stop
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.spans import Span
@@ -20,14 +21,16 @@ _BETWEEN_ABSENCES = timedelta(days=7)  # With less, two absences share one limit
 
 def away(work: Work, actor: Actor, command: Away) -> Answer:
     """Stop the player's clocks, now or from a day that lies ahead."""
-    player, (begin, end) = actor.player, _span(work, actor.player, command)
+    player = actor.player
+    presence.catch_up(work, player, work.now)
+    begin, end = _span(work, player, command)
     claim(actor, player, "away", command)
     if begin and begin > work.now:
-        replaced = tell("away_called_off") if player.leaves_at else Answer()
-        player.leaves_at, player.returns_at, player.leaves_to_bot = begin, end, command.bot
+        replaced = tell("away_called_off") if player.planned_absence else Answer()
+        player.planned_absence = Absence(begin, end, command.bot)
         planned = tell("away_planned", since=begin, until=end, bot=command.bot)
         return replaced + planned + _beyond_allowances(work, player, end - begin, command)
-    presence.go_away(work, player, end, command.bot, knows=True)
+    presence.go_away(work, player, Absence(work.now, end, command.bot), knows=True)
     return tell("away", until=end, bot=command.bot) + _beyond_allowances(work, player, end - work.now, command)
 
 
@@ -67,8 +70,8 @@ def _span(work: Work, player: Player, command: Away) -> Span:
     if end <= work.now:
         raise Refused("away_past", typed=command.typed)
     since = _away_since(work, player)
-    holds_a_game_up = player.away_until or since < work.now
-    is_apart = begin and (not holds_a_game_up or begin > (player.away_until or work.now) + _BETWEEN_ABSENCES)
+    holds_a_game_up, returns = player.away or since < work.now, player.away.until if player.away else work.now
+    is_apart = begin and (not holds_a_game_up or begin > returns + _BETWEEN_ABSENCES)
     if end - (begin if begin and is_apart else since) > limit:
         raise Refused("away_too_long", typed=command.typed, limit=limit)
     return Span(begin and begin.astimezone(UTC), end.astimezone(UTC))
@@ -84,9 +87,10 @@ def back(work: Work, actor: Actor, command: Back) -> Answer:
     """End the absence. If there is none, call off the one that lies ahead."""
     player = actor.player
     claim(actor, player, "away", command)
-    is_called_off = player.leaves_at is not None and not player.away_until
+    presence.catch_up(work, player, work.now)
+    is_called_off = player.planned_absence is not None and not player.away
     if is_called_off:
-        player.leaves_at = player.returns_at = None
+        player.planned_absence = None
     presence.come_back_for_good(work, player, knows=True)
     return tell("away_called_off" if is_called_off else "back")
 
@@ -109,4 +113,4 @@ def _away_since(work: Work, player: Player) -> datetime:
         for match, seat in work.seats_of(player, RUNNING)
         if match.is_to_move(seat) and match.game.deadline
     ]
-    return min([player.away_since or work.now, *overdue])
+    return min([player.away.since if player.away else work.now, *overdue])

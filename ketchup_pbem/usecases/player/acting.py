@@ -94,6 +94,7 @@ def act(work: Work, actor: Actor, commands: Sequence[Command], doubt: Command | 
     """
     work.caused_by = actor.player
     steps, answers = _steps(work, actor, commands, doubt)
+    questions.close(work, player_id=actor.player.id, topic=questions.AT_THE_TABLE, but=actor.question_id)
     if commands:
         answers += _note_presence(work, actor, steps)
     tried = {step.command for step in steps}
@@ -130,7 +131,7 @@ def apply(work: Work, actor: Actor, command: Command, use_case: UseCase | None =
     return placed(answer, actor)
 
 
-def ask(work: Work, actor: Actor, command: Command, vouches: bool = False) -> Answer:
+def ask(work: Work, actor: Actor, command: Command, vouches: bool = False, topic: str = "") -> Answer:
     """Change nothing, and ask whether to carry the command out. The answer is a refusal if a yes could not."""
 
     def asking(work: Work, actor: Actor, command: Command) -> Answer:
@@ -141,7 +142,7 @@ def ask(work: Work, actor: Actor, command: Command, vouches: bool = False) -> An
         if not isinstance(command, c.Play) and not (vouches and isinstance(command, c.New | c.Join | c.Seek)):
             with work.rehearsal():
                 USE_CASES[type(command)](work, present, command)
-        return Answer(question=questions.ask(work, present, [command], vouches))
+        return Answer(question=questions.ask(work, present, [command], vouches, topic))
 
     return apply(work, actor, command, asking)
 

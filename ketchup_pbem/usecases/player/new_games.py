@@ -7,7 +7,6 @@ from datetime import timedelta
 from ketchup_pbem.engine import DECK
 from ketchup_pbem.engine.position import PLAYERS
 from ketchup_pbem.model.commands import New, Rematch
-from ketchup_pbem.model.states import RUNNING, Status
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.core import caps, links, people, questions
@@ -62,6 +61,7 @@ def rematch(work: Work, actor: Actor, command: Rematch) -> Answer:
     """Invite the same people, each a seat further on. If someone else has asked, accept.
 
     It follows on from the last game of these people's run of rematches. If someone declined that, it invites the rest.
+    Whoever is not in that game can ask once it is over.
     """
     check_may_start(work, actor.player)
     _check_terms(command)
@@ -69,14 +69,18 @@ def rematch(work: Work, actor: Actor, command: Rematch) -> Answer:
     if old is None or not old.game.ended_at or not (old.game.dealt or old.game.is_rematch):
         raise Refused("not_finished", typed=command.typed)
     # The old game is locked, so of two people who ask at once the second finds the first one's rematch.
-    while old.game.rematch_id and (seat := (asked := work.match(old.game.rematch_id)).seat_of(actor.player)):
-        if asked.game.status in RUNNING:
-            return tell("rematch_running", game=asked.game.id)
-        if asked.game.status is Status.INVITING:
-            invitations.accept(work, asked, seat)
-            return Answer(where=asked.game.id)
-        old = asked
+    run = work.run_of_rematches(old, lock=True)
+    old, seat = run[-1], run[-1].seat_of(actor.player)
+    if not old.game.ended_at:
+        if seat is None:
+            raise Refused("rematch_without_you")
+        if old.game.dealt:
+            return tell("rematch_running", game=old.game.id)
+        invitations.accept(work, old, seat)
+        return Answer(where=old.game.id)
     game, entrants = old.game, _playing_again(old, actor.player)
+    if len(entrants) > max(PLAYERS):
+        raise Refused("player_count", count=len(entrants))
     reachable = [entrant for entrant in entrants if isinstance(entrant, str) or entrant.gets_mail]
     if len(reachable) < 2:
         raise Refused("cannot_invite", word=next(one.name for _, one in old.people() if one not in reachable))
@@ -84,7 +88,8 @@ def rematch(work: Work, actor: Actor, command: Rematch) -> Answer:
     remind, first_to = command.remind or timedelta(seconds=game.remind), command.first_to or game.first_to
     terms = Terms.of(work.config.games, remind, deadline, first_to, quick=command.quick or game.quick)
     again = _invite(work, actor.player, list(map(guests.Guest, reachable)), terms, is_rematch=True)
-    links.carry_over(old, again)
+    for each in run:
+        links.carry_over(each, again)
     game.rematch_id = again.game.id
     return Answer(where=game.rematch_id)
 
@@ -93,7 +98,8 @@ def _playing_again(old: Match, asker: Player) -> list[Entrant]:
     """In their new order. If all the others declined last time, they are asked afresh."""
     seats = [*old.seats[1:], old.seats[0]] if old.game.dealt else old.seats
     willing = [seat for seat in seats if seat.accepted is not False or seat.player_id == asker.id]
-    return [old.player(seat) or str(seat.bot) for seat in (willing if len(willing) > 1 else seats)]
+    entrants = [old.player(seat) or str(seat.bot) for seat in (willing if len(willing) > 1 else seats)]
+    return entrants if old.seat_of(asker) else [*entrants, asker]
 
 
 def check_may_start(work: Work, player: Player) -> None:
@@ -125,24 +131,31 @@ def _invite(work: Work, asker: Player, named: Sequence[guests.Guest], terms: Ter
     caps.spend(work, sent, caps.DAY, cost)
     for guest in invited:
         _spend_invitation(work, guest)
-    entrants: list[Entrant] = []
-    words: dict[int, list[str]] = {}
-    for who, typed in named:
-        entrant = people.find_or_create(work, replace(who, language=asker.language)) if isinstance(who, Person) else who
-        work.session.flush()
-        if isinstance(entrant, str) or entrant.id not in words:
-            entrants.append(entrant)
-        if isinstance(entrant, Player):
-            words.setdefault(entrant.id, []).extend(filter(None, [typed]))
-    match = dealing.create(work, entrants, terms, asker)
+    seated = _seating(work, asker, named)
+    match = dealing.create(work, [entrant for entrant, _ in seated], terms, asker)
     match.game.is_rematch = is_rematch
-    for seat, player in match.people():
-        seat.invited_as = words[player.id]
+    for seat, (_, typed) in zip(match.seats, seated, strict=True):
+        seat.invited_as = None if seat.bot else typed or None
     if invited:
         invitations.send(work, match)
     else:
         dealing.deal(work, match, draw_seats=not is_rematch)
     return match
+
+
+def _seating(work: Work, asker: Player, named: Sequence[guests.Guest]) -> list[tuple[Entrant | None, str]]:
+    """Each guest, with the word that named them.
+
+    An address of someone who is named already gets a seat with nobody in it. It looks like a guest who does not answer,
+    so what follows shows nobody whose address it is.
+    """
+    seated: list[tuple[Entrant | None, str]] = []
+    for who, typed in sorted(named, key=lambda guest: "@" in guest.typed):
+        entrant = people.find_or_create(work, replace(who, language=asker.language)) if isinstance(who, Person) else who
+        work.session.flush()
+        is_seated = isinstance(entrant, Player) and any(entrant is other for other, _ in seated)
+        seated.append((None if is_seated else entrant, typed))
+    return seated
 
 
 def _spend_invitation(work: Work, guest: guests.Guest) -> None:

@@ -26,7 +26,7 @@ def seek(work: Work, actor: Actor, command: Seek) -> Answer:
     new_games.check_may_start(work, player)
     if command.players not in (None, *PLAYERS):
         raise Refused("seek_size")
-    if player.away_until:
+    if player.away:
         raise Refused("seek_away")
     if not caps.allow(
         work, caps.key("invitations from", player.address), work.config.limits.invitations_sent, caps.DAY

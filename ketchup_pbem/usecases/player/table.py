@@ -7,7 +7,7 @@ from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import RUNNING, Access
 from ketchup_pbem.signing import Claim
 from ketchup_pbem.store.tables import Seat
-from ketchup_pbem.usecases.core import caps, links
+from ketchup_pbem.usecases.core import caps, links, questions
 from ketchup_pbem.usecases.core.actor import Actor
 from ketchup_pbem.usecases.core.answers import Answer, Notice, refusal
 from ketchup_pbem.usecases.core.links import Visit
@@ -15,6 +15,9 @@ from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import acting
 
 LINKS_A_DAY = 5  # That can be asked for, for one seat
+
+
+_ASKED_FIRST = (c.Resign(), c.Auto("routine"))  # One tap must not cost a game or play a card.
 
 
 class Form(NamedTuple):
@@ -75,8 +78,8 @@ def _carry_out(work: Work, visit: Visit, form: Form) -> list[Answer]:
     if not _is_current(work, visit, form):
         return [refusal("page_outdated")]
     actor = Actor(visit.player, form.game, form.version, work.now, form.question, chosen_at=work.now)
-    if isinstance(form.command, c.Resign):
-        return [acting.ask(work, actor, form.command)]
+    if form.command in _ASKED_FIRST:
+        return [acting.ask(work, actor, form.command, topic=questions.AT_THE_TABLE)]
     return acting.act(work, actor, [form.command])
 
 

@@ -28,7 +28,7 @@ def join(work: Work, actor: Actor, command: Join) -> Answer:
     if tournament.stage is not Stage.OPEN:
         raise Refused("club_closed", where=Where.ALONE, name=tournament.name)
     player.known = True
-    entries.enter(work, season, player)
+    entries.sign_up(work, tournament, player)
     welcome = Answer(
         where=Where.ALONE, sections=(bulletins.rules(tournament, player),), headline=Note("club_entered_headline", name)
     )
@@ -54,7 +54,7 @@ def leave(work: Work, actor: Actor, command: Leave) -> Answer:
     """Leave the tournament named. Since that resigns games, anything but its exact name gets a question."""
     mine = entered_by(work, actor.player, *LIVE)
     tournament = next((each for each in mine if each.key == key_of(command.tournament)), None)
-    resigned = entries.drop(work, tournament.id, actor.player) if tournament else None
+    resigned = entries.drop(work, tournament, actor.player) if tournament else None
     if tournament and resigned is not None:
         return Answer(notes=(Note("club_left", {"name": tournament.name, "resigned": resigned}),), where=Where.ALONE)
     if not mine:

@@ -1,0 +1,75 @@
+"""What the fourth release changes."""
+
+import secrets
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+from sqlmodel.sql.sqltypes import UTCDateTime
+
+revision = "0004"
+down_revision = "0003"
+
+
+def _rows(query: str, **types: Any) -> list[Any]:
+    return list(op.get_bind().execute(sa.text(query).columns(**types)))
+
+
+def _set(table: str, row_id: int, **values: Any) -> None:
+    columns = [sa.column(name, sa.JSON() if isinstance(value, dict | list) else None) for name, value in values.items()]
+    op.execute(sa.table(table, *columns).update().where(sa.column("id") == row_id).values(values))
+
+
+def upgrade() -> None:
+    _absences()
+    _links()
+    _invitations()
+    _decisions()
+
+
+def _absences() -> None:
+    for column, (since, until, bot) in {
+        "away": ("away_since", "away_until", "away_bot"),
+        "planned_absence": ("leaves_at", "returns_at", "leaves_to_bot"),
+    }.items():
+        op.add_column("player", sa.Column(column, sa.JSON()))
+        query = f"SELECT id, {since} AS since, {until} AS until, {bot} AS bot FROM player WHERE {until} IS NOT NULL"
+        for row in _rows(query, since=UTCDateTime(), until=UTCDateTime()):
+            ends = {"since": (row.since or row.until).isoformat(), "until": row.until.isoformat()}
+            _set("player", row.id, **{column: ends | {"bot": bool(row.bot)}})
+    for column in ("away_until", "leaves_at"):
+        op.drop_index(f"ix_player_{column}", "player")
+    for column in ("away_since", "away_until", "away_bot", "leaves_at", "returns_at", "leaves_to_bot"):
+        op.drop_column("player", column)
+    is_absent = sa.text("(away IS NOT NULL OR planned_absence IS NOT NULL)")
+    op.create_index("ix_player_absent", "player", ["id"], sqlite_where=is_absent, postgresql_where=is_absent)
+
+
+def _links() -> None:
+    """Links have named a player's identity. They go on working unless a letter went to another address of theirs."""
+    op.add_column("player", sa.Column("link_key", sa.String(), nullable=False, server_default=""))
+    op.execute("UPDATE player SET link_key = identity")
+    moved = "SELECT DISTINCT p.id FROM player p JOIN letter l ON l.player_id = p.id WHERE l.address <> p.address"
+    for player in _rows(moved):
+        _set("player", player.id, link_key=secrets.token_hex(8))
+    op.create_index("ix_player_link_key", "player", ["link_key"])
+
+
+def _invitations() -> None:
+    invited = _rows("SELECT id, invited_as FROM seat WHERE CAST(invited_as AS TEXT) <> '[]'", invited_as=sa.JSON())
+    op.drop_column("seat", "invited_as")
+    op.add_column("seat", sa.Column("invited_as", sa.String()))
+    for seat in invited:
+        _set("seat", seat.id, invited_as=seat.invited_as[0])
+
+
+def _decisions() -> None:
+    """The first row stands for all that was decided before there was a record. A backup that is older lacks it."""
+    table = op.create_table(
+        "decision",
+        sa.Column("id", sa.Integer(), primary_key=True),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("arguments", sa.JSON(), nullable=False),
+    )
+    op.bulk_insert(table, [{"key": secrets.token_hex(8), "name": "unrecorded", "arguments": []}])
