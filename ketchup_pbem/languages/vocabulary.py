@@ -15,7 +15,7 @@ Kind = Literal[
     "retraction", "correction", "rejecting", "others", "unit", "label", "game", "pointer", "open", "choice", "wish",
     "proposal", "asking", "prose", "padding", "aside", "relay", "link", "am", "pm", "clock",
     "subject", "praise", "outcry", "apology", "abbreviation", "between", "repeat", "partitive", "device", "particle",
-    "misheard", "compliment", "indefinite", "within", "numbered", "keeping", "mishap",
+    "misheard", "compliment", "indefinite", "within", "numbered", "keeping", "mishap", "parting",
     "till", "naming", "company", "returning",
     "numbers", "counts", "plurals", "nouns", "run", "figure", "comma", "name",
 ]  # fmt: skip

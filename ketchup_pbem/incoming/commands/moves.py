@@ -6,9 +6,17 @@ from typing import NamedTuple
 from ketchup_pbem.engine import Cards
 from ketchup_pbem.incoming.commands import context, suggestions
 from ketchup_pbem.incoming.commands.cards import HAND, word_at
-from ketchup_pbem.incoming.commands.sentences import OF_THE_GAME, TAKING_BACK, UNSURE, Sentence
+from ketchup_pbem.incoming.commands.sentences import (
+    OF_THE_GAME,
+    PARTING,
+    SHORT,
+    TAKING_BACK,
+    UNSURE,
+    Sentence,
+    lacks_a_card,
+)
 from ketchup_pbem.incoming.commands.withdrawals import is_withdrawn
-from ketchup_pbem.incoming.commands.words import STOP
+from ketchup_pbem.incoming.commands.words import QUESTION, STOP
 
 AMONG_OTHER_WORDS = "no sentence is only a move"
 _LONGEST_SLIP = 7  # Cards, as many as in the longest set.
@@ -49,6 +57,7 @@ class Rule(NamedTuple):
 
 # A move is played if no rule doubts it. Otherwise its sender is asked, and `explain` names the first that does.
 RULES = (
+    Rule("left hanging", "play the three and the for", lambda move: _is_left_hanging(move)),
     Rule("too many cards amid talk", "3 4 5 6\nOr perhaps only the 3", lambda move: _are_too_many(move)),
     Rule("one card to a line", "4\n4", lambda move: len(move.cards) == 1 and any(map(_is_one_card, move.later))),
     Rule("a date or a score", "5.6.", lambda move: move.bare and _may_be_another_number(move.said, move.at)),
@@ -75,6 +84,19 @@ def find(said: Sequence[Sentence]) -> Finding | None:
         doubted_by = rule.name
     mention = suggestions.likeliest(said)
     return Finding(mention.cards, mention.sentence, doubted_by) if mention else None
+
+
+def _is_left_hanging(move: Candidate) -> bool:
+    """Whether a card seems to be missing, in the move's sentence or where the next should carry it on."""
+    sentence = move.said[move.at]
+    if sentence.is_left_hanging or any(each.is_left_hanging and not each.in_footer for each in move.later):
+        return True
+    following = move.later[0] if move.later else None
+    if not following or (following.in_footer and not (following.looks_like_a_name or following.has(*PARTING))):
+        return sentence.words[-1].text in (",", ";")
+    # "And the fiv" is too short to be chat, unlike "And the weather is awful" and "And you?"
+    carries_on = word_at(following.words, 0).has("joiner") and len(following.words) < SHORT
+    return carries_on and following.end != QUESTION and lacks_a_card(following.words)
 
 
 def _are_too_many(move: Candidate) -> bool:

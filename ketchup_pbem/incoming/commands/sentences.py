@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from ketchup_pbem.engine import Cards
 from ketchup_pbem.incoming.commands.cards import HAND, Group, groups, word_at
@@ -12,6 +13,7 @@ from ketchup_pbem.languages.vocabulary import Kind
 ARROW = "→"
 LINE_END = ""
 PLEASANT: tuple[Kind, ...] = ("polite", "social", "closing")
+PARTING: tuple[Kind, ...] = ("social", "closing", "parting")
 TAKING_BACK: tuple[Kind, ...] = ("retraction", "correction", "framing")
 UNSURE: tuple[Kind, ...] = ("hedge", "negation", "question", "past", "later", "holding", "quantity")
 OF_THE_GAME: tuple[Kind, ...] = ("noun", "game")
@@ -75,28 +77,26 @@ class Sentence:
 
     @cached_property
     def move(self) -> Cards | None:
-        """The cards, if the sentence is a move and nothing else."""
+        """The cards, if the sentence is a move and nothing else. It may still be left hanging."""
         if len(self.groups) != 1 or self.end == QUESTION or not self.understood:
             return None
         group = self.groups[0]
-        after = [word for word in self.words[group.end :] if not word.has("comma")]
-        if after and after[-1].has("joiner", "article") and not after[-1].has("filler"):  # "3 and"
-            return None
-        if self._may_lack_a_card(group):
-            return None
         return group.cards if group.exact and not (len(group.cards) > HAND and self.has("run")) else None
 
-    def _may_lack_a_card(self, group: Group) -> bool:
-        """Whether a word beside `group` stands where a card would: "play this and the 5", or a dictated "five for"."""
-        for edge, side in ((group.start, self.words[: group.start][::-1]), (group.end - 1, self.words[group.end :])):
-            beside = [word for word in side if not word.has("comma", "polite")]
-            nearest = word_at(beside, 0)
-            is_joined = nearest.has("joiner") and not nearest.has("filler")
-            if is_joined and word_at(beside, 1).has("misheard", "pointer", "subject"):
-                return True
-            if nearest.has("misheard") and not self.words[edge].has("article"):
-                return True
-        return False
+    @property
+    def is_left_hanging(self) -> bool:
+        """Whether it is a move with a place for one more card: "3 and the", "play this and the 5", "five for"."""
+        if not self.move:
+            return False
+        group = self.groups[0]
+        before = [word for word in reversed(self.words[: group.start]) if not word.has("comma", "polite")]
+        nearest, further = word_at(before, 0), word_at(before, 1)
+        if nearest.has("misheard") and not self.words[group.start].has("article"):
+            return True
+        is_joined = nearest.has("joiner") and not nearest.has("filler")
+        if is_joined and further.has("misheard", "pointer", "subject", "article", "addition"):
+            return True
+        return lacks_a_card(self.words[group.end :])
 
     def may_be_cards(self, group: Group, wary: bool) -> bool:
         """Whether the numbers of `group` may be cards. Unless `wary`, something has to show that they are."""
@@ -137,8 +137,24 @@ def sentences(line: str, names: frozenset[str] = frozenset()) -> list[Sentence]:
 def only_move(line: str) -> Cards | None:
     """The cards, if a folded line is one move and all its other words are harmless."""
     said = sentences(line)
-    moves = [sentence.move for sentence in said if sentence.groups]
+    moves = [None if sentence.is_left_hanging else sentence.move for sentence in said if sentence.groups]
     return moves[0] if len(moves) == 1 and all(sentence.understood for sentence in said) else None
+
+
+def lacks_a_card(after: Sequence[Word]) -> bool:
+    """Whether the words after some cards lead up to another, which is missing or was misheard."""
+    rest = list(takewhile(lambda word: not word.has(*PARTING), after))
+    telling = [word for word in rest if not word.has("comma", "filler", "polite")]
+    if len(rest) < len(after) and telling and telling[-1].has("joiner"):  # "3 and good night"
+        telling.pop()
+    if not telling:
+        return False
+    return (
+        any(word.has("joiner") for word in telling)
+        or telling[0].has("misheard")
+        or telling[-1].has("article", "several", "open")
+        or (telling[0].has("article", "several") and not any(word.has("noun", "verb", "name") for word in telling))
+    )
 
 
 def _without_our_description(found: list[Word]) -> list[Word]:

@@ -104,6 +104,38 @@ def test_what_is_in_doubt_is_asked_about(text, doubt):
 @pytest.mark.parametrize(
     "text",
     [
+        *("3 and", "3 +", "3 &", "3,", "play 3 and the", "play the three and the too", "play 3 and to", "3 and um"),
+        *("3 and please", "3 and the card", "play 3 with", "play 3, the for", "play 3 then for", "play 3 and all my"),
+        *("3 and Sent from my iPhone", "Play 3. And the for.", "play 3 / and the fiv", "play the and the 3"),
+        *("play the too and the three", "I play 3. Play 3 and the for"),
+        *("spiele die 3 und die", "spiele die 3 und die für", "spiele die 3 und auch", "ich spiele die 3 mit"),
+        *("je joue le 3 et le", "je joue le 3 et le c'est", "je joue le 3 et les", "je joue le 3 avec"),
+    ],
+)
+def test_a_move_that_is_left_hanging_is_asked_about(text):
+    assert (meaning(text).commands, meaning(text).doubt, meaning(text).doubted_by) == ([], THREE, "left hanging")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("3, and have a nice day", "3 and thanks", "3 and off we go", "3 then", "3 only", "I play the 3 too"),
+        *("3, / Ann", "I play the 3, / how are you?", "3, love Liz and Ken", "I play the 3, my last card"),
+        *("play 3. And you?", "Play 3. And the kids?", "Play 3 / And the weather is awful", "Hi and thanks, 3"),
+        *("3 und tschüss", "3 und los", "ich lege die 3 ab", "le 3 et merci", "le 3 et on verra"),
+    ],
+)
+def test_a_move_that_is_rounded_off_is_played(text):
+    assert meaning(text).commands == [THREE]
+
+
+def test_a_move_that_is_left_hanging_is_not_queued():
+    assert meaning("next 3 and the").commands == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
         *("Say, I hold some sevens, is that good?", "Sag mal, bin ich dran?", "Dis-moi tout", "How do I resign?"),
         *("Stop! / I sent the wrong card", "Leave it with me", "See you at 5", "Don't play the 7", "I hold 3 5 7"),
         *("yes but not today", "ok wait", "Ok I'll think about it", "Ja, aber erst morgen", "ok?", "No idea"),
