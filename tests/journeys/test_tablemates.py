@@ -11,6 +11,13 @@ from tests.support.shortcuts import said
 HANDS = ["3 3 5 6 7", "4 6 7 4 4"]
 FAILED = {"Authentication_Results": "mx.game.test; spf=fail; dmarc=fail (p=NONE) header.from=players.test"}
 LIMIT = ("5.4.5", "550 5.4.5 Daily user sending limit exceeded")
+FILTERED = "550 5.7.1 Message rejected as spam"
+ABOUT_OUR_ACCOUNT = [
+    "554 5.2.2 mailbox full; STOREDRV.Submission.Exception",
+    "552 5.2.2 Mailbox full",
+    "554 5.2.0 STOREDRV.Submission.Exception:OutboundSpamException; Actual verdict is RefuseQuota, ShowTierUpgrade.",
+    "550 5.7.1 Account blocked for sending spam",
+]
 
 
 @pytest.fixture
@@ -49,8 +56,8 @@ def test_a_refusal_that_quotes_a_banned_link_holds_back_no_turn_mail(club):
         assert bob.kinds() == ["turn"]
 
 
-@pytest.mark.parametrize("refusal", ["554 5.2.2 mailbox full; STOREDRV.Submission.Exception", "552 5.2.2 Mailbox full"])
-def test_talk_is_kept_when_the_trouble_is_a_full_mailbox(club, refusal):
+@pytest.mark.parametrize("refusal", ABOUT_OUR_ACCOUNT)
+def test_talk_is_kept_when_the_relay_refuses_our_account(club, refusal):
     with moody_relay(club) as relay:
         ann, bob = club.start("ann", "bob", hands=HANDS)
         relay.to_data["*"] = refusal
@@ -58,6 +65,16 @@ def test_talk_is_kept_when_the_trouble_is_a_full_mailbox(club, refusal):
         relay.to_data.clear()
         club.run("outbox", "retry")
         assert bob.kinds() == ["turn"] and "fine.example" in bob.last.text
+
+
+@pytest.mark.parametrize("refusal", [*ABOUT_OUR_ACCOUNT, FILTERED])
+def test_a_bounce_costs_a_letter_its_link_only_if_it_may_be_about_the_text(club, refusal):
+    ann, bob = club.start("ann", "bob", hands=HANDS)
+    ann.reply("3\nsay see http://fine.example")
+    bob.kinds()
+    club.receive(bounce(bob.last, refusal.split()[1], refusal))
+    club.run("outbox", "retry")
+    assert bob.kinds() == ["turn"] and ("fine.example" in bob.last.text) == (refusal != FILTERED)
 
 
 def test_one_player_causes_another_only_a_few_mails_a_day(club):

@@ -10,7 +10,7 @@ from ketchup_pbem.text import ADDRESS
 class Blame(StrEnum):
     ADDRESS = "address"  # There is no such mailbox.
     LIMIT = "limit"  # Our account has sent too much.
-    ACCOUNT = "account"  # Our own mailbox is full, or has too many connections.
+    ACCOUNT = "account"  # Our account is suspended, its mailbox is full, or it has too many connections.
     SENDER = "sender"  # Our login, address or machine is not accepted.
     POLICY = "policy"  # A rule somewhere blocks this letter.
     UNCLEAR = "unclear"
@@ -23,14 +23,23 @@ _ADDRESS_CODES = ("5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1", "5.4.31
 _RECIPIENTS_LIMIT_CODES = ("5.2.121", "5.2.122")  # Microsoft's, on what one mailbox may receive
 _LIMIT_WORDS = (
     *("sending limit", "send limit", "limit for sending", "sending quota", "submissionquota", "submission quota"),
-    *("relay limit", "bad outbound sender", "exceeded the max emails per"),
+    *("relay limit", "relay quota", "refusequota", "bad outbound sender", "exceeded the max emails per"),
+    *("exceeded the max defers", "unusual sending activity"),
 )
 # From our relay these mean our account's limit. In a bounce, the recipient's server is as likely to have said them.
 _RATE_WORDS = (
     *("sending rate", "daily limit", "hourly limit", "per hour", "per day", "rate limit", "ratelimit"),
     *("too many messages", "too many mails", "too many emails", "too many recipients", "too much mail"),
 )
-_ACCOUNT_WORDS = re.compile(r"mailbox full.*storedrv\.submission|4\.3\.2 .*concurrent ?connections")  # Microsoft's
+_ACCOUNT_WORDS = re.compile(
+    r"mailbox full.*storedrv\.submission|4\.3\.2 .*concurrent ?connections|outboundspamexception|wascl"  # Microsoft's
+    r"|(?:your account|outgoing mail from|sending) +(?:\S+ +)?(?:is |ha[sd] been |was )?(?:suspended|locked|paused)"
+)
+# A refusal that speaks of who sends, or of how much, is not about what one letter says.
+_NOT_THE_TEXT = re.compile(
+    r"account|konto|\bcompte\b|quota|limit|too many|suspend|activity|complaints|\b(?:locked|rate|ip|spf|dkim|dmarc)\b"
+    r"|your (?:e-?mail )?(?:address|domain|mailbox)|client host|send(?:er|ing) (?:address|blocked|rejected|reputation)"
+)
 _NO_SUCH_DOMAIN = re.compile(r"nxdomain|null ?mx")  # Gmail gives up on these with a status of 4.0.0.
 _OF_OUR_DOMAIN = re.compile(r"(?<![\w.-])(?:[45]\.7\.\d+|sender|helo|client|spf|dkim|dmarc|ptr|reverse)(?![\w-]|\.\w)")
 _MICROSOFT_UNKNOWN_USER = "recipient address rejected: access denied"  # Only with 5.4.1
@@ -59,8 +68,7 @@ _MAYBE_CARDS = re.compile(r"(?<![^\W_])(?<!\d[.:])[3-7](?!\d|[.:]\d)|=[0-9A-F]{2
 
 def judge(words: str, status: str = "", in_a_bounce: bool = False) -> Blame:
     """What a server's `words` are evidence of. `status` is the enhanced code, where it comes separately."""
-    # An address or a link may hold any of our words, as alexsender@ does.
-    words = _LINK.sub("", ADDRESS.sub("", leaks.without_our_mail(words, hands=()))).lower()
+    words = _own_words(words)
     status = status or next(iter(_STATUS_CODE.findall(words)), "")
 
     def says(phrases: tuple[str, ...]) -> bool:
@@ -90,12 +98,19 @@ def judge(words: str, status: str = "", in_a_bounce: bool = False) -> Blame:
     return Blame.UNCLEAR
 
 
-def may_be_the_text(words: str) -> bool:
-    """Whether what a letter says could be why the relay refused it at its end, as when a filter dislikes a link."""
-    verdict = judge(words)
-    if verdict in (Blame.UNCLEAR, Blame.SENDER):
-        return words.startswith("5") and not any(other in words.lower() for other in (*_SENDER_CODES, *_CROWDED_WORDS))
+def may_be_the_text(words: str, status: str = "", in_a_bounce: bool = False) -> bool:
+    """Whether what a letter says could be why it was refused at its end, as when a filter dislikes a link."""
+    verdict, words = judge(words, status, in_a_bounce), _own_words(words)
+    if _NOT_THE_TEXT.search(words) or any(phrase in words for phrase in _RATE_WORDS):
+        return False
+    if verdict in (Blame.UNCLEAR, Blame.SENDER) and not in_a_bounce:
+        return words.startswith("5") and not any(other in words for other in (*_SENDER_CODES, *_CROWDED_WORDS))
     return verdict is Blame.POLICY
+
+
+def _own_words(words: str) -> str:
+    """An address, a link or a quote of our mail may hold any of our words, as alexsender@ does."""
+    return _LINK.sub("", ADDRESS.sub("", leaks.without_our_mail(words, hands=()))).lower()
 
 
 def harmless(words: str) -> str:

@@ -51,6 +51,7 @@ def bounced(work: Work, found: Sequence[str], diagnosis: str, status: str, may_b
         return letter
     player = work.session.get_one(Player, letter.player_id)
     verdict, reason = blame.judge(diagnosis, status, in_a_bounce=True), blame.harmless(diagnosis)
+    may_be_the_text = blame.may_be_the_text(diagnosis, status, in_a_bounce=True)
     names_our_account = verdict in (Blame.LIMIT, Blame.ACCOUNT) and may_be_the_providers and not player.blocked
     is_ours = names_our_account and _has_hit_another(work, letter)
     letter.left_at = None if is_ours else letter.left_at or work.now
@@ -66,7 +67,7 @@ def bounced(work: Work, found: Sequence[str], diagnosis: str, status: str, may_b
     elif not _is_still_owed(work, letter, player):
         letter.attempts, letter.done_at = letter.attempts + 1, letter.done_at or work.now
         letter.state, letter.error = Delivery.DROPPED, reason
-    elif not (verdict is Blame.POLICY and rewriting.without_talk(work, letter, only_links=True)):
+    elif not (may_be_the_text and rewriting.without_talk(work, letter, only_links=True)):
         letter.state, letter.done_at = Delivery.WAITING, None
         if is_ours:
             _put_off(work, letter, reason, _LONGEST_WAIT_FOR_LIMIT)

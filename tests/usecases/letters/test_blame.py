@@ -2,7 +2,7 @@
 
 import pytest
 
-from ketchup_pbem.usecases.letters.blame import Blame, harmless, judge
+from ketchup_pbem.usecases.letters.blame import Blame, harmless, judge, may_be_the_text
 
 ANSWERS = {
     Blame.ADDRESS: [
@@ -21,10 +21,17 @@ ANSWERS = {
         "450 Requested mail action not taken: mailbox unavailable Mail send limit exceeded.",
         "550 Domain game.test has exceeded the max emails per hour (100/100) allowed",
         "554 5.2.2 Submission quota exceeded",
+        "554 5.2.0 STOREDRV.Submission.Exception:OutboundSpamException; Actual verdict is RefuseQuota, ShowTierUpgrade",
+        "550 5.4.6 Unusual sending activity detected. Please try after sometime.",
+        "552 Message would take you over your relay quota of 500",
     ],
     Blame.ACCOUNT: [
         "554 5.2.2 mailbox full; STOREDRV.Submission.Exception:QuotaExceededException",
         "432 4.3.2 Concurrent connections limit exceeded",
+        "554 5.2.0 STOREDRV.Submission.Exception:OutboundSpamException; Actual verdict is Suspend",
+        "552 Your account has been suspended. Please contact us to reactivate",
+        '550 Outgoing mail from "ketchup@game.test" has been suspended.',
+        "554 Message rejected: Sending paused for this account",
     ],
     Blame.SENDER: [
         "550 SMTP AUTH is required for message submission on port 587",
@@ -71,6 +78,39 @@ def test_an_answer_is_judged(words, verdict):
 )
 def test_a_bounce_is_judged(status, words, verdict):
     assert judge(words, status, in_a_bounce=True) is verdict
+
+
+@pytest.mark.parametrize("in_a_bounce", [False, True])
+@pytest.mark.parametrize(
+    "words",
+    [
+        *ANSWERS[Blame.LIMIT],
+        *ANSWERS[Blame.ACCOUNT],
+        "550 5.7.1 [CSR] Our system has detected an unusual amount of unsolicited email originating from your address",
+        "550 5.7.1 [SB01] Your email address has been blocked due to complaints",
+        "554 5.7.1 <DATA>: Data command rejected: limit of 400 rcpts per 24 hours reached",
+        "554 5.7.1 <DATA>: Data command rejected: only 10 messages per day",
+        "554 5.7.1 Rejected by policy: quota exceeded",
+        "550 5.7.1 Ihr Konto wurde wegen Spam gesperrt",
+        "550 5.7.1 Rejected per DMARC policy",
+        "554 Your IP is blocked",
+    ],
+)
+def test_a_refusal_of_the_sender_is_never_put_down_to_the_text(words, in_a_bounce):
+    assert not may_be_the_text(words, in_a_bounce=in_a_bounce)
+
+
+@pytest.mark.parametrize("in_a_bounce", [False, True])
+@pytest.mark.parametrize(
+    "words",
+    [
+        "554 5.7.1 Message rejected under suspicion of SPAM",
+        "550 5.7.1 The message holds a URL of poor reputation",
+        "550 5.7.1 Mail for accounts@players.test holds the blocked http://quota.example/limit",
+    ],
+)
+def test_a_filters_refusal_may_be_about_the_text(words, in_a_bounce):
+    assert may_be_the_text(words, in_a_bounce=in_a_bounce)
 
 
 def test_a_reports_own_status_counts():
