@@ -59,13 +59,19 @@ class Mailbox:
     def _clear(self, mark: Bookmark) -> None:
         new = self._new_uids(mark)
         for uid in new:
-            message = mime.head(self._headers(uid) or b"")
-            if "x-ketchup-mail" in message.fields and self.office.config.service.owns(headers.sender(message)[0]):
+            if self._is_our_letter_to_another(mime.head(self._headers(uid) or b"")):
                 self._server.file_away(uid, self.account.file_sent_into)
         if new:
             mark.uid, mark.complete_at = new[-1], self.office.clock()
             with self.office.database.write() as session:
                 mark.save(session)
+
+    def _is_our_letter_to_another(self, message: mime.Part) -> bool:
+        """On Gmail, mail to oneself is one message with two labels: to file it would mark the inbox's as read."""
+        service = self.office.config.service
+        ours = (_mailbox_of(service.address), _mailbox_of(self.account.username))
+        is_ours = "x-ketchup-mail" in message.fields and service.owns(headers.sender(message)[0])
+        return is_ours and _mailbox_of(headers.first_recipient(message)) not in ours
 
     def wait(self, seconds: float, stopping: Callable[[], bool]) -> None:
         """Return when mail comes to the watched folder, or after `seconds`."""
@@ -151,3 +157,10 @@ class Mailbox:
             return self._server.download(uid, _GLANCE, "HEADER", tries=1)
         except Unreadable:
             return None
+
+
+def _mailbox_of(address: str) -> tuple[str, str]:
+    """The same for all spellings of an address. Gmail also ignores dots, and has two domains."""
+    local, _, domain = address.lower().partition("@")
+    local = local.partition("+")[0]
+    return (local.replace(".", ""), "gmail.com") if domain in ("gmail.com", "googlemail.com") else (local, domain)

@@ -275,3 +275,24 @@ def test_our_letters_are_moved_out_of_the_sent_folder_and_no_other_mail_is(club,
     assert dovecot.contents(folder) == [before[1], *before[3:]]
     assert [subject for subject, _ in dovecot.contents("Ketch Up sent")] == [before[0][0], before[2][0]]
     assert club.moves == 0
+
+
+@pytest.mark.parametrize(
+    ("login", "reader", "stays"),
+    [
+        ("ann.lee@gmail.com", SERVICE, True),
+        ("ann.lee@gmail.com", SERVICE.replace("@", "+Ann@").upper(), True),
+        ("Ann@players.test", "ann+games@Players.test", True),
+        ("ann.lee@gmail.com", "annlee@googlemail.com", True),
+        ("ann.lee@players.test", "annlee@players.test", False),
+        ("ann@players.test", "ann@elsewhere.test", False),
+    ],
+)
+def test_a_letter_to_our_own_mailbox_stays_unread_in_the_sent_folder(club, dovecot, login, reader, stays):
+    club.configure(imap=dovecot.account(login))
+    ann, _ = club.start("ann", "bob", hands=HANDS)
+    with dovecot.webmail(user=login) as client:
+        client.create_folder("Sent")
+        client.append("Sent", ann.last.raw.replace(ann.last.to.encode(), reader.encode(), 1))
+    club.tick()
+    assert [is_read for _, is_read in dovecot.contents("Sent", login)] == [False] * stays

@@ -97,6 +97,6 @@ def copied(message: Part) -> tuple[str, ...]:
 
 
 def first_recipient(message: Part) -> str:
-    """The address that the sender wrote to, which is ours; empty if there is none."""
+    """The address that the sender wrote to; empty if there is none."""
     found = ADDRESS.search(message.header("to")[:300])
     return found[0] if found else ""
