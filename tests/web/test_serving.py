@@ -73,7 +73,7 @@ def test_doctor_fetches_the_health_page_and_says_that_it_needs_serve(small_club)
     assert re.search(r"FAIL +web .*`ketchup serve`", small_club.invoke("doctor").stdout)
 
 
-def test_the_manuals_caddy_recipe_serves_the_table_by_https_under_a_path(small_club, tmp_path, monkeypatch):
+def test_the_manuals_caddy_recipe_serves_the_table_by_https_and_logs_no_link(small_club, tmp_path, monkeypatch):
     import ssl
     from urllib.request import HTTPSHandler, ProxyHandler, build_opener
 
@@ -86,21 +86,25 @@ def test_the_manuals_caddy_recipe_serves_the_table_by_https_under_a_path(small_c
     (recipe,) = re.findall(r"(?s)```caddy\n(.*?)```", (Path(__file__).parents[2] / "docs/web.md").read_text())
     site = f"https://127.0.0.1:{public} {{\nbind 127.0.0.1\ntls {pem} {pem}"
     recipe = recipe.replace("club.example.org {", site).replace("8080", str(port))
-    (tmp_path / "Caddyfile").write_text("{\nadmin off\nauto_https disable_redirects\n}\n" + recipe)
-    url = f"https://127.0.0.1:{public}/ketchup"
+    (tmp_path / "Caddyfile").write_text(recipe.replace("{", "{\nadmin off\nauto_https disable_redirects", 1))
+    url, log = f"https://127.0.0.1:{public}/ketchup", tmp_path / "caddy.log"
 
     def is_up():
         with suppress(OSError):
             return fetch(f"{url}/health").status == 200
 
-    with serving_the_table(small_club, url, port), ExitStack() as stack:
-        caddy = subprocess.Popen([need("caddy", "caddy"), "run"], cwd=tmp_path, stderr=subprocess.DEVNULL)
+    with ExitStack() as stack:
+        output = stack.enter_context(log.open("w"))
+        caddy = subprocess.Popen([need("caddy", "caddy"), "run"], cwd=tmp_path, stdout=output, stderr=output)
         stack.enter_context(caddy)
         stack.callback(caddy.terminate)
-        eventually(is_up)
-        table = visit(small_club.start("ann", "bot", hands=["3 4 4 7", "5 6 7"])).play("3")
-        assert table.url.startswith(url) and table.hand == "4 4 7"
-        assert 'src="/ketchup/table.js"' in table.html and fetch(f"{url}/table.js").status == 200
+        with serving_the_table(small_club, url, port):
+            eventually(is_up)
+            table = visit(small_club.start("ann", "bot", hands=["3 4 4 7", "5 6 7"])).play("3")
+            assert table.url.startswith(url) and table.hand == "4 4 7"
+            assert 'src="/ketchup/table.js"' in table.html and fetch(f"{url}/table.js").status == 200
+        assert [fetch(table.url, form).status for form in (None, b"do=play")] == [502, 502]
+    assert "serving initial configuration" in log.read_text() and "/table/" not in log.read_text()
 
 
 @pytest.mark.both_databases
