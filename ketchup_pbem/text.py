@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 from ketchup_pbem import tokens
 from ketchup_pbem.errors import HostError
@@ -36,14 +37,28 @@ def _is_kept(character: str) -> bool:
     return character not in STROKES + PICTURE_PLACE and unicodedata.category(character) not in ("Cc", "Cf", "Cs")
 
 
-def decode_file(data: bytes) -> str:
-    """A file that a host saved, in UTF-8, UTF-16 or Windows' own charset. Raises HostError if it is no text."""
+class EncodingError(HostError):
+    """The encoding of a file is none that we know."""
+
+
+class Decoded(NamedTuple):
+    text: str
+    is_assumed: bool  # It was not Unicode, and was taken for Windows-1252.
+
+
+def decode_file(data: bytes, encoding: str | None = None) -> Decoded:
+    """A file that a host saved, in `encoding`, or else in UTF-8, UTF-16 or Windows' own charset."""
     from charset_normalizer import from_bytes
 
+    if encoding:
+        try:
+            return Decoded(data.decode(encoding, "replace"), is_assumed=False)
+        except (LookupError, ValueError):
+            raise EncodingError(f"no encoding is called {one_line(encoding, 40)!r}; save it as UTF-8") from None
     found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     if found is None:
-        raise HostError("it is not a text file; save it as UTF-8")
-    return str(found)
+        raise EncodingError("it is not text in Unicode or Windows-1252; save it as UTF-8")
+    return Decoded(str(found), is_assumed=found.encoding == "cp1252")
 
 
 def as_name(text: str) -> str | None:

@@ -148,7 +148,7 @@ def read_deck(file: Path) -> engine.Cards:
         data = file.read_bytes()
     except OSError as error:
         raise HostError(f"cannot read the deck {file}: {error.strerror}") from None
-    text = decode_file(data)
+    text = decode_file(data).text
     words = re.findall(r"""[^\s,;|"'\[\]]+""", re.sub(r"#[^\r\n]*", "", text))
     for word in words:
         if not re.fullmatch("[3-7]+", word):

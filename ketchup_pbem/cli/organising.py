@@ -43,7 +43,7 @@ def announce(file: Path, tournament: str | None, game: int | None, everyone: boo
         raise HostError(f"cannot read {file}: {error.strerror}") from None
     if data.startswith(_DOCUMENTS):
         raise HostError(f"{file} is not plain text; save it as a .txt file, and give that")
-    subject, lines = announcing.checked_subject(subject), announcing.lines_of(decode_file(data))
+    subject, lines = announcing.checked_subject(subject), announcing.lines_of(decode_file(data).text)
     office = wiring.open_office()
     with office.look() if dry_run else wiring.changing(office) as work:
         audience = announcing.audience(work, tournament, game)

@@ -55,7 +55,7 @@ def load(path: Path | None = None, environ: Mapping[str, str] = os.environ) -> C
 
 def _read(file: Path) -> dict[str, Any]:
     try:
-        text = re.sub("\r\n?", "\n", decode_file(file.read_bytes()))
+        text = re.sub("\r\n?", "\n", decode_file(file.read_bytes()).text)
         return tomllib.loads(text)
     except FileNotFoundError:
         raise HostError(f"{file} does not exist; check the path, or write it with `ketchup init`") from None

@@ -1,6 +1,8 @@
 """Members' files as people have them."""
 
 import io
+import tracemalloc
+import zipfile
 from contextlib import suppress
 
 import openpyxl
@@ -55,11 +57,24 @@ FILES = [
     "BEGIN:VCARD\nVERSION:2.1\nFN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:Zo=C3=A9=20=\nLee\nEMAIL;HOME:ZOE\nEND:VCARD\n"
     "BEGIN:VCARD\nVERSION:2.1\nFN:Bob Ray\nTEL;CELL:1\nEMAIL;PREF;HOME:BOB\nEND:VCARD\n"
     "BEGIN:VCARD\nVERSION:2.1\nFN:Plumber\nEND:VCARD\n",
+    "BEGIN:VCARD\nVERSION:2.1\nN;QUOTED-PRINTABLE:Lee;Zo=E9\nPHOTO;BASE64:AAE\n CA=\nEMAIL:ZOE\nEND:VCARD\n"
+    "BEGIN:VCARD\nLABEL;QUOTED-PRINTABLE:Stra=DFe=0D=\nEMAIL:z@w.test\nFN:Bob\n  Ray\nEMAIL:BOB\nEND:VCARD",
+    'BEGIN:VCARD\nFN:Lee\\, Zoé\nEMAIL:z@x.test\nEMAIL;PREF=10:z@w.test\nEMAIL;X-A="b:c";PREF=2:ZOE\nEND:VCARD'
+    'begin:vcard\nfn:Mr. Bob Alexander Ray Jr.\nn:Ray;Bob;A;Mr.;Jr.\nemail:b@w.test\nemail;type="home,pref":BOB\n'
+    "end:vcard",
+    'Name,Email\n"Lee, Zoé, PhD",ZOE\n"Ray, Bob, Jr.",BOB',
+    "Name;Email\nZoé Lee;ZOE\nBob Ray;BOB\n" + ";\n" * 10_001,
 ]
 
 
 def read(data, address=None, names=()):
     return rows.read(formats.read(data)[0], address, names)
+
+
+def saved(book):
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
 
 
 def added(club, text, *options):
@@ -69,23 +84,22 @@ def added(club, text, *options):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("text", FILES)
+@pytest.mark.parametrize("text", FILES, ids=range(len(FILES)))
 def test_a_file_is_read_however_it_was_saved(text, encoding):
     found, _ = read(text.replace("ZOE", "zoe@x.test").replace("BOB", "b77@y.test").encode(encoding))
     assert [(row.name, row.address) for row in found] == BOTH
 
 
 def test_a_workbook_is_read_from_its_sheet_of_addresses():
-    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book = openpyxl.Workbook()
     book.active.append(["Fees", 12])
     for row in (["Our club"], [], [None, "No.", "Mail", "Name"], *([None, 1, to, name] for name, to in BOTH)):
         (book.worksheets[1:] or [book.create_sheet("Members")])[0].append(row)
     former = book.create_sheet("Former")
     for number in range(3):
         former.append([f"old{number}@x.test"])
-    book.save(saved)
-    assert 'The sheet "Former" has addresses too' in formats.read(saved.getvalue())[1][0]
-    assert read(saved.getvalue())[0] == [rows.Row(f"Members, row {at}", *one) for at, one in enumerate(BOTH, 4)]
+    assert 'The sheet "Former" has addresses too' in formats.read(saved(book))[1][0]
+    assert read(saved(book))[0] == [rows.Row(f"Members, row {at}", *one) for at, one in enumerate(BOTH, 4)]
 
 
 @pytest.mark.parametrize(
@@ -109,9 +123,11 @@ def test_a_column_may_give_the_language(text):
         (b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
         (b"BEGIN:VCARD\nFN:Ann", "damaged"),
         (b"a@x\n" * 10_001, "10,000 rows"),
+        (b"BEGIN:VCARD\nEND:VCARD\n" * 10_001, "10,000 rows"),
+        (b"Email,Status\na@x,unsubscribed", "only hidden or unsubscribed"),
         (b" " * 10_000_001, "10 MB"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_file_that_cannot_be_read_says_why(data, says):
     with pytest.raises(HostError, match=says):
@@ -179,3 +195,144 @@ def test_a_column_in_doubt_is_named_and_an_option_settles_it(small_club):
     assert "no column 'x'" in small_club.error(
         "players", "add", "--file", small_club.folder / "club.csv", "--name-column", "x"
     )
+
+
+@pytest.mark.parametrize("state", ["hidden", "veryHidden"])
+def test_hidden_sheets_and_rows_are_passed_over_and_named(state):
+    book = openpyxl.Workbook()
+    former, members = book.create_sheet("Former", 0), book["Sheet"]
+    for number in range(20):
+        former.append([f"old{number}@x.test"])
+    for row in (["Name", "Email"], BOTH[0], ["Otto Alt", "otto@x..test"], BOTH[1]):
+        members.append(row)
+    book.active, former.sheet_state, members.row_dimensions[3].hidden = members, state, True
+    records, unread, _ = formats.read(saved(book))
+    found, remarks = rows.read(records, None, ())
+    assert [(row.name, row.address) for row in found] == BOTH
+    assert 'The sheet "Former" is hidden' in unread[0]
+    assert "Sheet, row 3 is hidden, and is passed over: Otto Alt" in remarks
+
+
+@pytest.mark.parametrize(
+    ("heading", "stays", "has_left"),
+    [
+        ("status", "enabled", "blocklisted"),
+        ("Email Marketing Status", "Subscribed", "Non-subscribed"),
+        ("UNSUB_TIME", "", "2026-01-02 10:00:00"),
+        ("CLEAN_TIME", "", "2026-01-02 10:00:00"),
+        ("EMAIL_BLACKLISTED", "No", "Yes"),
+        ("Group status", "member", "banned"),
+        ("Email status", "", "bouncing"),
+        ("Do Not Email", "0", "1"),
+        ("No Bulk Emails (User Opt Out)", "", "1"),
+        ("Accepts Email Marketing", "yes", "no"),
+        ("Subscribed?", "", "FALSE"),
+        ("Stopped", "no", "yes"),
+        ("Bemerkung", "Kassenwart", "abgemeldet am 3.2.2026"),
+        ("Newsletter", "ja", "nein"),
+        ("Newsletter abbestellt", "nein", "x"),
+        ("Ausgetreten am", "", "31.12.25"),
+        ("Statut", "Abonné", "Désabonnée"),
+        ("Abonné(e) à la newsletter", "oui", "non"),
+        ("Date de désinscription", "", "02/01/2026"),
+    ],
+)
+def test_whoever_has_unsubscribed_is_passed_over_and_named(heading, stays, has_left):
+    found, remarks = read(f"Name,Email,{heading}\nAnn,ann@x,{stays}\nOtto,otto@x,{has_left}".encode())
+    assert [row.name for row in found] == ["Ann"]
+    assert f'Line 3 says "{has_left}" under "{heading}", and is passed over: Otto' in remarks
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        ("SMS_BLACKLISTED", "Yes"),
+        ("SMS status", "unsubscribed"),
+        ("Do Not Phone", "1"),
+        ("Photo consent", "no"),
+        ("Subscription paid", "no"),
+        ("OPTIN_TIME", "2026-01-02 10:00:00"),
+        ("Unsubscribe link", "https://x.test/u/20261"),
+        ("Notes", "blocked on Tuesdays"),
+    ],
+)
+def test_a_column_about_something_else_unsubscribes_nobody(heading, cell):
+    assert [row.name for row in read(f"Name,Email,{heading}\nAnn,ann@x,{cell}".encode())[0]] == ["Ann"]
+
+
+def test_a_status_is_no_name():
+    assert read(b"Email,Status\nann@x,subscribed\notto@x,unsubscribed")[0] == [rows.Row("Line 2", None, "ann@x")]
+
+
+@pytest.mark.parametrize(
+    ("text", "addresses"),
+    [
+        ("E-mail,E-mail 2,E-mail 3\na@x,a@y,a@z", ["a@x"]),
+        ("Our club\nPrivat;Dienstlich\na@x;a@y\nb@x;", ["a@x", "b@x"]),
+        ("Name,Email 1,Email 2\nAnn,a@x,a@y\nBob,,b@y\nCy,c@x,", ["a@x", "b@y", "c@x"]),
+        ("Our club\na@x, b@x\nc@x, d@x", ["a@x", "b@x", "c@x", "d@x"]),
+    ],
+)
+def test_a_row_under_headings_is_one_person(text, addresses):
+    assert [row.address for row in read(text.encode())[0]] == addresses
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Name,Email\nAnn Müller,ann@x.test".encode("mac-roman"),
+        b"BEGIN:VCARD\nFN;ENCODING=QUOTED-PRINTABLE:Ann M=9Fller\nEMAIL:ann@x.test\nEND:VCARD",
+    ],
+)
+def test_an_assumed_encoding_is_told_and_an_option_settles_it(small_club, data):
+    (file := small_club.folder / "club.txt").write_bytes(data)
+    said = " ".join(small_club.run("players", "add", "--file", file, "--dry-run").split())
+    assert "Windows-1252; --encoding" in said and "depend on the encoding: Ann MŸller." in said
+    assert "no encoding is called 'mack'" in small_club.error("players", "add", "--file", file, "--encoding", "mack")
+    assert "Windows-1252" not in small_club.run("players", "add", "--file", file, "--encoding", "mac-roman")
+    assert [player["name"] for player in small_club.json("players")] == ["Ann Müller"]
+
+
+def test_only_a_file_that_is_not_unicode_gets_a_word_on_encodings(small_club):
+    assert "encoding" not in added(small_club, "Name,Email\nAnn Müller,ann@x.test")[0]
+    (file := small_club.folder / "club.txt").write_bytes("François <f@x.test>".encode("mac-roman"))
+    assert "--encoding" in small_club.error("players", "add", "--file", file)
+
+
+def read_with_its_peak(data):
+    tracemalloc.start()
+    try:
+        return len(read(data)[0]), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_blank_lines_are_not_kept():
+    count, peak = read_with_its_peak(b"Name,Email" + b"\n" * 300_000 + b"Ann,ann@x")
+    assert count == 1 and peak < 15_000_000
+
+
+def with_a_shared_note(book, note):
+    """Each cell of 0 refers to the one note, which is how Excel saves text that repeats."""
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    listed = f'<Override PartName="/xl/notes.xml" ContentType="{kind}"/><Override'.encode()
+    space = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(saved(book))) as plain, zipfile.ZipFile(file, "w") as shared:
+        shared.writestr("xl/notes.xml", f'<sst xmlns="{space}"><si><t>{note}</t></si></sst>')
+        for name in plain.namelist():
+            shared.writestr(
+                name, plain.read(name).replace(b't="n"><v>0', b't="s"><v>0').replace(b"<Override", listed, 1)
+            )
+    return file.getvalue()
+
+
+def test_a_repeated_note_and_a_far_cell_take_little_memory():
+    book = openpyxl.Workbook()
+    for number in range(100):
+        book.active.append([f"m{number}@x.test", *[0] * 10])
+    book.active["GR20000"].number_format = "0"
+    count, peak = read_with_its_peak(with_a_shared_note(book, "a long note " * 2_500))
+    assert count == 100 and peak < 15_000_000
+    with pytest.raises(HostError, match="10 MB"):
+        read(with_a_shared_note(book, "ask a@x.test " * 2_500))

@@ -18,6 +18,18 @@ _FIRST = re.compile(r"(?:first|given|fore?|voo?r|roep|ruf)[ _-]?na|prenom|^first
 _LAST = re.compile(r"(?:last|sur|family|familien|nach|achter|e[ft]ter)[ _-]?na|famille|apellido|cognome|^last$")
 _LANGUAGE = re.compile(r"lang|sprach|locale|idioma|lingua|taal")
 _PARTICLE = re.compile(r"(?:(?:van|von|de[nr]?|te[nr]?|het|'t|zu|op|in) ?)+")  # Dutch lists keep these apart.
+# How mailing tools and clubs mark someone who wants no mail, in a cell or in a heading.
+_LEFT = (
+    r"unsub(?:scribed?)?|opt(?:ed)? ?out|b(?:lack|lock) ?list(?:ed|e)?|blocked|banned|bounc(?:ed|ing)|cleaned|stopped"
+    r"|do not (?:e ?mail|contact)|abgemeldet|abmeldung|abbestellt|ausgetr(?:ag|et)en|gesperrt|desabonnee?|desinscrite?"
+)
+_WANTED = r"subscribed?|newsletter|opt(?:ed)? ?in|consent(?:ement)?|marketing|abonniert|einwilligung|abonnee?"
+_YES_OR_A_DATE = r"y|yes|true|x|j|ja|wahr|oui|vrai|1|\d{4,}|(?!0000)(?:\d+ \w+|\w+ \d+) \d.*"
+_OPT_OUT = re.compile(  # It is matched against "heading:cell".
+    rf".*:(?:e ?mail |newsletter )?(?:{_LEFT}|(?:not|non|never) subscribed|non abonnee?)(?: on| am| le)?[\d ]*"
+    rf"|.*\b(?:{_LEFT}|clean time|on hold|abmeldedatum|desinscription|desabonnement)\b.*:(?:{_YES_OR_A_DATE})"
+    rf"|(?:(?:is|accepts|e ?mail|to|e|a la|{_WANTED}) )*(?:{_WANTED})(?: e)?:(?:n|no|false|nein|falsch|non|faux|0)"
+)
 _TOO_CLOSE = 0.75  # Between the worths of two columns, to be sure of the better
 _SAMPLE, _HEADINGS_WITHIN = 200, 30  # Rows
 
@@ -108,15 +120,21 @@ def find(records: Sequence[Record], address: str | None, names: Sequence[str]) -
     )
 
 
+def opt_out(record: Record, headings: Record | None) -> str | None:
+    """What marks this row's member as wanting no mail, if anything does. An empty cell never does."""
+    for at, cell in enumerate(record.cells):
+        title = headings.cell(at) if headings else ""
+        pair = ":".join(re.sub(r"[\W_]+", " ", _plain(text[:60])).strip() for text in (title, cell)) if cell else ""
+        if _OPT_OUT.fullmatch(pair) and not re.search(r"sms|phone|telefon|whatsapp", pair):
+            return f'says "{one_line(cell, 40)}"' + (f' under "{one_line(title, 40)}"' if title else "")
+    return None
+
+
 def _headings(top: Sequence[Record]) -> Record | None:
     """Titles, which may hold an address, and members without one can stand above the first member's address too."""
     with_addresses = [at for at, record in enumerate(top) if record.has_addresses] or [len(top)]
-    wide = [
-        each
-        for each in top[: with_addresses[-1]]
-        if each.width > 1 and not any(map(MEANT_AS_AN_ADDRESS.search, each.cells))
-    ]
-    above = top[: with_addresses[0]]
+    above, before_the_last = top[: with_addresses[0]], top[: with_addresses[-1]]
+    wide = [row for row in before_the_last if row.width > 1 and not any(map(MEANT_AS_AN_ADDRESS.search, row.cells))]
     possible = [each for each in wide if each in above or _known_words(each) == 2]
     best = max(possible, key=lambda each: (_known_words(each), each.width), default=None)
     # A member who has no address fills fewer cells than the others do.
@@ -160,7 +178,8 @@ def _may_be_of_names(column: _Column) -> bool:
     def may_be_a_name(cell: str) -> bool:
         return any(map(str.isalpha, cell)) and not re.search(r"[\d@!?]|://", cell) and len(cell.split()) <= 6
 
-    return column.share(may_be_a_name) >= 0.5 and bool(column.headed(_NAME) or column.variety > 0.5)
+    is_likely = column.headed(_NAME) or (column.variety > 0.5 and "statu" not in column.heading)
+    return column.share(may_be_a_name) >= 0.5 and bool(is_likely)
 
 
 def _worth_as_names(column: _Column, mail: _Column) -> float:

@@ -12,7 +12,7 @@ from ketchup_pbem.cli.members import formats, rows
 from ketchup_pbem.cli.members.names import tidy_name
 from ketchup_pbem.cli.members.rows import Row
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.text import guess_name, one_line
+from ketchup_pbem.text import EncodingError, guess_name, one_line
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.people import Person
 from ketchup_pbem.usecases.core.work import Work
@@ -63,35 +63,38 @@ def file_option(flag: str) -> Callable[[Callable[..., None]], Callable[..., None
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @click.option(flag, "file", type=click.Path(path_type=Path), help="A list, CSV, .xlsx or vCard file.")
-        @click.option("--address-column", metavar="HEADING|N", help="The file's column of addresses, if in doubt.")
-        @click.option("--name-column", metavar="HEADING|N", multiple=True, help="That of names; twice for two.")
-        @click.option("--shared-addresses", is_flag=True, help="Add each name at an address, such as a child's.")
+        @click.option("--address-column", "mail", metavar="HEADING|N", help="The column of addresses, if in doubt.")
+        @click.option("--name-column", "names", metavar="HEADING|N", multiple=True, help="Of names; twice for two.")
+        @click.option("--encoding", metavar="NAME", help="The file's, if it is not Unicode, such as mac-roman.")
+        @click.option("--shared-addresses", "share", is_flag=True, help="Add each name at an address, as a child's.")
         @wraps(command)
         def reading(
-            file: Path | None,
-            address_column: str | None,
-            name_column: Sequence[str],
-            shared_addresses: bool,
-            **rest: Any,
+            file: Path | None, mail: str | None, names: Sequence[str], encoding: str | None, share: bool, **rest: Any
         ) -> None:
-            found, remarks = _read(file, address_column, name_column) if file else ([], [])
-            command(members=Members(found, remarks, shared_addresses), **rest)
+            found, remarks = _read(file, mail, names, encoding) if file else ([], [])
+            command(members=Members(found, remarks, share), **rest)
 
         return reading
 
     return decorate
 
 
-def _read(file: Path, address: str | None, names: Sequence[str]) -> tuple[list[Row], list[str]]:
+def _read(file: Path, address: str | None, names: Sequence[str], encoding: str | None) -> tuple[list[Row], list[str]]:
     try:
         with file.open("rb") as opened:
-            records, unread = formats.read(opened.read(formats.MOST_BYTES + 1))
+            records, unread, is_assumed = formats.read(opened.read(formats.MOST_BYTES + 1), encoding)
         found, remarks = rows.read(records, address, names)
         _check_addresses(found)
     except OSError as error:
         raise HostError(f"cannot read {file}: {error.strerror}") from None
+    except EncodingError as error:
+        raise HostError(f"{file}: {error}, or give its encoding, as in --encoding mac-roman") from None
     except HostError as error:
         raise HostError(f"{file}: {error}. Nobody was added.") from None
+    if is_assumed:
+        doubtful = ", ".join(row.name for row in found if row.name and not row.name.isascii())
+        remarks.append("The file is not Unicode, and is read as Windows-1252; --encoding mac-roman chooses a Mac's.")
+        remarks.append(f"Names that depend on the encoding: {doubtful or 'none'}.")
     return found, unread + remarks
 
 
@@ -108,8 +111,5 @@ def _check_addresses(found: list[Row]) -> None:
 def _other_name(work: Work, person: Person) -> str | None:
     """The name of a player at this address, if the person is none of those who are there."""
     there = [one for one in people.at_address(work, person.address) if one.given_name]
-    return (
-        there[0].name
-        if there and person.name and not any(people.is_called(one, person.name) for one in there)
-        else None
-    )
+    is_there = not person.name or any(people.is_called(one, person.name) for one in there)
+    return there[0].name if there and not is_there else None

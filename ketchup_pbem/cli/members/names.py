@@ -9,21 +9,27 @@ from ketchup_pbem.text import NAME_LENGTH, as_name, one_line
 _REMARK_OR_MARKUP = re.compile(r"\x1b\[[\d;]*m|\([^()]*\)|\[[^\[\]]*\]|<[^<>]*>")
 _DOT_INSIDE_A_WORD = re.compile(r"\.(?=\w\w)")
 _EMOJI_GLUE = re.compile("[\ufe0e\ufe0f\u20e3]|(?<!\\w)[\u200c\u200d]")
+_TITLES = re.compile(
+    r"(?i)^(?:(?:\S+\.|mrs?|m[sx]|miss|sir|dame|rev|herrn?|frau|mme|mlle|monsieur|madame|maître|[dp]r|doctor|docteur"
+    r"|doktor|prof(?:essor(?:in)?|esseure?)?) )+"
+)
+SUFFIX = r"(?:\S+\.|[JS]n?r|[Jj]unior|[Ss]enior|fils|père|II|III|IV|Esq|PhD|MD|[BM]Sc|[BM]A|MBA|[CMO]BE|Md[BL])"
 
 
 def tidy_name(written: str) -> str | None:
     """The nearest thing to `written` that can be a name, or None if nothing of it can."""
-    if name := as_name(_EMOJI_GLUE.sub("", written)):
+    written = _EMOJI_GLUE.sub("", written)
+    if name := as_name(written):
         return name
     if "@" in written.strip()[1:]:  # An address, which other players must not see.
         return None
-    text = unicodedata.normalize(
-        "NFC", one_line(_REMARK_OR_MARKUP.sub(" ", html.unescape(_EMOJI_GLUE.sub("", written))))
-    )
+    text = unicodedata.normalize("NFC", one_line(_REMARK_OR_MARKUP.sub(" ", html.unescape(written))))
     kept = "".join(c if c in "'’-.&" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
     words = _DOT_INSIDE_A_WORD.sub(". ", kept).strip(" '’-&").split()
     if not words:
         return None
-    initial = f"{words[-1][0]}."
-    shorter = [words, [words[0], words[-1]], [*words[:-1], initial], [words[0], initial]] if words[1:] else []
-    return next(filter(None, map(as_name, [*map(" ".join, shorter), words[0][:NAME_LENGTH]])), None)
+    bare = _TITLES.sub("", re.sub(rf"(?: {SUFFIX})+$", "", " ".join(words))).split()
+    first, last, initial = bare[0], bare[-1], f"{bare[-1][0]}."
+    particles = filter(str.islower, bare[1:-1])  # As in "von der"
+    shorter = [[first, *particles, last], [first, last], [*bare[:-1], initial], [first, initial]] if bare[1:] else []
+    return next(filter(None, map(as_name, [*map(" ".join, [words, *shorter]), first[:NAME_LENGTH]])), None)

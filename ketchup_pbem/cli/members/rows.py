@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ketchup_pbem.cli.members import columns
 from ketchup_pbem.cli.members.columns import Columns
 from ketchup_pbem.cli.members.formats import MEANT_AS_AN_ADDRESS, Record, is_addresses
+from ketchup_pbem.cli.members.names import SUFFIX
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.text import ADDRESS, one_line
 
@@ -41,13 +42,16 @@ def read(records: Sequence[Record], address: str | None, names: Sequence[str]) -
     rows: list[Row] = []
     remarks = list(table.remarks) if table else []
     for record, found in _in_a_table(records, table) if table else _in_a_list(records):
-        rows += found.rows
-        remarks += [f"{record.place}: {one_line(each, 60)} is passed over." for each in found.unused]
+        shown = one_line((table and _name(record, table)) or record.text, 40)
         if not found.rows:
-            shown = one_line((table and _name(record, table)) or record.text, 40)
             remarks.append(f"{record.place} has no member's address, and is passed over: {shown}")
+        elif reason := "is hidden" if record.is_hidden else table and columns.opt_out(record, table.headings):
+            remarks.append(f"{record.place} {reason}, and is passed over: {shown}")
+        else:
+            rows += found.rows
+            remarks += [f"{record.place}: {one_line(each, 60)} is passed over." for each in found.unused]
     if not rows:
-        raise HostError("it holds no email address; give one player a line, such as: Ann <ann@example.org>")
+        raise HostError("it holds no email address, or only hidden or unsubscribed ones; write: Ann <ann@example.org>")
     return rows, remarks
 
 
@@ -131,6 +135,6 @@ def _name_in(text: str) -> str | None:
 
 
 def _first_name_first(name: str) -> str | None:
-    surname, comma, given = name.partition(", ")
-    is_reversed = comma and "," not in given and not given.endswith(".")  # "Lee, Ann", but not "Ann Lee, Jr."
+    surname, comma, given = re.sub(rf"(?:, {SUFFIX}){{1,3}}$", "", name).partition(", ")
+    is_reversed = comma and "," not in given  # "Lee, Ann", but not "Ann Lee, PhD"
     return f"{given} {surname}" if is_reversed else name or None
