@@ -260,8 +260,9 @@ def test_a_column_about_something_else_unsubscribes_nobody(heading, cell):
     assert [row.name for row in read(f"Name,Email,{heading}\nAnn,ann@x,{cell}".encode())[0]] == ["Ann"]
 
 
-def test_a_status_is_no_name():
-    assert read(b"Email,Status\nann@x,subscribed\notto@x,unsubscribed")[0] == [rows.Row("Line 2", None, "ann@x")]
+@pytest.mark.parametrize("text", [b"Email,Status\na@x,subscribed\nb@x,cleaned", b"Email,Newsletter\na@x,yes\nb@x,no"])
+def test_a_status_is_no_name(text):
+    assert read(text)[0] == [rows.Row("Line 2", None, "a@x")]
 
 
 @pytest.mark.parametrize(

@@ -178,7 +178,8 @@ def _may_be_of_names(column: _Column) -> bool:
     def may_be_a_name(cell: str) -> bool:
         return any(map(str.isalpha, cell)) and not re.search(r"[\d@!?]|://", cell) and len(cell.split()) <= 6
 
-    is_likely = column.headed(_NAME) or (column.variety > 0.5 and "statu" not in column.heading)
+    is_of_marks = re.search(rf"statu|{_LEFT}|{_WANTED}", column.heading)
+    is_likely = column.headed(_NAME) or (column.variety > 0.5 and not is_of_marks)
     return column.share(may_be_a_name) >= 0.5 and bool(is_likely)
 
 
