@@ -37,12 +37,12 @@ def test_a_new_request_takes_the_place_of_the_one_to_be_confirmed(club):
     assert len(club.json("games")) == 1 and club.person("bob").mails == []
 
 
-def test_an_open_question_goes_along_with_the_help(club):
+def test_an_open_question_outlasts_the_help_in_its_own_mail(club):
     club.run("players", "add", "ann@players.test")
     ann = club.person("ann")
-    ann.write("new bot")
-    ann.reply("help")
-    assert ann.reply("yes").game == "1"
+    question = ann.write("new bot")
+    assert "yes" not in ann.reply("help").buttons
+    assert ann.reply("yes", to=question).game == "1"
 
 
 def test_a_list_of_games_shows_them_after_the_stand_in_has_moved(club):
