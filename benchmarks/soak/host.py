@@ -9,9 +9,9 @@ from ketchup_pbem.model.states import Stage
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.tables import Game, Seat
+from ketchup_pbem.usecases.delivery import outbox
 from ketchup_pbem.usecases.games.dealing import Terms
 from ketchup_pbem.usecases.host import starting, tournaments
-from ketchup_pbem.usecases.letters import outbox
 
 REMIND, DEADLINE = 30 * 60, 80 * 60
 _NAMES = ("ann", "bob", "cy", "dee", "eve", "fay", "gus", "hal", "ivy", "jo", "kim", "lou", "max", "ned", "oz", "pat")

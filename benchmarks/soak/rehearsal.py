@@ -15,7 +15,7 @@ from benchmarks.soak.relay import Taken
 from ketchup_pbem.handler import receiving
 from ketchup_pbem.outgoing.mime import addressed
 from ketchup_pbem.service import ticking
-from ketchup_pbem.usecases.letters import outbox
+from ketchup_pbem.usecases.delivery import outbox
 
 
 def warmed_renderer():

@@ -1,6 +1,7 @@
 """`doctor`: prove that the set-up works, and name the remedy for whatever does not."""
 
 import os
+import ssl
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from urllib.request import urlopen
 
 import click
+import truststore
 from sqlmodel import col, func, select
 
 from ketchup_pbem import config, tokens
@@ -32,8 +34,8 @@ from ketchup_pbem.transports.mailbox import Mailbox
 from ketchup_pbem.transports.maildir import Maildir
 from ketchup_pbem.transports.relays import Smtp, relay_for
 from ketchup_pbem.usecases.chores import upkeep
+from ketchup_pbem.usecases.delivery import outbox
 from ketchup_pbem.usecases.host import attention
-from ketchup_pbem.usecases.letters import outbox
 from ketchup_pbem.usecases.office import Office
 
 _MOST_ALERTS = 10
@@ -149,7 +151,7 @@ def _alerts(office: Office) -> Iterator[Finding]:
 
 def _web(web: Web) -> Finding:
     try:
-        with urlopen(f"{web.url}/health", timeout=10) as answer:
+        with urlopen(f"{web.url}/health", timeout=10, context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)) as answer:
             fault = None if answer.read(9) == b"ok" else "another program answers there"
     except (OSError, HTTPException) as error:
         fault = str(getattr(error, "reason", error))

@@ -1,12 +1,12 @@
 """`init`: a few questions, and a commented config file."""
 
-import os
 import shlex
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
+import tzlocal
 from click.core import ParameterSource
 from pydantic import ValidationError
 
@@ -210,4 +210,4 @@ def _ask_contact(given: dict[str, str | None]) -> str:
 
 
 def _local_zone() -> str:
-    return os.path.realpath("/etc/localtime").partition("zoneinfo/")[2].removeprefix("Etc/") or "UTC"
+    return (tzlocal.get_localzone_name() or "UTC").removeprefix("Etc/")

@@ -17,7 +17,7 @@ from ketchup_pbem.model import card_words
 from ketchup_pbem.model.states import Handling
 from ketchup_pbem.store.tables import PARKED, Arrival, Letter
 from ketchup_pbem.text import one_line
-from ketchup_pbem.usecases.letters import outbox as letters
+from ketchup_pbem.usecases.delivery import outbox as letters
 
 _OUR_LINK = re.compile(r"(?:https?://|mailto:)\S*\[ref\]\S*")
 _ids = click.argument("ids", nargs=-1, type=click.IntRange(1, 2**31 - 1), metavar="[ID]...")

@@ -17,11 +17,11 @@ from ketchup_pbem.store.tables import Alias, Player
 from ketchup_pbem.transports.maildir import Maildir
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.delivery import outbox
 from ketchup_pbem.usecases.games import presence
 from ketchup_pbem.usecases.games import ratings as rated
 from ketchup_pbem.usecases.host import forgetting
 from ketchup_pbem.usecases.host import players as directory
-from ketchup_pbem.usecases.letters import outbox
 
 _player = click.argument("player")
 

@@ -14,6 +14,7 @@ from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core import clocks
 from ketchup_pbem.usecases.core.match import BOT_NAMES, Match
 from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.host import riddles
 from ketchup_pbem.usecases.office import Office
 
 GAME_COLUMNS = ("Game", "Waiting for", "Deadline", "Players", "")
@@ -24,7 +25,7 @@ SHEET_COLUMNS = (
 
 
 def describe(look: Work, match: Match) -> dict[str, Any]:
-    game, position = match.game, match.position
+    game, position, misread = match.game, match.position, _misread(look, match)
     return {
         "id": game.id,
         "status": game.status,
@@ -45,7 +46,7 @@ def describe(look: Work, match: Match) -> dict[str, Any]:
                 "score": position.scores[seat.number],
                 "cards_left": len(position.hands[seat.number] + position.piles[seat.number]) if game.dealt else 0,
                 "replied": seat.replied,
-                "not_understood": seat.misread,
+                "not_understood": seat.player_id in misread,
                 "resigned": seat.resigned,
                 "mail_problem": player.mail_problem if player else None,
             }
@@ -60,10 +61,11 @@ def game_row(look: Work, match: Match) -> tuple[object, ...]:
     mover = match.player(match.awaited) if match.awaited else None
     due = when(clocks.deadline_for(look, match, match.awaited), zone) if match.awaited else ""
     scores = [f"{name} {score}" for name, score in zip(names, match.position.scores, strict=True)]
+    misread = _misread(look, match)
     troubles = [
         f"{names[seat.number]} ({'mail fails' if player.mail_problem else 'wrote, not understood'})"
         for seat, player in match.people()
-        if game.status in CURRENT and (player.mail_problem or seat.misread)
+        if game.status in CURRENT and (player.mail_problem or player.id in misread)
     ]
     return (
         game.id,
@@ -72,6 +74,11 @@ def game_row(look: Work, match: Match) -> tuple[object, ...]:
         ", ".join(scores if game.dealt else names),
         ", ".join(troubles),
     )
+
+
+def _misread(look: Work, match: Match) -> set[int]:
+    """The players whose last mail about this game we did not understand."""
+    return set(riddles.unsolved(look, match.game.id).values()) if match.game.status in CURRENT else set()
 
 
 def short_names(names: Sequence[str]) -> list[str]:
@@ -111,7 +118,7 @@ def _print_game(look: Work, match: Match) -> None:
             (
                 seat.number + 1,
                 *(shown[key] for key in ("name", "address", "score", "cards_left")),
-                _remarks(match, seat, zone),
+                _remarks(match, seat, zone, shown["not_understood"]),
             )
             for seat, shown in zip(match.seats, described["seats"], strict=True)
         ),
@@ -122,7 +129,7 @@ def _print_game(look: Work, match: Match) -> None:
             click.echo(f"{value}s  {'●' * count + '○' * (value - count):7}  needs {value - count} more")
 
 
-def _remarks(match: Match, seat: Seat, zone: tzinfo) -> str:
+def _remarks(match: Match, seat: Seat, zone: tzinfo, is_misread: bool) -> str:
     player, running = match.player(seat), match.game.status in RUNNING
     remarks = [
         seat is match.awaited and "to move",
@@ -131,7 +138,7 @@ def _remarks(match: Match, seat: Seat, zone: tzinfo) -> str:
         seat.accepted is False and "not playing",
         seat.resigned and "resigned",
         not running and seat.number in match.position.barred and "chose no move",
-        running and seat.misread and "wrote, not understood",
+        running and is_misread and "wrote, not understood",
         running and not seat.resigned and match.bot_plays_for(seat) and "a bot holds the seat",
         running and player and player.away and f"away until {when(player.away.until, zone)}",
         player and player.mail_problem and f"mail {player.mail_problem}",

@@ -15,7 +15,7 @@ from ketchup_pbem.service import ticking
 from ketchup_pbem.store.database import PASSING_FAULTS, describe
 from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.letters import outbox
+from ketchup_pbem.usecases.delivery import outbox
 from ketchup_pbem.usecases.office import Office
 
 log = logging.getLogger(__name__)

@@ -6,23 +6,22 @@ from dataclasses import replace
 from ketchup_pbem.handler import provenance, reply_limits
 from ketchup_pbem.incoming import Reading
 from ketchup_pbem.model.commands import Away, Say, YesNo
-from ketchup_pbem.model.states import FOR_THE_HOST, NOT_UNDERSTOOD
+from ketchup_pbem.model.states import Outcome
 from ketchup_pbem.usecases.core import questions
-from ketchup_pbem.usecases.core.actor import Actor, place_if_any
-from ketchup_pbem.usecases.core.answers import Answer, refusal
+from ketchup_pbem.usecases.core.actor import Actor
+from ketchup_pbem.usecases.core.answers import Answer, not_understood
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import guessing, talk
 from ketchup_pbem.usecases.player.acting import act, placed
 
-_NOT_UNDERSTOOD = ("doubt", "unreadable", "no_question", "over_limit")
-_NEED_A_PLAIN_YES = (questions.SENT, "play", "next", "auto", "resign", "stop", "leave", "allow_undo", "add_alias")
 _WAYS_TO_ANSWER_AN_INVITATION = ("new", "rematch", "join", "back", "resign")
 
 
-def carry_out(work: Work, reading: Reading, actor: Actor) -> str:
-    """Returns the outcome, as `inbox` shows it."""
+def carry_out(work: Work, reading: Reading, actor: Actor) -> tuple[Outcome, str]:
+    """Returns what came of the mail, and that in the words of `inbox`."""
     if actor.player.stopped and any(isinstance(each, Away) for each in (*reading.commands, reading.doubt)):
-        return "ignored: an absence of someone who gets no mail"  # It is likely a vacation reply to our receipt.
+        # It is likely a vacation reply to our receipt.
+        return Outcome.REFUSED, "ignored: an absence of someone who gets no mail"
     if reading.agrees and not (reading.commands or reading.doubt) and _is_easily_undone(work, actor):
         reading = replace(reading, commands=(YesNo(True, typed=reading.first_line),))
     if is_suspect := provenance.is_marked_as_forged(work, reading, actor):
@@ -32,37 +31,36 @@ def carry_out(work: Work, reading: Reading, actor: Actor) -> str:
         answers = act(work, actor, [each for each in reading.commands if each not in old], reading.doubt)
         answers += [provenance.ask_about_old(work, actor, old)] if old else []
     if reading.over_limit:
-        answers.append(placed(refusal("over_limit", limit=reading.over_limit), actor))
+        answers.append(placed(not_understood("over_limit", limit=reading.over_limit), actor))
     is_guessed = not answers
     if is_guessed:
         answers.append(_by_guessing(work, reading, actor, is_suspect))
     played_in = next((answer.where for answer in answers if answer.played), None)
     if reading.chat and isinstance(played_in, int) and not any(isinstance(each, Say) for each in reading.commands):
         talk.keep_unsaid(work, actor.player, played_in, reading.chat)
-    understood = not is_guessed and any(answer.refusal not in _NOT_UNDERSTOOD for answer in answers)
-    is_misread = not understood and not any(guess.sure and guess.name != "move" for guess in reading.guesses)
-    if found := place_if_any(work, actor):
-        found[1].misread = is_misread
-    is_for_the_host = any(answer.question and answer.question.topic == "host" for answer in answers)
-    outcome = respond(work, actor, answers + _asked_again(work, actor, answers, understood), understood, reading.gist)
-    mark = FOR_THE_HOST if is_for_the_host else NOT_UNDERSTOOD if is_misread else None
-    return f"{mark}; {outcome}" if mark else outcome
+    understood = not is_guessed and not all(answer.is_unclear for answer in answers)
+    words = respond(work, actor, answers + _asked_again(work, actor, answers, understood), understood, reading.gist)
+    if any(answer.question and answer.question.topic == "host" for answer in answers):
+        return Outcome.FOR_THE_HOST, f"has words for the host; {words}"
+    if not understood and not any(guess.sure and guess.name != "move" for guess in reading.guesses):
+        return Outcome.NOT_UNDERSTOOD, f"not understood; {words}"
+    return sum(answers, Answer()).outcome, words
 
 
 def _is_easily_undone(work: Work, actor: Actor) -> bool:
     """Whether our mail asked something for which a yes in loose words will do."""
     question = questions.still_open(work, actor.question_id)
-    return actor.sees_invitation or bool(question and question.topic not in _NEED_A_PLAIN_YES and not question.vouches)
+    return actor.sees_invitation or bool(question and not questions.needs_plain_yes(question) and not question.vouches)
 
 
 def _by_guessing(work: Work, reading: Reading, actor: Actor, is_suspect: bool) -> Answer:
     """Where our mail asked something that matters, an unclear reply is likely about that, and it is asked again."""
     request, question = reading.request, questions.still_open(work, actor.question_id)
-    was_asked = actor.sees_invitation or (question and question.topic in _NEED_A_PLAIN_YES)
+    was_asked = actor.sees_invitation or (question and questions.needs_plain_yes(question))
     wanted = request.name if request else None
     is_heard = wanted in ("back", "host") or not actor.player.stopped
     if not is_heard or (actor.sees_invitation and wanted in _WAYS_TO_ANSWER_AN_INVITATION):
-        return placed(refusal("unreadable", typed=reading.first_line), actor)
+        return placed(not_understood("unreadable", typed=reading.first_line), actor)
     if request and not (was_asked and reading.agrees):
         return guessing.follow(work, actor, request, is_suspect)
     return guessing.offer(work, actor, () if was_asked else reading.guesses, reading.words, is_suspect)
@@ -72,7 +70,7 @@ def respond(work: Work, actor: Actor, answers: Sequence[Answer], understood: boo
     """Have the answers sent, unless the player has had too many. Returns the outcome."""
     player, played = actor.player, any(answer.played for answer in answers)
     # Someone who has stopped all mail is still asked about what looks like a command.
-    if player.stopped and not understood and not any(answer.refusal == "doubt" for answer in answers):
+    if player.stopped and not understood and not any(answer.outcome is Outcome.ASKED for answer in answers):
         last = None
     elif actor.seen_at is None:
         last = reply_limits.for_a_mail_without_a_token(work, player)
@@ -81,16 +79,17 @@ def respond(work: Work, actor: Actor, answers: Sequence[Answer], understood: boo
     else:
         last = reply_limits.for_an_unreadable_mail(work, player, gist)
     if last is not None:
-        work.answers += [(player, answer) for answer in answers]
-        work.answers += [(player, replace(last, where=answers[-1].where))] if last.notes else []
+        for answer in (*answers, *[replace(last, where=answers[-1].where)] * bool(last.notes)):
+            work.answer(player, answer)
     # The host reads the outcome and may be playing: no cards, and no word of standing orders.
-    refused = next((answer.refusal for answer in answers if answer.refusal), None)
+    refused = next((answer for answer in answers if not answer.is_done), None)
     if played or not refused:
         outcome = "a move was played" if played else done or "carried out"
-    elif refused == "doubt":
+    elif refused.outcome is Outcome.ASKED or not refused.notes:
         outcome = "asked what was meant"
     else:
-        outcome = "refused" if refused.startswith("queue") else f"refused: {refused.replace('_', ' ')}"
+        code = refused.notes[0].code
+        outcome = "refused" if code.startswith("queue") else f"refused: {code.replace('_', ' ')}"
     return outcome if last is not None else f"{outcome}; not answered (capped)"
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ketchup_pbem.incoming import Reading
-from ketchup_pbem.model.commands import HARMLESS, Auto, Away, Command, Leave, Play, Watch, YesNo
-from ketchup_pbem.model.states import Status
+from ketchup_pbem.model.commands import Auto, Away, Command, Leave, Play, Watch, YesNo
+from ketchup_pbem.model.states import Outcome, Status
 from ketchup_pbem.usecases.core import questions
 from ketchup_pbem.usecases.core.actor import Actor, seeing_the_present
 from ketchup_pbem.usecases.core.answers import Answer, tell
@@ -35,7 +35,7 @@ def reaches_a_newer_game(work: Work, actor: Actor, command: Command) -> bool:
 
     That mail may have been forwarded long ago. A move is left to the rule for mails from before its turn.
     """
-    if actor.seen_at is None or isinstance(command, (*HARMLESS, Play, Watch)):
+    if actor.seen_at is None or command.facts.harmless or isinstance(command, Play | Watch):
         return False
     if _plays_in_all_games(command):
         games = work.games_of(actor.player)
@@ -56,12 +56,12 @@ def _plays_in_all_games(command: Command) -> bool:
 
 def ask_about_forged(work: Work, actor: Actor, reading: Reading) -> list[Answer]:
     """Show what was only asked to see. Ask about the certain commands together, or else about the doubtful one."""
-    if not all(isinstance(each, HARMLESS) for each in reading.commands):
+    if not all(each.facts.harmless for each in reading.commands):
         return [_did_you_send(work, actor, reading.commands) + tell("marked_as_forged")]
     answers = [acting.apply(work, actor, each) for each in reading.commands]
     if reading.doubt:
         asked = acting.ask(work, actor, reading.doubt, vouches=True)
-        answers.append(asked + replace(tell("marked_as_forged"), refusal="doubt") if asked.question else asked)
+        answers.append(asked + replace(tell("marked_as_forged"), outcome=Outcome.ASKED) if asked.question else asked)
     return answers
 
 
@@ -73,4 +73,4 @@ def ask_about_old(work: Work, actor: Actor, commands: Sequence[Command]) -> Answ
 def _did_you_send(work: Work, actor: Actor, commands: Sequence[Command]) -> Answer:
     shown = commands[:_MOST_QUOTED]  # A yes must not carry out what the player has not read.
     question = questions.ask(work, actor, shown, vouches=True, topic=questions.SENT)
-    return acting.placed(Answer(question=question, refusal="doubt"), actor)
+    return acting.placed(Answer(question=question, outcome=Outcome.ASKED), actor)

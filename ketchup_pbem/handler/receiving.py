@@ -111,7 +111,8 @@ def _store_and_handle(office: Office, reading: incoming.Reading, arrival: Arriva
 def _handle(work: Work, reading: incoming.Reading, arrival: Arrival) -> None:
     outcome = screen(work, reading, arrival.received_at, arrival.envelope["recipients"])
     arrival.outcome, arrival.player_id, arrival.game_id = outcome.outcome, outcome.player_id, outcome.game_id
-    arrival.state, arrival.raw = Handling.HANDLED, trimmed(arrival.raw or b"", outcome.keep)
+    arrival.state, arrival.result = Handling.HANDLED, outcome.result
+    arrival.raw = trimmed(arrival.raw or b"", outcome.keep)
 
 
 def _park(office: Office, arrival: Arrival, error: Exception) -> None:

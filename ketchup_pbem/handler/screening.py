@@ -13,13 +13,14 @@ from ketchup_pbem.handler import conversation, provenance, sorting, tokenless
 from ketchup_pbem.handler.retention import Keep
 from ketchup_pbem.incoming import Reading
 from ketchup_pbem.model.commands import AddAlias, Stop, YesNo
+from ketchup_pbem.model.states import Outcome
 from ketchup_pbem.store.tables import Alias, Player, Token
 from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core import people, questions
 from ketchup_pbem.usecases.core.actor import Actor
 from ketchup_pbem.usecases.core.answers import Answer, Where
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.letters import undelivered
+from ketchup_pbem.usecases.delivery import undelivered
 from ketchup_pbem.usecases.player import acting, aliases
 
 _HOLDER = (
@@ -30,41 +31,43 @@ _HOLDER = (
 )
 
 
-class Outcome(NamedTuple):
+class Screened(NamedTuple):
     outcome: str  # As `inbox` shows it
     player_id: int | None = None
     game_id: int | None = None
     keep: Keep = Keep.HEADERS
+    result: Outcome | None = None
 
 
-def screen(work: Work, reading: Reading, received: datetime, recipients: Sequence[str]) -> Outcome:
+def screen(work: Work, reading: Reading, received: datetime, recipients: Sequence[str]) -> Screened:
     """Decide who wrote the message, and pass it on if they are heard. The order of the checks matters."""
     if recipients and all(is_postmaster(work.config, each) for each in recipients):
-        return Outcome(
+        return Screened(
             one_line(tokens.redact(f"for the postmaster: {reading.subject}: {reading.first_line}")), keep=Keep.TEXT
         )
     if reading.robot == "bounce":
         return _bounce(work, reading)
     if reading.robot and not reading.unsubscribe:
-        return Outcome(f"ignored: {reading.robot} mail")
+        return Screened(f"ignored: {reading.robot} mail")
     if not reading.sender:
-        return Outcome("ignored: no single sender")
+        return Screened("ignored: no single sender")
     token, player = _holder(work, reading)
     if token and player and (_is_theirs(work, player, reading.sender) or _vouches(work, token, reading)):
         if player.blocked:
-            return Outcome("ignored: blocked", player.id, token.game_id)
+            return Screened("ignored: blocked", player.id, token.game_id)
         actor = _actor(work, reading, player, token, received)
-        return Outcome(_from_player(work, reading, actor), player.id, token.game_id, Keep.TEXT)
+        result, outcome = _from_player(work, reading, actor)
+        return Screened(outcome, player.id, token.game_id, Keep.TEXT, result)
     senders = people.writing_from(work, reading.sender)
     if leaver := tokenless.unsubscriber(work, reading, senders):
-        return Outcome(_unsubscribe(work, reading, Actor(leaver, chosen_at=received)), leaver.id)
+        return Screened(_unsubscribe(work, reading, Actor(leaver, chosen_at=received)), leaver.id)
     if reading.robot:
-        return Outcome(f"ignored: {reading.robot} mail")
+        return Screened(f"ignored: {reading.robot} mail")
     if token and player and not aliases.is_anothers(work, player, reading.sender):
-        return Outcome(_other_address(work, player, reading), player.id)
+        return Screened(_other_address(work, player, reading), player.id)
     outcome = tokenless.handle(work, reading, senders)
-    keep = Keep.TEXT if work.answers else Keep.HEADERS
-    return Outcome(outcome, senders[0].id if senders else None, keep=keep)
+    keep = Keep.TEXT if work.owed else Keep.HEADERS
+    return Screened(outcome, senders[0].id if senders else None, keep=keep)
 
 
 def may_be_a_players(work: Work, reading: Reading) -> bool:
@@ -87,12 +90,12 @@ def _actor(work: Work, reading: Reading, player: Player, token: Token, received:
     return Actor(player, game_id, version, token.issued_at, token.question_id, is_invitation, written)
 
 
-def _from_player(work: Work, reading: Reading, actor: Actor) -> str:
+def _from_player(work: Work, reading: Reading, actor: Actor) -> tuple[Outcome, str]:
     if not reading.robot:
         return conversation.carry_out(work, reading, actor)
     if provenance.is_marked_as_forged(work, reading, actor):
         return conversation.carry_out(work, replace(reading, commands=(Stop(typed="unsubscribe"),)), actor)
-    return _unsubscribe(work, reading, actor)
+    return Outcome.DONE, _unsubscribe(work, reading, actor)
 
 
 def _unsubscribe(work: Work, reading: Reading, actor: Actor) -> str:
@@ -100,7 +103,7 @@ def _unsubscribe(work: Work, reading: Reading, actor: Actor) -> str:
     (answer,) = acting.act(work, actor, [Stop()])
     if not reading.robot:
         conversation.respond(work, actor, [answer], True, reading.gist)
-    return "refused: overtaken" if answer.refusal else "unsubscribed"
+    return "unsubscribed" if answer.is_done else "refused: overtaken"
 
 
 def _holder(work: Work, reading: Reading) -> tuple[Token, Player] | tuple[None, None]:
@@ -125,17 +128,17 @@ def _vouches(work: Work, token: Token, reading: Reading) -> bool:
     return asked and [type(command) for command in reading.commands] == [YesNo]
 
 
-def _bounce(work: Work, reading: Reading) -> Outcome:
+def _bounce(work: Work, reading: Reading) -> Screened:
     may_be_the_providers = not reading.fails_dmarc and not people.writing_from(work, reading.sender)
     letter = undelivered.bounced(work, reading.tokens, reading.diagnosis, reading.status, may_be_the_providers)
     if letter is None:
-        return Outcome("ignored: a bounce of no letter of ours")
-    return Outcome(f"a bounce of letter {letter.id}", letter.player_id, letter.game_id)
+        return Screened("ignored: a bounce of no letter of ours")
+    return Screened(f"a bounce of letter {letter.id}", letter.player_id, letter.game_id)
 
 
 def _other_address(work: Work, player: Player, reading: Reading) -> str:
     question = aliases.offer(work, player, reading.sender)
     if question is None:
         return "ignored: not the token's owner"
-    work.answers.append((player, Answer(question=question, where=Where.ALONE)))
+    work.answer(player, Answer(question=question, where=Where.ALONE))
     return "not the token's owner, who is asked about this address"

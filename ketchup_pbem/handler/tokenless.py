@@ -8,7 +8,8 @@ from sqlmodel import select
 from ketchup_pbem import signing
 from ketchup_pbem.handler.conversation import respond
 from ketchup_pbem.incoming import Reading, language_of
-from ketchup_pbem.model.commands import HARMLESS, Ask, Command, Join, New, Seek, Stop
+from ketchup_pbem.model.commands import Ask, Command, Join, New, Seek, Stop
+from ketchup_pbem.model.states import Outcome
 from ketchup_pbem.store.tables import Letter, Player
 from ketchup_pbem.text import as_name
 from ketchup_pbem.usecases.core import people
@@ -17,8 +18,6 @@ from ketchup_pbem.usecases.core.answers import Answer, refusal
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import acting, guessing, new_games, strangers
 from ketchup_pbem.usecases.player.acting import apply, placed
-
-_WISHES = (New, Join, Seek)  # What a newcomer may ask for. It is confirmed first.
 
 
 def unsubscriber(work: Work, reading: Reading, senders: list[Player]) -> Player | None:
@@ -39,7 +38,7 @@ def handle(work: Work, reading: Reading, senders: list[Player]) -> str:
     """Returns the outcome, as `inbox` shows it."""
     if any(player.blocked for player in senders):
         return "ignored: blocked"
-    wish = next((command for command in _asked_for(reading) if isinstance(command, _WISHES)), None)
+    wish = next((command for command in _asked_for(reading) if command.facts.for_newcomers), None)
     heard = [player for player in senders if player.known or (work.games_of(player) and not wish)]
     if wish and not heard and (stranger := _admit(work, reading, senders, new_games.may_confirm_stranger)):
         heard = [stranger]
@@ -68,10 +67,10 @@ def _offer_games(work: Work, reading: Reading, player: Player) -> str:
     if reading.request and reading.request.name != "say":
         answer = guessing.follow(work, actor, reading.request, vouches=True)
         return respond(work, actor, [answer], False, reading.gist, "answered by a guess")
-    harmless = [command for command in reading.commands if isinstance(command, HARMLESS)]
+    harmless = [command for command in reading.commands if command.facts.harmless]
     answers = [apply(work, actor, command) for command in harmless]
     if Stop() in reading.commands and not player.stopped:
-        answers.append(replace(acting.ask(work, actor, Stop(typed="stop"), vouches=True), refusal="doubt"))
+        answers.append(replace(acting.ask(work, actor, Stop(typed="stop"), vouches=True), outcome=Outcome.ASKED))
     elif len(harmless) < len(reading.commands):
         answers.append(placed(refusal("no_token", one_game=len(games) == 1), actor))
     if not harmless:
@@ -88,7 +87,7 @@ def _direct(work: Work, reading: Reading, senders: list[Player]) -> str:
     stranger = _admit(work, reading, senders, strangers.may_answer) if asks else None
     if stranger is None:
         return "ignored: a stranger"
-    work.answers.append((stranger, strangers.directions(work)))
+    work.answer(stranger, strangers.directions(work))
     return "a stranger, who is told how to get in"
 
 

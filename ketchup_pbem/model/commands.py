@@ -1,25 +1,64 @@
 """What a player can ask for. `typed` is the line as they wrote it, for quoting back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
 from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, TypeVar, dataclass_transform
 
 from pydantic import TypeAdapter
 
 
+class Facts(NamedTuple):
+    """What kind of command it is. Other code asks this, and tests for a class only to read its fields."""
+
+    name: str  # Open questions store it, so never change one.
+    bare: bool = False  # It is typed as its name alone.
+    typed: bool = True  # If not, only a yes to our question carries it out.
+    harmless: bool = False  # It changes nothing, and shows only what the player may see, so it needs no token.
+    grave: bool = False  # It is hard to undo, so it must be plainly put.
+    plays_cards: bool = False
+    shows_game: bool = False  # Its answer comes with the rows and the hand.
+    once_a_mail: bool = False  # Two for one game contradict each other.
+    passes_words: bool = False  # To other people, so the question about it quotes them.
+    for_newcomers: bool = False  # Someone who does not play here may ask for it, and is asked to confirm.
+    ends_with_turn: bool = False  # A question about it ends when the player moves.
+    open_for: timedelta = timedelta(days=3)  # Or else after this long
+
+    @property
+    def needs_plain_yes(self) -> bool:
+        return self.grave or self.plays_cards
+
+
 @dataclass(frozen=True)
 class Command:
+    facts: ClassVar[Facts]
     typed: str = field(default="", compare=False, kw_only=True)
     game: int | None = field(default=None, kw_only=True)  # As in `game 11: 3` or `status 11`.
 
 
-@dataclass(frozen=True)
+BY_NAME: dict[str, type[Command]] = {}
+C = TypeVar("C", bound=Command)
+_WHOLE_GAME = timedelta(days=3650)
+
+
+@dataclass_transform(frozen_default=True)
+def command(name: str, **facts: Any) -> Callable[[type[C]], type[C]]:
+    """Makes a frozen dataclass of the class, with these `Facts`."""
+
+    def declare(kind: type[C]) -> type[C]:
+        kind.facts, BY_NAME[name] = Facts(name, **facts), kind
+        return dataclass(frozen=True)(kind)
+
+    return declare
+
+
+@command("play", plays_cards=True, shows_game=True, once_a_mail=True, ends_with_turn=True, open_for=_WHOLE_GAME)
 class Play(Command):
     cards: tuple[int, ...]  # Sorted. There may be too many: the engine says so.
 
 
-@dataclass(frozen=True)
+@command("ask", harmless=True)
 class Ask(Command):
     """`commands` is the second page of the help."""
 
@@ -28,40 +67,40 @@ class Ask(Command):
     ]
 
 
-@dataclass(frozen=True)
+@command("say", passes_words=True)
 class Say(Command):
     text: str  # Empty when the button was sent with nothing added.
 
 
-@dataclass(frozen=True)
+@command("host", passes_words=True)
 class TellHost(Command):
     text: str
 
 
-@dataclass(frozen=True)
+@command("nudge", bare=True, ends_with_turn=True)
 class Nudge(Command):
     pass
 
 
-@dataclass(frozen=True)
+@command("give", ends_with_turn=True)
 class Give(Command):
     """Give the awaited player more time."""
 
     length: timedelta
 
 
-@dataclass(frozen=True)
+@command("next", plays_cards=True, shows_game=True, once_a_mail=True, ends_with_turn=True)
 class Next(Command):
     cards: tuple[int, ...]  # Empty for `next off`.
 
 
-@dataclass(frozen=True)
+@command("auto", plays_cards=True, ends_with_turn=True)
 class Auto(Command):
     order: Literal["routine", "take", "safe", "off"]
     everywhere: bool = False  # In all games, future ones too.
 
 
-@dataclass(frozen=True)
+@command("away")
 class Away(Command):
     when: str  # For `spans.parse`, which needs today's date. Empty for a bare `away`.
     bot: bool = False
@@ -69,17 +108,17 @@ class Away(Command):
     since: datetime | None = None
 
 
-@dataclass(frozen=True)
+@command("back", bare=True)
 class Back(Command):
     pass
 
 
-@dataclass(frozen=True)
+@command("resign", bare=True, grave=True, ends_with_turn=True)
 class Resign(Command):
     pass
 
 
-@dataclass(frozen=True)
+@command("new", for_newcomers=True)
 class New(Command):
     """`players` holds addresses, bots (`bot`, `bot:hard`) and the words of names, in the order typed."""
 
@@ -90,12 +129,12 @@ class New(Command):
     quick: bool = False
 
 
-@dataclass(frozen=True)
+@command("yesno", once_a_mail=True)
 class YesNo(Command):
     yes: bool
 
 
-@dataclass(frozen=True)
+@command("rematch", bare=True)
 class Rematch(Command):
     """The terms that are given replace those of the old game."""
 
@@ -105,81 +144,81 @@ class Rematch(Command):
     quick: bool = False
 
 
-@dataclass(frozen=True)
+@command("mail")
 class Mail(Command):
     which: Literal["all", "turns", "daily"]
     at: time | None = None  # For the daily mail.
 
 
-@dataclass(frozen=True)
+@command("name")
 class Name(Command):
     name: str
 
 
-@dataclass(frozen=True)
+@command("remove", grave=True)
 class Remove(Command):
     """Stop accepting mail from a second address."""
 
     address: str
 
 
-@dataclass(frozen=True)
+@command("stop", bare=True, grave=True, ends_with_turn=True)
 class Stop(Command):
     pass
 
 
-@dataclass(frozen=True)
+@command("revoke", bare=True)
 class Revoke(Command):
     """End all the player's links to the web table."""
 
 
-@dataclass(frozen=True)
+@command("hint", bare=True, shows_game=True, ends_with_turn=True)
 class Hint(Command):
     pass
 
 
-@dataclass(frozen=True)
+@command("undo", bare=True, shows_game=True, ends_with_turn=True)
 class Undo(Command):
     pass
 
 
-@dataclass(frozen=True)
+@command("language")
 class Language(Command):
     code: str | None  # None when no language of ours was named.
 
 
-@dataclass(frozen=True)
+@command("timezone")
 class Timezone(Command):
     place: str  # A zone or a city, as typed.
 
 
-@dataclass(frozen=True)
+@command("quiet")
 class Quiet(Command):
     hours: tuple[time, time] | None  # From and until. None for `quiet off`.
 
 
-@dataclass(frozen=True)
+@command("join", for_newcomers=True)
 class Join(Command):
     tournament: str  # Empty when none was named.
 
 
-@dataclass(frozen=True)
+@command("leave", grave=True)
 class Leave(Command):
     tournament: str
 
 
-@dataclass(frozen=True)
+@command("standings", harmless=True)
 class Standings(Command):
     tournament: str = ""
 
 
-@dataclass(frozen=True)
+@command("seek", for_newcomers=True)
 class Seek(Command):
     players: int | None = None  # The size of the table, if it matters.
     off: bool = False
 
 
-@dataclass(frozen=True)
+@command("watch")
 class Watch(Command):
     """Follow the game that `game` names, or that of the player called `whose`, or stop."""
 
@@ -187,28 +226,28 @@ class Watch(Command):
     whose: str = ""
 
 
-@dataclass(frozen=True)
+@command("spectators")
 class Spectators(Command):
     allowed: bool
 
 
-@dataclass(frozen=True)
+@command("listed")
 class Listed(Command):
     """Whether the player's name may appear in `players` and on the club's pages."""
 
     on: bool
 
 
-@dataclass(frozen=True)
+@command("add_alias", typed=False, grave=True, open_for=timedelta(days=7))
 class AddAlias(Command):
-    """Accept the player's mail from a second address. Nobody can type this; a yes to our question carries it out."""
+    """Accept the player's mail from a second address."""
 
     address: str
 
 
-@dataclass(frozen=True)
+@command("allow_undo", typed=False, grave=True, shows_game=True, ends_with_turn=True, open_for=_WHOLE_GAME)
 class AllowUndo(Command):
-    """Agree to another's `undo`, of these `cards` and the `later` moves. Only a yes to our question carries it out."""
+    """Agree to another's `undo`, of these `cards` and the `later` moves."""
 
     asker: int  # Their seat
     cards: tuple[int, ...]
@@ -230,29 +269,15 @@ class Guess(NamedTuple):
 
 
 NO_REQUEST = ("chat", "move")
-# Open questions store commands under these names, so never change one.
-BY_NAME: dict[str, type[Command]] = {
-    "play": Play, "ask": Ask, "say": Say, "next": Next, "auto": Auto, "away": Away, "back": Back, "resign": Resign,
-    "new": New, "yesno": YesNo, "rematch": Rematch, "mail": Mail, "name": Name, "remove": Remove, "stop": Stop,
-    "hint": Hint, "undo": Undo, "language": Language, "timezone": Timezone, "quiet": Quiet, "join": Join,
-    "leave": Leave, "standings": Standings, "seek": Seek, "watch": Watch, "spectators": Spectators, "listed": Listed,
-    "add_alias": AddAlias, "allow_undo": AllowUndo, "host": TellHost, "nudge": Nudge, "give": Give, "revoke": Revoke,
-}  # fmt: skip
-# These change nothing, and show only what the player may see.
-HARMLESS: tuple[type[Command], ...] = (Ask, Standings)
-
-
-def name_of(command: Command) -> str:
-    return next(name for name, kind in BY_NAME.items() if type(command) is kind)
 
 
 def wish_of(command: Command) -> str:
     """Its name, or the topic that it asks for."""
-    return command.topic if isinstance(command, Ask) else name_of(command)
+    return command.topic if isinstance(command, Ask) else command.facts.name
 
 
 def as_data(command: Command) -> dict[str, Any]:
-    return {"name": name_of(command), "fields": _adapter(name_of(command)).dump_python(command, mode="json")}
+    return {"name": command.facts.name, "fields": _adapter(command.facts.name).dump_python(command, mode="json")}
 
 
 def from_data(data: dict[str, Any]) -> Command:

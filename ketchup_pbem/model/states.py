@@ -80,8 +80,14 @@ class Handling(StrEnum):
     PARKED = "parked"  # It crashed the handler, and is kept to be tried again.
 
 
-# How the outcome of a message begins if the host may want to read it.
-NOT_UNDERSTOOD, FOR_THE_HOST = "not understood", "has words for the host"
+class Outcome(StrEnum):
+    """What came of a command, or of a player's whole message."""
+
+    DONE = "done"
+    REFUSED = "refused"
+    ASKED = "asked"  # We may have understood it, and ask.
+    NOT_UNDERSTOOD = "not_understood"
+    FOR_THE_HOST = "for_the_host"  # We ask whether to pass its words to the host.
 
 
 class Order(StrEnum):

@@ -16,7 +16,7 @@ from ketchup_pbem.store.tables import Alert, Memo
 from ketchup_pbem.text import ADDRESS, one_line
 from ketchup_pbem.transports.faults import Fault
 from ketchup_pbem.transports.relays import relay_for
-from ketchup_pbem.usecases.letters import outbox
+from ketchup_pbem.usecases.delivery import outbox
 from ketchup_pbem.usecases.office import Office
 
 NEWS_FOR = timedelta(days=7)

@@ -11,7 +11,7 @@ from ketchup_pbem.store import memos
 from ketchup_pbem.store.database import PASSING_FAULTS, describe, is_damage
 from ketchup_pbem.store.tables import Memo
 from ketchup_pbem.usecases.chores import upkeep
-from ketchup_pbem.usecases.letters.alerts import LASTING
+from ketchup_pbem.usecases.delivery.alerts import LASTING
 from ketchup_pbem.usecases.office import Office
 
 _FAILING, _HOST_KNOWS = "failing", "host-knows"

@@ -15,7 +15,7 @@ from ketchup_pbem.transports.courier import Courier
 from ketchup_pbem.transports.faults import Fault
 from ketchup_pbem.usecases.chores import due_jobs, system_time, upkeep
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.letters import alerts, outbox
+from ketchup_pbem.usecases.delivery import alerts, outbox
 from ketchup_pbem.usecases.office import Office
 
 _SHRUNK = "space given back"  # The key of a memo

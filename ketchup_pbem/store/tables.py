@@ -10,12 +10,13 @@ from sqlalchemy import JSON, Column, Dialect, Index, String, TextClause, TypeDec
 from sqlmodel import Field, SQLModel
 
 from ketchup_pbem.model.absence import Absence
-from ketchup_pbem.model.states import Delivery, Handling, Mailing, Order, Priority, Status
+from ketchup_pbem.model.states import Delivery, Handling, Mailing, Order, Outcome, Priority, Status
 from ketchup_pbem.model.turn_clock import TurnClock
 
 # SQLite uses a partial index only for a query that spells its condition the same way.
 PARKED = text("state = 'parked'")
 HAS_AN_ABSENCE = text("(away IS NOT NULL OR planned_absence IS NOT NULL)")
+LED_NOWHERE = text("result IN ('not_understood', 'for_the_host')")
 ERASABLE_ARRIVAL = text("raw IS NOT NULL AND state = 'handled'")
 ERASABLE_LETTER = text("raw IS NOT NULL AND state <> 'waiting' AND state <> 'failed'")
 
@@ -160,11 +161,16 @@ class Game(SQLModel, table=True):
 
 
 class Seat(SQLModel, table=True):
-    """A place at a table, and all that belongs to whoever has it. A substitute gets a new row."""
+    """A place at a table, and all that belongs to whoever has it.
+
+    A seat is made with its game, and is invited until its player answers. At the deal, the seats of those who have not
+    accepted are deleted, and the rest are numbered in the order of play. From then on the row keeps what its player has
+    ordered, and how far our letters have told them of the game. A substitute gets a new row with the same number, so
+    that nothing of the leaver's is left to act for them. When the game ends, the seat keeps the change in rating.
+    """
 
     __table_args__ = tuple(
-        _index_where(f"ix_seat_{column}", column, text(f"{column} IS NOT NULL"))
-        for column in ("daily_due", "mail_due", "bot_from")
+        _index_where(f"ix_seat_{column}", column, text(f"{column} IS NOT NULL")) for column in ("mail_due", "bot_from")
     )
 
     id: int = Field(default=None, primary_key=True)
@@ -180,7 +186,6 @@ class Seat(SQLModel, table=True):
     away_spent: int = 0  # Seconds of the game's allowance, not counting the present absence
     bot_from: datetime | None = None  # When the present absence will have used the allowance up
     replied: bool = False
-    misread: bool = False  # We did not understand their last mail.
     unreachable: bool = False
     order: Order | None = none_or(Order)
     queued: str | None = Field(default=None, repr=False)
@@ -193,11 +198,10 @@ class Seat(SQLModel, table=True):
     welcomed: bool = False
     told: int = 0  # The last event that was put in a mail.
     news_from: int = 1  # The first event since this player's last turn.
-    daily_due: datetime | None = None  # When the daily mail is to tell of this game
     mailed_key: str = Field(default_factory=new_key)  # A link to the web table is live while it names one of these two.
     table_key: str | None = None
     at_table_until: datetime | None = None  # They have just moved on the web, so their mail waits.
-    mail_due: datetime | None = None  # When the letter that has waited for that is written
+    mail_due: datetime | None = None  # When the letter is written that was put off for that, or for the daily mail
     rated_id: int | None = None  # Whose rating the next two are. None means whoever has the seat.
     rating_before: int | None = None
     rating_after: int | None = None
@@ -245,6 +249,7 @@ class Arrival(SQLModel, table=True):
 
     __table_args__ = (
         _index_where("ix_arrival_parked", "id", PARKED),
+        _index_where("ix_arrival_unclear", "received_at", LED_NOWHERE),
         _index_where("ix_arrival_kept", "received_at", ERASABLE_ARRIVAL),
     )
 
@@ -252,7 +257,8 @@ class Arrival(SQLModel, table=True):
     fingerprint: str = Field(unique=True)
     received_at: datetime
     state: Handling = one_of(Handling)
-    outcome: str = ""
+    result: Outcome | None = none_or(Outcome)  # None unless it answered a letter of ours
+    outcome: str = ""  # In words, for the host
     sender: str = ""
     token: str | None = Field(default=None, repr=False)
     player_id: int | None = None

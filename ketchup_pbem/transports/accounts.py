@@ -45,6 +45,10 @@ def secret(account: Account, section: str, config: Config) -> str:
 
 def tls_context(account: Account) -> ssl.SSLContext:
     """smtplib and imaplib check no certificate unless they are given a context."""
+    if account.ca_file is None:
+        import truststore
+
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Python on macOS has no certificates of its own.
     try:
         return ssl.create_default_context(cafile=account.ca_file)
     except OSError:

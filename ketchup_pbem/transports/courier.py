@@ -10,9 +10,9 @@ from ketchup_pbem.store.tables import Letter
 from ketchup_pbem.transports.faults import Barred, Deferred, Fault, Rejected
 from ketchup_pbem.transports.relays import Pending, relay_for
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.letters import blame, outbox, rewriting, undelivered
-from ketchup_pbem.usecases.letters.blame import Blame
-from ketchup_pbem.usecases.letters.outbox import Parcel
+from ketchup_pbem.usecases.delivery import blame, outbox, rewriting, undelivered
+from ketchup_pbem.usecases.delivery.blame import Blame
+from ketchup_pbem.usecases.delivery.outbox import Parcel
 from ketchup_pbem.usecases.office import Office
 
 PATIENCE = 3.0  # Seconds that we wait for an answer before the other letters go on over a new connection.

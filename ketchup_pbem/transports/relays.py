@@ -9,8 +9,8 @@ from ketchup_pbem.transports import accounts
 from ketchup_pbem.transports.faults import Barred, Deferred, Fault, Rejected
 from ketchup_pbem.transports.handover import Connection, Handover, Refusal
 from ketchup_pbem.transports.maildir import Maildir
-from ketchup_pbem.usecases.letters import blame
-from ketchup_pbem.usecases.letters.blame import Blame
+from ketchup_pbem.usecases.delivery import blame
+from ketchup_pbem.usecases.delivery.blame import Blame
 
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
 _CHECK_US = "check service.address and the login in [send]"

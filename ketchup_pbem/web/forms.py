@@ -4,7 +4,7 @@ from urllib.parse import parse_qs
 
 from ketchup_pbem.model import commands as c
 from ketchup_pbem.text import one_line
-from ketchup_pbem.usecases.player.table import Form
+from ketchup_pbem.usecases.table.visiting import Form
 
 Fields = dict[str, list[str]]
 _BUTTONS: dict[str, c.Command] = {

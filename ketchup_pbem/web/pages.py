@@ -12,9 +12,8 @@ from ketchup_pbem.model.notes import Note
 from ketchup_pbem.signing import Claim
 from ketchup_pbem.usecases.core import links, people
 from ketchup_pbem.usecases.core.links import Visit
-from ketchup_pbem.usecases.letters import table_page
 from ketchup_pbem.usecases.office import Office
-from ketchup_pbem.usecases.player import table
+from ketchup_pbem.usecases.table import drawing, visiting
 from ketchup_pbem.web import forms
 
 log = logging.getLogger(__name__)
@@ -26,7 +25,7 @@ class Pages:
 
     def show(self, claim: Claim, notes: Sequence[Note] = ()) -> Response:
         with self._office.look() as look:
-            page = table_page.draw(look, _found(links.follow(look, claim)))
+            page = drawing.draw(look, _found(links.follow(look, claim)))
         page.mail.notes += notes
         facts = {"page": page, "mail": page.mail, "board": page.mail.board, "base": self._base}
         return HTMLResponse(self._office.renderer.page("table", page.mail.language, page.mail.zone, **facts))
@@ -38,7 +37,7 @@ class Pages:
         if (form := forms.read(fields)) is None:
             raise HTTPException(400)
         with self._office.work() as work:
-            outcome = table.submit(work, _found(links.follow(work, claim, lock=True)), form)
+            outcome = visiting.submit(work, _found(links.follow(work, claim, lock=True)), form)
         self._mail_queued()
         log.info("web, game %d: %s", claim.game, "refused" if outcome.refusal else "carried out")
         if outcome.refusal:
@@ -48,7 +47,7 @@ class Pages:
 
     def pulses(self, games: list[int]) -> dict[int, str]:
         with self._office.look() as look:
-            return table_page.pulses(look, games)
+            return drawing.pulses(look, games)
 
     def health(self) -> Response:
         self.pulses([0])
@@ -64,7 +63,7 @@ class Pages:
     def stop(self, claim: Claim, body: bytes) -> Response:
         if b"One-Click" in body:  # RFC 8058 allows two encodings, and this stands in both.
             with self._office.work() as work:
-                table.unsubscribe(work, claim)
+                visiting.unsubscribe(work, claim)
             self._mail_queued()
         return self.offer_to_stop(claim)
 
@@ -74,7 +73,7 @@ class Pages:
 
     def _mail_link(self, claim: Claim) -> Response:
         with self._office.work() as work:
-            note = table.mail_link(work, _found(links.follow(work, claim, lock=True)))
+            note = visiting.mail_link(work, _found(links.follow(work, claim, lock=True)))
         self._mail_queued()
         return self.show(claim, [note])
 

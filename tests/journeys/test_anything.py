@@ -80,6 +80,6 @@ def check_new_mail(club, people):
                     assert bool(mail.moves) == (match.is_to_move(seats[0]) or lists_others)
                 if match.game.status == "playing":
                     awaited, clock = match.player(match.awaited), match.game.wake_at
-                    is_kept = bool(awaited.daily_at and match.awaited.daily_due and not match.game.clock)
+                    is_kept = bool(awaited.daily_at and match.awaited.mail_due and not match.game.clock)
                     assert match.present(match.awaited)
                     assert not clock if awaited.away else bool(clock) != is_kept

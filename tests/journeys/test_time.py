@@ -181,7 +181,7 @@ def test_the_host_sees_the_settings_and_forgetting_erases_them(club):
         match = look.peek(club.game)
         seat, player = match.people()[0]
         kept = player.model_dump(include={"language", "zone", "mail", "daily_at", "quiet_from", "quiet_until"})
-        assert set(kept.values()) == {None} and seat.daily_due is None and match.game.clock.quiet.begin.hour == 0
+        assert set(kept.values()) == {None} and seat.mail_due is None and match.game.clock.quiet.begin.hour == 0
 
 
 def test_an_absence_is_added_to_the_deadline_that_quiet_hours_had_put_off(club):

@@ -22,7 +22,7 @@ from ketchup_pbem.outgoing.sources import BUILT_IN
 from tests.support.letters import RENDERER, turn, visible, write
 
 PACKAGE = Path(languages.__file__).parents[1]
-NOTE_MAKERS = {"Note", "Refused", "tell", "refusal"}
+NOTE_MAKERS = {"Note", "Refused", "NotUnderstood", "not_understood", "tell", "refusal"}
 PLACE = re.compile(r"%\(\w+\)s")
 
 

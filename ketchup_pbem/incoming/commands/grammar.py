@@ -20,6 +20,7 @@ from ketchup_pbem.text import fold, one_line
 SHOWN_FIRST = "words that we pass on are shown first"
 LONGEST = 600  # Five decorated addresses fit. Only table talk may be longer.
 COMMANDS: dict[str, Command] = {
+    **{name: kind() for name, kind in c.BY_NAME.items() if kind.facts.bare},
     "status": c.Ask("status"),
     "history": c.Ask("history"),
     "games": c.Ask("games"),
@@ -31,10 +32,6 @@ COMMANDS: dict[str, Command] = {
     "stats": c.Ask("stats"),
     "review": c.Ask("review"),
     "players": c.Ask("players"),
-    "hint": c.Hint(),
-    "undo": c.Undo(),
-    "nudge": c.Nudge(),
-    "revoke": c.Revoke(),
     "next off": c.Next(()),
     "auto routine": c.Auto("routine"),
     "auto routine all": c.Auto("routine", everywhere=True),
@@ -44,11 +41,8 @@ COMMANDS: dict[str, Command] = {
     "auto take all": c.Auto("take", everywhere=True),
     "auto safe all": c.Auto("safe", everywhere=True),
     "auto off all": c.Auto("off", everywhere=True),
-    "back": c.Back(),
-    "resign": c.Resign(),
     "yes": c.YesNo(True),
     "no": c.YesNo(False),
-    "rematch": c.Rematch(),
     "mail all": c.Mail("all"),
     "mail turns": c.Mail("turns"),
     "quiet off": c.Quiet(None),
@@ -57,7 +51,6 @@ COMMANDS: dict[str, Command] = {
     "spectators off": c.Spectators(False),
     "list me": c.Listed(True),
     "unlist me": c.Listed(False),
-    "stop": c.Stop(),
 }
 _PLAIN_MOVE = re.compile("[3-7](?: [3-7]){0,2}")
 _GAME_FIRST = re.compile(r"[\W_]{0,3}(?P<word>[^\W\d]++) ?#?(?P<number>\d{1,9}+)(?P<mark> ?[:,-](?!\))|\.?$|(?= ))")

@@ -16,8 +16,6 @@ from ketchup_pbem.model import card_words
 from ketchup_pbem.model.commands import Command, Play, Resign, Say, TellHost, Undo
 from ketchup_pbem.text import one_line
 
-# With several doubts, the question is about the first that was typed of the first of these kinds.
-_ASKED_ABOUT = ((Play, Resign), verdicts.GRAVE, Undo, Say, Command)
 _SENTENCE = re.compile(r"\S.*?(?:[.!?]+(?= )|$)")
 _REPLY_PREFIX = re.compile(
     r"(?i)\s*+(?:\[[^\]]{0,30}\]|(re|aw|sv|antw|odp|res|r|vs|ynt|回复|答复)(?:\[\d+\])? ?[:：])\s*+"
@@ -52,7 +50,7 @@ def of_lines(lines: Iterable[Line], sender_name: str = "") -> Meaning:
     doubts = [parsed for _, parsed in found if parsed.command not in commands]
     if not typed:  # Below a signature mark, with nothing above it.
         doubts = [Parsed(move, "in a signature") for line in lines if isinstance(move := parse_line(line.text), Play)]
-    doubt = next((each for kind in _ASKED_ABOUT for each in doubts if isinstance(each.command, kind)), None)
+    doubt = max(doubts, key=lambda each: _weight(each.command), default=None)
     obeyed = {at for at, parsed in found if parsed.certain}
     own = (passage.line.text for at, passage in enumerate(typed) if passage.line.zone == "text" or at in obeyed)
     return Meaning(
@@ -105,7 +103,7 @@ def _with_further_lines(found: list[tuple[int, Parsed]], typed: Sequence[Passage
     taken = {at for at, _ in found}
     for at, parsed in found:
         below = takewhile(lambda number: number not in taken and not typed[number].in_footer, range(at + 1, len(typed)))
-        further = [typed[number] for number in below] if isinstance(parsed.command, Say | TellHost) else []
+        further = [typed[number] for number in below] if parsed.command.facts.passes_words else []
         more = tokens.redact(" ".join(passage.line.text for passage in further))
         if all(each.is_pleasantry or each.looks_like_a_name for passage in further for each in passage.sentences):
             yield at, parsed
@@ -125,7 +123,7 @@ def _moves(typed: Sequence[Passage], said: Sequence[Sentence]) -> Iterator[tuple
     for game in games:
         if found := moves.find([each for each in said if each.game in (game, None) or not each.groups]):
             line, parsed = typed[found.sentence.line].line, typed[found.sentence.line].parsed
-            if parsed and isinstance(parsed.command, Say | TellHost) and not found.sentence.has("verb", "correction"):
+            if parsed and parsed.command.facts.passes_words and not found.sentence.has("verb", "correction"):
                 continue  # "Say I needed that 5" is likelier to be talk.
             move = as_typed(Play(found.cards), line.text, found.sentence.game)
             of_its_line = "which game is meant" if unclear else verdicts.WRAPPED if line.runs_on else None
@@ -153,3 +151,14 @@ def _chat(typed: Sequence[Passage]) -> str:
 def _is_for_people(sentence: Sentence) -> bool:
     greets = sentence.has("social") or (sentence.has("polite") and sentence.has("name"))
     return greets or not (sentence.understood or sentence.looks_like_a_name)
+
+
+def _weight(doubt: Command) -> tuple[bool, ...]:
+    """Of several doubts, the question is about the one that matters most, and of equals the first."""
+    is_about_the_turn = isinstance(doubt, Play | Resign)
+    return (
+        is_about_the_turn,
+        doubt.facts.grave and not is_about_the_turn,
+        isinstance(doubt, Undo),
+        isinstance(doubt, Say),
+    )

@@ -12,7 +12,6 @@ from ketchup_pbem.languages.vocabulary import key, of_kind
 from ketchup_pbem.model import commands as c
 from ketchup_pbem.model.commands import Command
 
-GRAVE = (c.Resign, c.Stop, c.Remove, c.Leave)
 WRAPPED = "the end of a wrapped line"
 _LONGEST_PHRASE = 8  # Words.
 
@@ -44,7 +43,7 @@ def _is_certain(
     place = typed[at].at
     later = [sentence for sentence in said[place + 1 :] if not sentence.move]
     match command:
-        case c.Ask() | c.Standings():  # These change nothing.
+        case _ if command.facts.harmless:
             return True
         case c.YesNo():  # Beside a move that may be for the same game, it is a figure of speech.
             elsewhere = all(move.certain and move.command.game not in (None, command.game) for move in moves)
@@ -53,7 +52,7 @@ def _is_certain(
             return False
         case c.Resign() | c.Leave():
             return not moves and _stands_alone(typed[at], typed)
-        case c.Stop() | c.Remove():
+        case _ if command.facts.grave:
             return all(move.certain for move in moves) and _stands_alone(typed[at], typed)
         case c.Undo():  # Beside a move it takes back that one.
             withdrawn = bool(moves)
@@ -61,7 +60,7 @@ def _is_certain(
             withdrawn = not all(other is typed[at] or _is_neutral(other) for other in typed)
         case c.Back():  # "Zurück" may mean the move.
             withdrawn = not all(move.certain for move in moves)
-        case c.Next() | c.Auto():  # These play cards.
+        case _ if command.facts.plays_cards:
             withdrawn = is_withdrawn(later)
         case _:
             withdrawn = any(map(is_an_outcry, later[:1]))
@@ -71,7 +70,7 @@ def _is_certain(
 def _is_worth_a_question(command: Command, passage: Passage, typed: Sequence[Passage]) -> bool:
     if isinstance(command, c.Stop) and _is_exclaimed(passage):
         return len(typed) == 1
-    return not isinstance(command, c.Ask | c.Standings | c.YesNo)
+    return not (command.facts.harmless or isinstance(command, c.YesNo))
 
 
 def _is_exclaimed(passage: Passage) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from email.message import Message
 from email.parser import BytesHeaderParser
 from email.policy import Compat32
+from email.utils import collapse_rfc2231_value
 from functools import cached_property
 
 import webencodings
@@ -18,6 +19,7 @@ _GAP = re.compile(rb"\n\r?\n")
 _BOUNDARY = re.compile(rb"(?i)boundary[*\d\s]{0,9}=")
 _TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
 _NUMBERED_TEXT = re.compile(r"(?i)(?:\batt|[a-z] )0\d{4}\.(?:txt|html?)\b")
+_LONGEST_WITH_PARAMETERS = 1000
 _ASCII_LABELS = ("us-ascii", "ascii", "ansi_x3.4-1968")
 # The parser's time and memory go by bytes and by lines. It is given this many bytes, a line counting as at least 50.
 _PARSED, _LINE = 1_500_000, 50
@@ -45,9 +47,20 @@ class Part:
     def header(self, name: str) -> str:
         return self.headers(name)[0] if name in self.fields else ""
 
+    @cached_property
+    def _described(self) -> Message:
+        """The two headers that have parameters, for the library to read. Its time grows fast with their length."""
+        message = Message()
+        for name in ("content-type", "content-disposition"):
+            message[name] = self.header(name)[:_LONGEST_WITH_PARAMETERS]
+        return message
+
     def parameter(self, name: str) -> str:
-        found = re.search(rf'(?i)[; ]{name}(?:\*0)? ?= ?(?:"([^"]*)|([^; ]*))', self.header("content-type"))
-        return (found[1] or found[2] or "")[:200] if found else ""
+        return collapse_rfc2231_value(self._described.get_param(name, ""))
+
+    @cached_property
+    def filename(self) -> str:
+        return self._described.get_filename("")
 
     @cached_property
     def type(self) -> str:
@@ -60,17 +73,20 @@ class Part:
 
     @property
     def attached(self) -> bool:
-        named = "filename" in self.disposition or bool(self.parameter("name"))
-        return named or self.disposition.startswith("attachment")
+        return bool(self.filename) or self.disposition.startswith("attachment")
 
     @property
     def is_rest_of_text(self) -> bool:
         """Exchange makes a numbered attachment, such as ATT00001.txt, of whatever was typed below a picture."""
         is_text = self.type in ("text/plain", "text/html")
-        return is_text and bool(_NUMBERED_TEXT.search(f"{self.parameter('name')} {self.disposition}"))
+        return is_text and bool(_NUMBERED_TEXT.search(self.filename))
 
     def decode(self, content: bytes) -> str:
-        return decode(content, self.parameter("charset").strip("' ")).replace("\r\n", "\n").replace("\r", "\n")
+        return (
+            decode(content, self._described.get_content_charset("").strip("' "))
+            .replace("\r\n", "\n")
+            .replace("\r", "\n")
+        )
 
     def text(self, most: int) -> str:
         return self.decode(self.content[:most])

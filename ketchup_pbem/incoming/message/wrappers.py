@@ -32,7 +32,7 @@ def unwrap(parts: list[Part], reach: Reach) -> list[Part]:
     if start.startswith(_PGP_ARMOUR) or any(part.type in _ENCRYPTED for part in parts):
         raise OverLimit("sealed")
     for part in [] if start else parts:
-        name = f"{part.parameter('name').lower()} {part.disposition}"
+        name = part.filename.lower()
         signed = part.type in _SMIME or "smime.p7m" in name
         if signed or part.type in _TNEF or "winmail.dat" in name:
             if reach.is_brief and len(part.content) > reach.body_bytes:

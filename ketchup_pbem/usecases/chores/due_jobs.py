@@ -18,8 +18,9 @@ from ketchup_pbem.usecases.club import seeking
 from ketchup_pbem.usecases.core import clocks, links
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import invitations, presence, status, turns
-from ketchup_pbem.usecases.letters import daily, outbox, reminders
+from ketchup_pbem.usecases.delivery import outbox
+from ketchup_pbem.usecases.games import daily_schedule, invitations, presence, status, turns
+from ketchup_pbem.usecases.letters import daily, reminders
 from ketchup_pbem.usecases.office import Office
 
 log = logging.getLogger(__name__)
@@ -93,9 +94,6 @@ def _due(work: Work, office: Office, heard_until: datetime | None, trusted: date
     jobs += [_Job(f"player {each}", partial(seeking.seat_late, player_id=each)) for each in seeking.overlooked(work)]
     overdrawn = set(work.session.exec(select(Seat.game_id).where(col(Seat.bot_from) <= passed)))
     jobs += [_Job(f"game {each}", partial(_wait_no_longer, game_id=each, passed=passed)) for each in overdrawn]
-    held = work.session.exec(select(Seat.game_id, Seat.mail_due).where(col(Seat.mail_due).is_not(None)))
-    left = {game_id for game_id, due in held if not links.is_still_to_come(work, due)}
-    jobs += [_Job(f"game {each}", partial(_write_what_has_waited, game_id=each)) for each in left]
     by_game: list[tuple[datetime | None, datetime | None, Callable[..., str | None]]] = [
         (Game.wake_at, work.now, partial(_wake_turn, office)),
         (Game.lapses_at, heard_until, _lapse),
@@ -108,32 +106,31 @@ def _due(work: Work, office: Office, heard_until: datetime | None, trusted: date
                 _Job(f"game {each}", partial(run, game_id=each, heard_until=heard_until), at) for each, at in games
             ]
     # These come last, so that they tell of the deadlines that have just passed.
-    readers = set(work.session.exec(select(Seat.player_id).where(col(Seat.daily_due) <= work.now)))
-    return jobs + [_Job(f"player {each}", partial(_send_daily, office, player_id=each)) for each in readers if each]
+    longest = work.now + (work.config.web.mail_after if work.config.web else timedelta())
+    # A wait for the web table that is longer than any can be was set by a system clock gone wrong.
+    is_due = (col(Seat.mail_due) <= work.now) | ((col(Seat.mail_due) > longest) & col(Player.daily_at).is_(None))
+    readers = set(work.session.exec(select(Player.id).join(Seat).where(col(Seat.mail_due).is_not(None), is_due)))
+    return jobs + [_Job(f"player {each}", partial(_write_what_was_put_off, office, player_id=each)) for each in readers]
 
 
-def _send_daily(office: Office, work: Work, player_id: int) -> str | None:
-    return daily.send(
-        work, office.renderer, work.session.get_one(Player, player_id, with_for_update={"key_share": True})
-    )
+def _write_what_was_put_off(office: Office, work: Work, player_id: int) -> str | None:
+    player = work.session.get_one(Player, player_id, with_for_update={"key_share": True})
+    if player.daily_at:
+        return daily.send(work, office.renderer, player)
+    due = [each for each in daily_schedule.put_off(work, player) if not links.is_still_to_come(work, each[1].mail_due)]
+    for match, seat in due:
+        seat.mail_due = None
+        if seat.accepted is not False:
+            work.owe(match, seat)
+    return f"mail goes to {player.name}, who has left the web table" if due else None
 
 
 def _wait_no_longer(work: Work, game_id: int, passed: datetime) -> str | None:
     match = work.match(game_id)
     due = [seat for seat in match.seats if seat.bot_from and seat.bot_from <= passed]
     for seat in due:
-        turns.use_up_allowance(match, seat)
+        turns.use_up_allowance(work, match, seat)
     return f"game {game_id}: an allowance for absence is used up, and a bot plays" if due else None
-
-
-def _write_what_has_waited(work: Work, game_id: int) -> str | None:
-    match = work.match(game_id)
-    due = [seat for seat in match.seats if seat.mail_due and not links.is_still_to_come(work, seat.mail_due)]
-    for seat in due:
-        seat.mail_due = None
-        if seat.accepted is not False:
-            match.owe(seat)
-    return f"game {game_id}: mail goes to those who have left the web table" if due else None
 
 
 def _catch_up(work: Work, player_id: int, passed: datetime) -> str | None:

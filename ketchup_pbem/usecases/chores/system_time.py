@@ -10,8 +10,8 @@ from ketchup_pbem.model.turn_clock import DAY, HOUR
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.tables import Game, Letter, Memo, Player, Seat, Tally, Token
 from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.delivery.outbox import PAUSE
 from ketchup_pbem.usecases.games import status
-from ketchup_pbem.usecases.letters.outbox import PAUSE
 
 LONGEST_GAP = DAY  # Between two runs. After a longer one, in either direction, the clock may be wrong.
 _UNSET_BEFORE = datetime(2020, 1, 1, tzinfo=UTC)  # A machine with no battery starts in 1970.
@@ -52,7 +52,7 @@ def _has_rows_from_the_future(work: Work) -> bool:
         letters.where(col(Letter.done_at) > soon),
         select(Letter.id).where(Letter.state == Delivery.WAITING, col(Letter.retry_at) > latest_try),
         select(Game.id).where(col(Game.id).in_(latest), Game.waiting_since > soon),
-        select(Seat.id).where(col(Seat.daily_due) > soon + 2 * DAY),
+        select(Seat.id).where(col(Seat.mail_due) > soon + 2 * DAY),
         select(func.length(Memo.key)).where(col(Memo.key).in_(_MOMENTS), Memo.at > soon),
     )
     return any(work.session.exec(query.limit(1)).first() for query in queries)
@@ -65,7 +65,7 @@ def _bring_back(work: Work) -> None:
         *((column, now) for column in (Game.waiting_since, Game.wake_at, Game.lapses_at, Token.issued_at)),
         *((column, now) for column in (Letter.created_at, Letter.done_at, Letter.retry_at)),
         (Game.abandon_at, now + status.DESERTED_FOR),
-        (Seat.daily_due, now + DAY),
+        (Seat.mail_due, now + DAY),
     ]
     for column, limit in limits:
         session.exec(update(column.class_).where(column > limit).values({column: limit}))

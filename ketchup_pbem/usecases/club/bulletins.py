@@ -11,7 +11,7 @@ from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.club.scoring import Score
 from ketchup_pbem.usecases.club.season import Season, load
-from ketchup_pbem.usecases.core.answers import Notice
+from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.work import Work
 
 ROWS_IN_FULL, ROWS_IN_BRIEF = 60, 10
@@ -104,8 +104,8 @@ def _who(season: Season, score: Score, reader: Player) -> Note:
 
 def send_entered(work: Work, tournament: Tournament, player: Player) -> None:
     name = {"name": tournament.name}
-    notes, headline = [Note("club_entered", name)], Note("club_entered_headline", name)
-    work.notices.append(Notice(player, notes, Kind.TOURNAMENT, headline, [rules(tournament, player)]))
+    entered = Answer((Note("club_entered", name),), sections=(rules(tournament, player),))
+    work.notify(player, entered + Answer(headline=Note("club_entered_headline", name)), Kind.TOURNAMENT)
 
 
 def send_final_tables(work: Work, season: Season) -> None:
@@ -118,16 +118,16 @@ def send_final_tables(work: Work, season: Season) -> None:
             player = season.players[score.player]
             if not score.played and not season.is_in(player.id):
                 continue
-            notice = Notice(player, kind=Kind.STANDINGS, headline=Note("club_over_headline", name))
+            notes = []
             if score.place == 1 and len(winners) == 1:
-                notice.notes.append(Note("club_you_won"))
+                notes.append(Note("club_you_won"))
             elif winners:
-                notice.notes.append(Note("club_winners", {"names": winners}))
-                notice.notes.append(Note("club_your_place", {"place": score.place, "field": max(field, score.place)}))
+                notes.append(Note("club_winners", {"names": winners}))
+                notes.append(Note("club_your_place", {"place": score.place, "field": max(field, score.place)}))
             if (following := movers.get(player.id, division)) != division:
-                notice.notes.append(Note("club_moving", {"division": following, "up": following < division}))
-            notice.sections = [table(season, tables, division, player, ROWS_IN_FULL)]
-            work.notices.append(notice)
+                notes.append(Note("club_moving", {"division": following, "up": following < division}))
+            final, headline = table(season, tables, division, player, ROWS_IN_FULL), Note("club_over_headline", name)
+            work.notify(player, Answer(tuple(notes), sections=(final,), headline=headline), Kind.STANDINGS)
 
 
 def listed_players(work: Work, reader: Player) -> Section:

@@ -10,16 +10,17 @@ from ketchup_pbem.usecases.club import bulletins
 from ketchup_pbem.usecases.club.scoring import Finish
 from ketchup_pbem.usecases.club.season import Season, load
 from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.tellings import Why
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import dealing, turns
 
 
 def go_on(work: Work) -> None:
     """Call once every game has been advanced. It costs nothing unless a tournament has been affected."""
-    for match in work.matches.values():
-        # A notice may be that a player has stopped all mail. Their later tables can then be dealt without them.
-        if match.game.tournament_id and (match.owed.ended or match.owed.notified):
-            work.tournaments.add(match.game.tournament_id)
+    # An event may be that a player has stopped all mail. Their later tables can then be dealt without them.
+    for game in {each.game for each in work.owed if each.why in (Why.END, Why.EVENT)}:
+        if game and (tournament_id := work.match(game).game.tournament_id):
+            work.tournaments.add(tournament_id)
     for tournament_id in sorted(work.tournaments):
         # Of two games that end at once, the second waits here and then sees the first one's result.
         _go_on(work, load(work, tournament_id, lock=True))
@@ -42,7 +43,7 @@ def _go_on(work: Work, season: Season) -> None:
         season.tournament.stage = Stage.FINISHED
         bulletins.send_final_tables(work, season)
     for match in ended:
-        _add_standings(season, match)
+        _add_standings(work, season, match)
 
 
 def _take_results(work: Work, season: Season) -> list[Match]:
@@ -90,15 +91,15 @@ def _deal(work: Work, season: Season, fixture: Fixture) -> None:
     for seat, player in match.people():
         number = sum(player.id in each.players for each in begun)
         total = sum(player.id in each.players for each in season.fixtures)
-        match.owe(seat, Note("club_game", {"name": tournament.name, "number": number, "total": total}))
+        work.owe(match, seat, Note("club_game", {"name": tournament.name, "number": number, "total": total}))
         if not any(each.game_id and each is not fixture and player.id in each.players for each in begun):
-            match.owed.sections[seat.number] = [bulletins.scoring_rules(tournament, player)]
+            work.owe(match, seat, sections=(bulletins.scoring_rules(tournament, player),))
             if tournament.divisions > 1:
-                match.owe(seat, Note("club_your_division", {"division": season.entries[player.id].division}))
+                work.owe(match, seat, Note("club_your_division", {"division": season.entries[player.id].division}))
     turns.advance(work, match)
 
 
-def _add_standings(season: Season, match: Match) -> None:
+def _add_standings(work: Work, season: Season, match: Match) -> None:
     tables = season.standings()
     for seat, player in match.people():
         if player.id in season.entries:
@@ -109,4 +110,4 @@ def _add_standings(season: Season, match: Match) -> None:
                 section.lines.append(Note("club_void"))
             elif _comes_last(match, seat):
                 section.lines.append(Note("club_last_place"))
-            match.owed.sections[seat.number] = [replace(section, below=True)]
+            work.owe(match, seat, sections=(replace(section, below=True),))

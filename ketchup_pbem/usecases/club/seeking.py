@@ -8,7 +8,7 @@ from ketchup_pbem.engine.position import PLAYERS
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.store.club import Seeker
 from ketchup_pbem.store.tables import Player
-from ketchup_pbem.usecases.core.answers import Notice
+from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import dealing
@@ -36,7 +36,7 @@ def seat(work: Work, comer: Player) -> Match | None:
     dealing.deal(work, match, draw_seats=True)
     for (seeker, _), place in zip(table, match.seats, strict=True):
         work.session.delete(seeker)
-        match.owe(place, Note("seek_seated"))
+        work.owe(match, place, Note("seek_seated"))
     return match
 
 
@@ -71,7 +71,7 @@ def lapse(work: Work, player_id: int) -> str | None:
         return None
     player = work.session.get_one(Player, player_id)
     choices = (("new" + " bot" * ((seeker.size or 2) - 1), Note("seek_play_bots")), _again(seeker))
-    work.notices.append(Notice(player, [Note("seek_lapsed")], choices=choices))
+    work.notify(player, Answer((Note("seek_lapsed"),), choices=choices))
     work.session.delete(seeker)
     return f"nobody came to play with {player.name}, who is offered bots"
 
@@ -79,7 +79,7 @@ def lapse(work: Work, player_id: int) -> str | None:
 def call_off_all(work: Work) -> None:
     """After a restore, when any seeker may have withdrawn or been seated in mail that the backup lacks."""
     for seeker, player in work.session.exec(select(Seeker, Player).join(Player)).all():
-        work.notices.append(Notice(player, [Note("seek_restored")], choices=(_again(seeker),)))
+        work.notify(player, Answer((Note("seek_restored"),), choices=(_again(seeker),)))
         work.session.delete(seeker)
 
 

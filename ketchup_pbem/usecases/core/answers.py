@@ -1,12 +1,12 @@
-"""What a player is to be told: the answers of their use cases, and notices that nobody asked for."""
+"""What a player is to be told, in answer to a command or unasked."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
 from ketchup_pbem.model.notes import Note, Section
-from ketchup_pbem.model.states import Kind
-from ketchup_pbem.store.tables import Player, Question
+from ketchup_pbem.model.states import Outcome
+from ketchup_pbem.store.tables import Question
 
 Choices = tuple[tuple[str, Note], ...]  # Buttons: a command and its label
 
@@ -28,12 +28,20 @@ class Answer:
     topics: frozenset[str] = frozenset()  # What they asked to see
     choices: Choices = ()
     question: Question | None = None
-    refusal: str | None = None  # The code of the first thing that was not carried out
+    outcome: Outcome = Outcome.DONE  # Of the first thing that was not carried out
     played: bool = False
     where: Where | int = Where.HERE  # A number is a game's.
     sections: tuple[Section, ...] = ()
     headline: Note | None = None
     standings: tuple[int, ...] = ()  # Tournaments to show, as they are when the work ends
+
+    @property
+    def is_done(self) -> bool:
+        return self.outcome is Outcome.DONE
+
+    @property
+    def is_unclear(self) -> bool:
+        return self.outcome in (Outcome.ASKED, Outcome.NOT_UNDERSTOOD)
 
     def __add__(self, other: "Answer") -> "Answer":
         return Answer(
@@ -41,7 +49,7 @@ class Answer:
             self.topics | other.topics,
             self.choices + other.choices,
             self.question or other.question,
-            self.refusal or other.refusal,
+            other.outcome if self.is_done else self.outcome,
             self.played or other.played,
             self.where,
             self.sections + other.sections,
@@ -50,32 +58,30 @@ class Answer:
         )
 
 
-@dataclass(repr=False)
-class Notice:
-    """Something to tell a player beside the letters of their games."""
-
-    player: Player
-    notes: list[Note] = field(default_factory=list)
-    kind: Kind = Kind.NOTICE
-    headline: Note | None = None
-    sections: list[Section] = field(default_factory=list)
-    choices: Choices = ()
-    game_id: int | None = None  # In whose thread it stands, though it shows no board
-    is_urgent: bool = False  # It leaves as a turn mail does.
-
-
 def tell(code: str, /, **fields: Any) -> Answer:
     """An answer of one note. `code` is a macro among the notes in `templates/words/`."""
     return Answer(notes=(Note(code, fields),))
 
 
 def refusal(code: str, /, **fields: Any) -> Answer:
-    return Answer(notes=(Note(code, fields),), refusal=code)
+    return Answer(notes=(Note(code, fields),), outcome=Outcome.REFUSED)
+
+
+def not_understood(code: str, /, **fields: Any) -> Answer:
+    return Answer(notes=(Note(code, fields),), outcome=Outcome.NOT_UNDERSTOOD)
 
 
 class Refused(Exception):
     """The command cannot be carried out. Whatever its use case had changed is undone."""
 
+    outcome = Outcome.REFUSED
+
     def __init__(self, code: str, /, *, where: Where = Where.HERE, choices: Choices = (), **fields: Any) -> None:
         super().__init__(code)
-        self.answer = Answer(notes=(Note(code, fields),), refusal=code, where=where, choices=choices)
+        self.answer = Answer(notes=(Note(code, fields),), outcome=self.outcome, where=where, choices=choices)
+
+
+class NotUnderstood(Refused):
+    """It makes no sense here, so its writer probably meant something else."""
+
+    outcome = Outcome.NOT_UNDERSTOOD

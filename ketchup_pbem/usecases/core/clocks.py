@@ -140,8 +140,8 @@ def deadline(work: Work, game: Game) -> datetime | None:
 def deadline_for(work: Work, match: Match, seat: Seat) -> datetime | None:
     """The deadline that this seat has to keep, if any. Before a daily mail, it is the one that will come with that."""
     player = match.player(seat)
-    if player and seat.daily_due and waits_for_daily(work, match, seat, player):
-        return turn_clock.deadline(_new(work, match.game, player, ""), SentAt(seat.daily_due))
+    if player and seat.mail_due and waits_for_daily(work, match, seat, player):
+        return turn_clock.deadline(_new(work, match.game, player, ""), SentAt(seat.mail_due))
     return deadline(work, match.game) if match.is_to_move(seat) else None
 
 

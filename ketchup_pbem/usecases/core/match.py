@@ -1,4 +1,4 @@
-"""One game in memory: its rows, its position, and who is owed a letter about it."""
+"""One game in memory: its rows and its position."""
 
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -8,7 +8,6 @@ from functools import lru_cache
 from sqlmodel import Session, bindparam, col, select
 
 from ketchup_pbem import engine
-from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import RUNNING, Status
 from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.tables import Game, Player, Seat
@@ -18,25 +17,12 @@ MISSES_ALLOWED = 3
 
 
 @dataclass(repr=False)
-class Owed:
-    """Who is to get a letter about a game when the work ends. Seats are given by number."""
-
-    moved: bool = False  # Everyone who wants to hear of each move
-    ended: bool = False  # Everyone
-    notified: set[int] = field(default_factory=set)  # These seats, about an event that is no move
-    notes: dict[int, list[Note]] = field(default_factory=dict)  # These seats, with the position and these notes
-    sections: dict[int, list[Section]] = field(default_factory=dict)  # Added to these seats' letters
-    spectators: frozenset[int] = frozenset()  # These players, who have just asked to watch
-
-
-@dataclass(repr=False)
 class Match:
     game: Game
     seats: list[Seat]
     players: dict[int, Player]
     now: datetime
     tournament: str | None = None  # Its name
-    owed: Owed = field(default_factory=Owed)
     position: engine.Position = field(init=False)
 
     def __post_init__(self) -> None:
@@ -137,19 +123,10 @@ class Match:
     def view(self, seat: Seat) -> engine.View:
         return engine.view(self.position, seat.number)
 
-    def owe(self, seat: Seat, *notes: Note) -> None:
-        """Have this seat sent the position, whatever its preference, with these notes on top."""
-        self.owed.notes.setdefault(seat.number, []).extend(notes)
-
-    def notify_all(self, but: Seat | None = None) -> None:
-        self.owed.notified.update(seat.number for seat in self.seats if seat is not but)
-
     def copy(self) -> "Match":
         """A Match that later changes to this one leave alone. The two share their rows."""
-        notes = {number: list(notes) for number, notes in self.owed.notes.items()}
         other = copy(self)
         other.seats, other.players = list(self.seats), dict(self.players)
-        other.owed = replace(self.owed, notified=set(self.owed.notified), notes=notes)
         return other
 
 

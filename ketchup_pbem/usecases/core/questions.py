@@ -2,34 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlmodel import bindparam, col, select, update
 
-from ketchup_pbem.model.commands import Command, as_data, from_data, name_of
+from ketchup_pbem.model.commands import BY_NAME, Command, as_data, from_data
 from ketchup_pbem.store.tables import Question
 from ketchup_pbem.usecases.core.actor import Actor
 from ketchup_pbem.usecases.core.work import Work
 
 SENT = "sent"  # The topic of "Did you send this?"
 AT_THE_TABLE = "table"  # The topic of whatever the web table asks. It lapses when the player does anything else.
-_UNTIL_THE_NEXT_MOVE = timedelta(days=3650)
-_OPEN_FOR = {"play": _UNTIL_THE_NEXT_MOVE, "allow_undo": _UNTIL_THE_NEXT_MOVE, "add_alias": timedelta(days=7)}
-_ABOUT_THE_TURN = (
-    SENT,
-    AT_THE_TABLE,
-    "play",
-    "next",
-    "auto",
-    "resign",
-    "hint",
-    "undo",
-    "allow_undo",
-    "stop",
-    "nudge",
-    "give",
-)
-_USUALLY_OPEN_FOR = timedelta(days=3)
+_ABOUT_THE_TURN = (SENT, AT_THE_TABLE, *(name for name, kind in BY_NAME.items() if kind.facts.ends_with_turn))
+
 # Every move needs this, and building it takes longer than running it.
 _CLOSE_AFTER_A_MOVE = (
     update(Question)
@@ -46,7 +31,7 @@ def ask(work: Work, actor: Actor, commands: Sequence[Command], vouches: bool = F
     It takes the place of an open one on the same topic. With `vouches`, it is about a mail that may be forged, and a
     yes shows that the mail was the player's. Such a question replaces none, or a forger could close the player's own.
     """
-    topic = topic or name_of(commands[0])
+    topic = topic or commands[0].facts.name
     if not vouches:
         close(work, player_id=actor.player.id, game_id=actor.game_id, topic=topic)
     saw = {"version": actor.version, "question_id": actor.question_id, "sees_invitation": actor.sees_invitation}
@@ -57,7 +42,7 @@ def ask(work: Work, actor: Actor, commands: Sequence[Command], vouches: bool = F
         commands=list(map(as_data, commands)),
         context={"saw": saw, "at": (actor.seen_at or work.now).isoformat()},
         vouches=vouches,
-        expires_at=work.now + _OPEN_FOR.get(topic, _USUALLY_OPEN_FOR),
+        expires_at=work.now + min(each.facts.open_for for each in commands),
     )
     work.session.add(question)
     work.session.flush()  # Its token needs its id.
@@ -66,6 +51,11 @@ def ask(work: Work, actor: Actor, commands: Sequence[Command], vouches: bool = F
 
 def commands_of(question: Question) -> list[Command]:
     return list(map(from_data, question.commands))
+
+
+def needs_plain_yes(question: Question) -> bool:
+    """If not, a yes in loose words will do."""
+    return question.topic == SENT or any(each.facts.needs_plain_yes for each in commands_of(question))
 
 
 def as_when_asked(actor: Actor, question: Question) -> Actor:

@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from sqlmodel import Session, col, select, update
 
 from ketchup_pbem.config import Config
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.events import Happened
-from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import CURRENT, UNSENT, Delivery, Kind, Status
 from ketchup_pbem.store.tables import Alert, Event, Game, Letter, Player, Seat
-from ketchup_pbem.usecases.core.answers import Answer, Notice, Refused
+from ketchup_pbem.usecases.core.answers import Answer, Refused
 from ketchup_pbem.usecases.core.match import Match, load
+from ketchup_pbem.usecases.core.tellings import Telling, Why
 
 
 class _Rehearsed(Refused):
@@ -30,8 +31,7 @@ class Work:
     now: datetime
     caused_by: Player | None = None  # The player whose commands are being carried out
     matches: dict[int, Match] = field(default_factory=dict)  # The games locked so far
-    answers: list[tuple[Player, Answer]] = field(default_factory=list)  # To be written when the work ends
-    notices: list[Notice] = field(default_factory=list)
+    owed: list[Telling] = field(default_factory=list)  # To be written when the work ends
     new_tokens: dict[str, dict[str, object]] = field(default_factory=dict)  # They are stored with their letters.
     tournaments: set[int] = field(default_factory=set)  # Those that may have games to deal when the work ends
 
@@ -86,10 +86,35 @@ class Work:
     def announce(self, match: Match, kind: Happened, seat: Seat | None = None, **details: Any) -> None:
         """Record an event, and have everyone at the table told of it now."""
         self.record(match, kind, seat, **details)
-        match.notify_all()
+        self.tell_table(match)
 
-    def notify(self, player: Player, note: Note, kind: Kind = Kind.NOTICE) -> None:
-        self.notices.append(Notice(player, [note], kind))
+    def tell_table(self, match: Match, but: Seat | None = None) -> None:
+        """Have the players told of the latest events, but for one who knows."""
+        for seat in match.seats:
+            if seat is not but:
+                self.tell_seat(match, seat)
+
+    def tell_seat(self, match: Match, seat: Seat) -> None:
+        if player := match.player(seat):
+            self.owed.append(Telling(Why.EVENT, player, match.game.id))
+
+    def owe(self, match: Match, seat: Seat, *notes: Note, sections: tuple[Section, ...] = ()) -> None:
+        """Have this seat sent the position, whatever its preference, with these words."""
+        if player := match.player(seat):
+            self.owed.append(Telling(Why.POSITION, player, match.game.id, Answer(notes, sections=sections)))
+
+    def owe_everyone(self, match: Match, why: Literal[Why.MOVE, Why.END]) -> None:
+        self.owed.append(Telling(why, None, match.game.id))
+
+    def answer(self, player: Player, answer: Answer) -> None:
+        self.owed.append(Telling(Why.ANSWER, player, says=answer))
+
+    def notify(self, player: Player, says: Note | Answer, kind: Kind = Kind.NOTICE, game: int | None = None) -> None:
+        """Have a letter of its own sent. With `game`, it stands in that game's thread."""
+        self.owed.append(Telling(Why.NOTICE, player, game, Answer((says,)) if isinstance(says, Note) else says, kind))
+
+    def has_just_ended(self, match: Match) -> bool:
+        return any(each.why is Why.END and each.game == match.game.id for each in self.owed)
 
     def tell_host(self, text: str, quoting: Player | None = None) -> None:
         """The host often plays too, so `text` must hold no card."""
@@ -105,14 +130,13 @@ class Work:
     @contextmanager
     def undone_if_refused(self) -> Iterator[None]:
         """If the block raises Refused or HostError, take back all that it changed, in the database and in memory."""
-        copies, answers = {key: match.copy() for key, match in self.matches.items()}, list(self.answers)
-        notices = len(self.notices)
+        copies, owed = {key: match.copy() for key, match in self.matches.items()}, len(self.owed)
         try:
             with self.session.begin_nested():
                 yield
         except (Refused, HostError):
-            self.matches, self.answers = copies, answers
-            del self.notices[notices:]
+            self.matches = copies
+            del self.owed[owed:]
             raise
 
     @contextmanager

@@ -92,15 +92,14 @@ def first_order(game: Game, player: Player) -> Order | None:
 
 def deal(work: Work, match: Match, draw_seats: bool) -> None:
     """Start the game with those who have accepted."""
-    notes = {id(seat): match.owed.notes.get(seat.number, []) for seat in match.seats}
     for seat in match.seats:
         if not seat.accepted:
             work.session.delete(seat)
     match.seats = [seat for seat in match.seats if seat.accepted]
     if draw_seats:
         SystemRandom().shuffle(match.seats)
-    match.owed.notes.clear()
     for number, seat in enumerate(match.seats):
-        seat.number, seat.subject, match.owed.notes[number] = number, None, notes[id(seat)]
+        seat.number, seat.subject = number, None
+        work.owe(match, seat)
     match.replay()
     status.begin(work, match)

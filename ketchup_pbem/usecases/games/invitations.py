@@ -28,7 +28,7 @@ def send(work: Work, match: Match) -> None:
     for seat, player in match.people():
         if player.id != match.game.asker_id:
             seat.accepted = None
-            match.owe(seat)
+            work.owe(match, seat)
 
 
 @decision("accept")
@@ -96,7 +96,7 @@ def _go_on_without(work: Work, match: Match, seats: list[Seat], why: Happened) -
         seat.accepted = False
         work.record(match, why, seat, **({"called": match.name_for(None, seat)} if seat.invited_as else {}))
         if asker:
-            match.owe(asker, Note(why.value, {"name": match.name_for(asker, seat)}))
+            work.owe(match, asker, Note(why.value, {"name": match.name_for(asker, seat)}))
     if match.game.is_rematch and seats:
         _offer_it_to_the_rest(work, match, [Note(why.value, {"name": name}) for name in names], asker)
     else:
@@ -111,8 +111,7 @@ def _offer_it_to_the_rest(work: Work, match: Match, why: list[Note], asker: Seat
     rest = [seat for seat in match.seats if seat.accepted is not False]
     offer = Section(Note("rematch_of_the_rest"), choices=[("rematch", Note("wish", {"name": "rematch"}))])
     for seat in rest:
-        match.owe(seat, *(why if seat is not asker else ()))
-        match.owed.sections[seat.number] = [offer] if len(rest) > 1 else []
+        work.owe(match, seat, *(why if seat is not asker else ()), sections=(offer,) if len(rest) > 1 else ())
 
 
 def _deal_or_call_off(work: Work, match: Match) -> None:

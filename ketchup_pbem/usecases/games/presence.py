@@ -60,7 +60,7 @@ def go_away(work: Work, player: Player, absence: Absence, knows: bool = False) -
         turns.count_absence(match, seat, absence.since)
         work.record(match, Happened.AWAY, seat, until=absence.until.isoformat(), bot=absence.bot)
         if absence.until > work.now:
-            match.notify_all(but=seat if knows else None)
+            work.tell_table(match, but=seat if knows else None)
 
 
 def _come_back(work: Work, player: Player, at: datetime, knows: bool = False) -> None:
@@ -73,7 +73,7 @@ def _come_back(work: Work, player: Player, at: datetime, knows: bool = False) ->
         turns.count_absence(match, seat, at)
         work.record(match, Happened.BACK, seat)
         if not knows:
-            match.owed.notified.add(seat.number)
+            work.tell_seat(match, seat)
 
 
 def come_back_for_good(work: Work, player: Player, knows: bool) -> None:
@@ -101,7 +101,7 @@ def withdraw(work: Work, player: Player) -> None:
             if match.game.dealt:
                 undo.lapse(work, match)
                 work.record(match, Happened.LEFT, seat)
-                match.notify_all(but=seat)
+                work.tell_table(match, but=seat)
             else:
                 invitations.decline(work, match, seat)
     work.drop_unsent(player)

@@ -8,6 +8,7 @@ from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core import clocks
 from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.tellings import Why
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import ratings, undo
 
@@ -18,7 +19,7 @@ def begin(work: Work, match: Match) -> None:
     """The cards have been dealt."""
     game = match.game
     game.status, game.dealt, game.lapses_at, game.waiting_since = Status.PLAYING, True, None, work.now
-    match.owed.moved = True
+    work.owe_everyone(match, Why.MOVE)
 
 
 def pause(work: Work, match: Match) -> None:
@@ -60,7 +61,7 @@ def finish_if_over(work: Work, match: Match) -> None:
 def cancel(work: Work, match: Match, by_host: bool) -> None:
     for seat in match.seats:
         if seat.accepted is None:  # They have an invitation that no longer holds.
-            match.owe(seat)
+            work.owe(match, seat)
     _end(work, match, Status.CANCELLED)
     work.announce(match, Happened.CANCELLED, by_host=by_host)
 
@@ -69,5 +70,5 @@ def _end(work: Work, match: Match, status: Literal[Status.FINISHED, Status.CANCE
     game = match.game
     clocks.reset(game)
     game.status, game.ended_at, game.deserted, game.lapses_at, game.abandon_at = status, work.now, False, None, None
-    match.owed.ended = True
+    work.owe_everyone(match, Why.END)
     undo.lapse(work, match)

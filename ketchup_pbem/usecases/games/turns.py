@@ -11,6 +11,7 @@ from ketchup_pbem.model.states import RUNNING, By, Status
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core import clocks, links, questions
 from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match, cards_of, digits_of
+from ketchup_pbem.usecases.core.tellings import Why
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import status, undo
 
@@ -36,7 +37,7 @@ def make_move(work: Work, match: Match, seat: Seat, cards: engine.Cards, by: By)
     if by is By.PLAYER:  # If they moved with their table link, the table gives it back.
         links.end_table(seat)
     undo.lapse(work, match)
-    match.owed.moved = True
+    work.owe_everyone(match, Why.MOVE)
     clocks.reset(game)
     status.finish_if_over(work, match)
 
@@ -45,7 +46,7 @@ def miss_turn(work: Work, match: Match, seat: Seat) -> None:
     """Let a bot make this one move, since the deadline has passed."""
     make_move(work, match, seat, _bot_move(match, seat, "normal"), By.DEADLINE)
     seat.misses += 1
-    match.owe(seat)
+    work.owe(match, seat)
     if seat.misses == MISSES_ALLOWED and match.game.status is Status.PLAYING:
         work.record(match, Happened.MISSED, seat)
 
@@ -81,10 +82,10 @@ def _standing_move(match: Match, seat: Seat) -> tuple[engine.Cards, By] | None:
     return None
 
 
-def use_up_allowance(match: Match, seat: Seat) -> None:
+def use_up_allowance(work: Work, match: Match, seat: Seat) -> None:
     """The seat's player has been away for as long as the game waits. From now on a bot plays in their absence."""
     seat.away_spent, seat.bot_from = match.game.away_allowed or 0, None
-    match.owe(seat, Note("club_away_spent"))
+    work.owe(match, seat, Note("club_away_spent"))
 
 
 def count_absence(match: Match, seat: Seat, at: datetime) -> None:

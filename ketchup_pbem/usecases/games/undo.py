@@ -12,7 +12,7 @@ from ketchup_pbem.model.states import By, Status
 from ketchup_pbem.store.tables import Event, Player, Seat
 from ketchup_pbem.usecases.core import clocks, history, links, questions
 from ketchup_pbem.usecases.core.actor import Actor, running_place, turn_seen
-from ketchup_pbem.usecases.core.answers import Answer, Refused, tell
+from ketchup_pbem.usecases.core.answers import Answer, NotUnderstood, Refused, tell
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 
@@ -39,12 +39,12 @@ def ask(work: Work, actor: Actor, command: Undo) -> Answer:
     request = AllowUndo(seat.number, match.position.turns[turn].cards, later=match.turn - turn - 1)
     if not _voters(match, seat):
         _take_back(work, match, request)
-        return Answer()
+        return tell("undo_done", cards=request.cards)
     match.game.undo_asker = seat.number
     work.record(match, Happened.UNDO_ASKED, seat)
     for voter in _voters(match, seat):
         question = questions.ask(work, Actor(voter, match.game.id, match.game.version), [request])
-        work.answers.append((voter, Answer(question=question, topics=frozenset({"undo"}), where=match.game.id)))
+        work.answer(voter, Answer(question=question, topics=frozenset({"undo"}), where=match.game.id))
     return waiting(work, match)
 
 
@@ -52,10 +52,11 @@ def allow(work: Work, actor: Actor, command: AllowUndo) -> Answer:
     """The last yes takes the move back."""
     match, _ = running_place(work, actor, command)
     if match.game.undo_asker is None:  # Another command in the same mail has ended the request.
-        raise Refused("no_question", typed=command.typed)
+        raise NotUnderstood("no_question", typed=command.typed)
     if questions.all_open(work, game_id=match.game.id, topic=_TOPIC):
         return waiting(work, match)
     _take_back(work, match, command)
+    work.owe(match, match.seats[command.asker], Note("undo_done", {"cards": command.cards}))
     return tell("undo_agreed")
 
 
@@ -64,7 +65,7 @@ def refuse(work: Work, actor: Actor, command: AllowUndo) -> Answer:
     match, seat = running_place(work, actor, command)
     _end_request(work, match)
     work.record(match, Happened.UNDO_REFUSED, seat)
-    match.owed.notified.add(command.asker)
+    work.tell_seat(match, match.seats[command.asker])
     return tell("undo_stands")
 
 
@@ -73,7 +74,7 @@ def lapse(work: Work, match: Match) -> None:
     if (asker := match.game.undo_asker) is not None:
         _end_request(work, match)
         work.record(match, Happened.UNDO_LAPSED, match.seats[asker])
-        match.owed.notified.add(asker)
+        work.tell_seat(match, match.seats[asker])
 
 
 def _voters(match: Match, asker: Seat) -> list[Player]:
@@ -102,7 +103,6 @@ def _take_back(work: Work, match: Match, request: AllowUndo) -> None:
         seat.queued = seat.queued_for = seat.hinted_at = None
         seat.news_from = seat.told + 1  # Repeating moves that no longer stand would mislead.
     work.announce(match, Happened.UNDONE, asker, cards=request.cards, later=request.later)
-    match.owe(asker, Note("undo_done", {"cards": request.cards}))
 
 
 def _turn_to_take_back(match: Match, seat: Seat, happened: Sequence[Event]) -> int:

@@ -8,7 +8,7 @@ from ketchup_pbem.store.tables import Player
 from ketchup_pbem.text import for_others
 from ketchup_pbem.usecases.club import bulletins, entries
 from ketchup_pbem.usecases.club.season import Season
-from ketchup_pbem.usecases.core.answers import Notice
+from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.decisions import decision
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
@@ -42,7 +42,7 @@ def substitute(work: Work, tournament: Tournament, leaver: Player, latecomer: Pl
     if season.tournament.divisions > 1:
         notes.append(Note("club_your_division", {"division": season.entries[latecomer.id].division}))
     headline, rules = Note("club_entered_headline", {"name": name}), bulletins.rules(season.tournament, latecomer)
-    work.notices.append(Notice(latecomer, notes, Kind.TOURNAMENT, headline, [rules]))
+    work.notify(latecomer, Answer(tuple(notes), sections=(rules,), headline=headline), Kind.TOURNAMENT)
     work.tournaments.add(season.tournament.id)
     return len(remaining)
 
@@ -56,7 +56,7 @@ def annul(work: Work, tournament: Tournament, match: Match, reason: str) -> None
     note = Note("club_annulled", {"name": tournament.name, "game": match.game.id, "reason": reason})
     for seat, player in match.people():
         if is_running:
-            match.owe(seat, note)
+            work.owe(match, seat, note)
         else:
             work.notify(player, note, Kind.TOURNAMENT)
     if tournament.stage is Stage.FINISHED:

@@ -8,7 +8,7 @@ from ketchup_pbem.model.states import Kind
 from ketchup_pbem.store.tables import Game, Player, Seat
 from ketchup_pbem.text import for_others
 from ketchup_pbem.usecases.club.season import load
-from ketchup_pbem.usecases.core.answers import Notice
+from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.host import tournaments
 
@@ -58,4 +58,4 @@ def announce(work: Work, players: list[Player], subject: str, lines: list[str]) 
     headline = Note("verbatim", {"text": subject}) if subject else Note("announcement_headline")
     for player in players:
         section = Section(Note("announcement_title"), as_written=tuple(lines), foot=Note("announcement_foot"))
-        work.notices.append(Notice(player, [], Kind.ANNOUNCEMENT, headline, [section]))
+        work.notify(player, Answer(sections=(section,), headline=headline), Kind.ANNOUNCEMENT)

@@ -8,19 +8,19 @@ from typing import NamedTuple
 from sqlmodel import col, func, select
 
 from ketchup_pbem.config import spell_duration
-from ketchup_pbem.model.states import CURRENT, FOR_THE_HOST, NOT_UNDERSTOOD, RUNNING, UNSENT, Delivery, Status
+from ketchup_pbem.model.states import CURRENT, RUNNING, UNSENT, Delivery, Outcome, Status
 from ketchup_pbem.store import memos
-from ketchup_pbem.store.tables import PARKED, Alert, Arrival, Game, Letter, Player, Seat
+from ketchup_pbem.store.tables import LED_NOWHERE, PARKED, Alert, Arrival, Game, Letter, Player, Seat
 from ketchup_pbem.usecases.chores import upkeep
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.letters import alerts, outbox
+from ketchup_pbem.usecases.delivery import alerts, outbox
+from ketchup_pbem.usecases.host import riddles
 
 CLOCKS_STALE = timedelta(hours=2)
 _LETTER_LATE = timedelta(minutes=15)
 _CALL_IS_NEWS_FOR = timedelta(days=3)
 _TURN_LONG = timedelta(days=7)
-_RIDDLE_IS_NEWS_FOR = timedelta(days=7)
 _NAMED = 5  # Addresses in one matter
 
 
@@ -87,21 +87,15 @@ def _mail(look: Work) -> Iterator[Matter]:
 
 def _calls(look: Work) -> Iterator[Matter]:
     calls = select(Player, Alert.at).join(Alert, col(Alert.player_id) == Player.id)
-    with_words = select(func.max(Arrival.id)).where(col(Arrival.outcome).startswith(FOR_THE_HOST))
+    with_words = select(func.max(Arrival.id)).where(LED_NOWHERE, Arrival.result == Outcome.FOR_THE_HOST)
     for player, at in look.session.exec(calls.where(Alert.at > look.now - _CALL_IS_NEWS_FOR).order_by(col(Alert.id))):
         number = look.session.exec(with_words.where(Arrival.player_id == player.id, Arrival.received_at <= at)).one()
         yield Matter(f"{_who(player)} asked for you on {_when(look, at)}.", _read_and_write(number))
 
 
 def _riddles(look: Work) -> Iterator[Matter]:
-    """A mail that led nowhere counts until its writer sends another about the same game."""
-    is_recent = col(Arrival.received_at) > look.now - _RIDDLE_IS_NEWS_FOR
-    last = select(func.max(Arrival.id)).where(is_recent).group_by(col(Arrival.player_id), col(Arrival.game_id))
-    led_nowhere = col(Arrival.outcome).startswith(NOT_UNDERSTOOD) | col(Arrival.outcome).startswith(FOR_THE_HOST)
-    riddles = select(Player, Arrival.id).join(Arrival, col(Arrival.player_id) == Player.id)
-    for player, number in look.session.exec(
-        riddles.where(col(Arrival.id).in_(last), led_nowhere).order_by(col(Arrival.id))
-    ):
+    for number, writer in riddles.unsolved(look).items():
+        player = look.session.get_one(Player, writer)
         if player.gets_mail:
             yield Matter(f"{_who(player)} wrote, and was not understood.", _read_and_write(number))
 

@@ -16,8 +16,8 @@ from ketchup_pbem.usecases.club import entries
 from ketchup_pbem.usecases.club.season import LIVE, entered_by
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.delivery import rewriting
 from ketchup_pbem.usecases.games import presence
-from ketchup_pbem.usecases.letters import rewriting
 
 FORGOTTEN = "Former player"
 _PERSONAL = (
@@ -139,7 +139,7 @@ def _erase_from_games(work: Work, player: Player, mention: re.Pattern[str]) -> N
     for seat in work.session.exec(select(Seat).where(col(Seat.game_id).in_(games))):
         seat.subject = None
         if seat.player_id == player.id:
-            seat.daily_due, seat.unsaid, seat.invited_as = None, None, None
+            seat.mail_due, seat.unsaid, seat.invited_as = None, None, None
         elif seat.invited_as and not seat.player_id:
             seat.invited_as = mention.sub(FORGOTTEN, seat.invited_as)
     happened = select(Event).where(col(Event.game_id).in_(games), Event.kind != Happened.MOVE)

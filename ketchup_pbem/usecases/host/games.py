@@ -50,7 +50,7 @@ def play(work: Work, match: Match, cards: engine.Cards, only_as: str | None) -> 
         raise HostError(f"{name} cannot play that; nothing was played") from None
     except engine.Refusal:
         raise HostError("a move is one, two or three cards; nothing was played") from None
-    match.owe(seat)
+    work.owe(match, seat)
 
 
 @decision("pause")
@@ -87,7 +87,7 @@ def resend(work: Work, match: Match, only_to: str | None) -> None:
         if only_to and player:
             starting.available(player)
         if seat.accepted is not False:
-            match.owe(seat, Note("resent"))
+            work.owe(match, seat, Note("resent"))
         if match.is_to_move(seat):
             clocks.reset(match.game)
 
@@ -137,7 +137,7 @@ def give_seat(work: Work, match: Match, seat: Seat, player: Player | None, level
     work.session.delete(seat)
     work.session.add(new)
     match.seats[seat.number] = new
-    match.owe(new)
+    work.owe(match, new)
     if match.awaited is new:
         clocks.reset(game)
         game.waiting_since = work.now

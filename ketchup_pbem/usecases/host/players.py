@@ -25,7 +25,7 @@ def readdress(work: Work, player: Player, address: str) -> None:
         seat.unreachable = False
         seat.welcomed = seat.welcomed and seat.replied  # The rules may have gone to a mistyped address.
         undo.lapse(work, match)  # The mail that could answer it no longer works.
-        match.owe(seat, Note("readdressed"))
+        work.owe(match, seat, Note("readdressed"))
         if match.is_to_move(seat):
             clocks.reset(match.game)
     unsent = update(Letter).where(col(Letter.player_id) == player.id, col(Letter.state).in_(UNSENT))

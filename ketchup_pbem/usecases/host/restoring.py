@@ -14,7 +14,7 @@ from ketchup_pbem.store import memos
 from ketchup_pbem.store.tables import HAS_AN_ABSENCE, Game, Letter, Memo, Player, Question, Seat, Token
 from ketchup_pbem.usecases.club import fixtures, season, seeking
 from ketchup_pbem.usecases.core import clocks, links
-from ketchup_pbem.usecases.core.match import Match, Owed, digits_of
+from ketchup_pbem.usecases.core.match import Match, digits_of
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations, status
 from ketchup_pbem.usecases.host import carrying_over
@@ -33,14 +33,11 @@ def restore(work: Work, present: Work | None = None) -> int:
     current = [match for match in map(work.match, games) if not match.game.ended_at]
     _rewind(work, current)
     fixtures.go_on(work)
-    # All of this was told when it was first decided.
-    work.notices.clear()
-    work.answers.clear()
-    for match in map(work.match, games):
-        if present and not _has_a_new_end(present, match):
-            match.owed = Owed()
+    # All the rest was told when it was first decided.
+    known = {game for game in games if present and not _has_a_new_end(present, work.match(game))}
+    work.owed[:] = [each for each in work.owed if each.game and each.game not in known]
     for match in current:
-        _tell_table(match)
+        _tell_table(work, match)
     seeking.call_off_all(work)
     if present:
         _tell_of_losses(present, work, same)
@@ -91,11 +88,11 @@ def _has_a_new_end(present: Work, match: Match) -> bool:
     return (before.game.status, before.position.resigned) != (match.game.status, match.position.resigned)
 
 
-def _tell_table(match: Match) -> None:
+def _tell_table(work: Work, match: Match) -> None:
     notes = [Note("restored" if match.game.dealt else "invitation_restored")]
     for seat, _ in match.people():
         if seat.accepted is not False:
-            match.owe(seat, *notes, *[Note("quick_restored")] * match.game.quick)
+            work.owe(match, seat, *notes, *[Note("quick_restored")] * match.game.quick)
 
 
 def _tell_of_losses(present: Work, restored: Work, same: Same) -> None:

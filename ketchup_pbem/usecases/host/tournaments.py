@@ -173,7 +173,7 @@ def cancel(work: Work, tournament: Tournament) -> None:
         if match.game.status in RUNNING:
             status.cancel(work, match, by_host=True)
             for seat, player in match.people():
-                match.owe(seat, note)
+                work.owe(match, seat, note)
                 told.add(player.id)
     for player in season.active():
         if player.id not in told:

@@ -1,1 +1,1 @@
-"""Who is owed a letter, what they may see in it, its kind, and the outbox."""
+"""Who is owed a letter, when it is written, and what it holds."""

@@ -32,8 +32,8 @@ class _Item:
 
 def send(work: Work, renderer: Renderer, player: Player) -> str | None:
     """Write the player's daily mail, if it is due and has anything to tell. Returns a line for the log."""
-    places = daily_schedule.in_daily(work, player)
-    due = [seat for _, seat in places if seat.daily_due and seat.daily_due <= work.now]
+    places = daily_schedule.put_off(work, player)
+    due = [seat for _, seat in places if seat.mail_due and seat.mail_due <= work.now]
     if not due:  # Another process was here first.
         return None
     items = [
@@ -43,11 +43,11 @@ def send(work: Work, renderer: Renderer, player: Player) -> str | None:
     ]
     if later := _better_moment(work, player, items):
         for seat in due:
-            seat.daily_due = later
+            seat.mail_due = later
         return None
     for match, seat in places:
         goes_on = player.gets_mail and match.expects(seat)
-        seat.daily_due = people.next_daily(work, player) if goes_on else None
+        seat.mail_due = people.next_daily(work, player) if goes_on else None
     rest = sorted(items, key=lambda item: (not item.waits, not item.is_new))
     while rest:
         count = _write(work, renderer, player, rest)

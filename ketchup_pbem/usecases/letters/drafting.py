@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from ketchup_pbem.model.commands import AllowUndo, Join, New, Play, Seek, name_of
+from ketchup_pbem.model.commands import AllowUndo, New, Play
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.outgoing import Draft, Summary
 from ketchup_pbem.store.tables import Player, Question, Seat
@@ -90,7 +90,7 @@ def add_question(draft: Draft, player: Player, question: Question) -> None:
         return
     (command,) = commands
     fields: dict[str, object] = {"command": command}
-    if isinstance(command, New | Join | Seek):
+    if command.facts.for_newcomers:
         fields["vouches"] = question.vouches
     if isinstance(command, Play):
         draft.suggestion = command.cards
@@ -101,4 +101,4 @@ def add_question(draft: Draft, player: Player, question: Question) -> None:
         shown = tuple(word for word in command.players if player.known or people.is_address_or_bot(word))
         fields["command"] = replace(command, players=shown[:12])
         draft.notes += [Note("quick_terms")] * command.quick
-    draft.question = Note(f"ask_{name_of(command)}", fields)
+    draft.question = Note(f"ask_{command.facts.name}", fields)

@@ -15,7 +15,7 @@ def of_game(status: Status, my_turn: bool, moved: bool, owed: bool, answer: Answ
         position = Kind.NOTICE if status is Status.PAUSED else Kind.RESULT
     if moved:
         return position
-    if answer and answer.refusal:
+    if answer and not answer.is_done:
         return Kind.REFUSAL
     if owed or (answer and "status" in answer.topics):
         return position
@@ -27,7 +27,7 @@ def of_game(status: Status, my_turn: bool, moved: bool, owed: bool, answer: Answ
 def of_invitation(is_open: bool, owed: bool, answer: Answer | None) -> str:
     """The kind of a letter about a game that has not been dealt. `is_open`: the reader can still say yes or no."""
     position = Kind.INVITATION if is_open else Kind.NOTICE
-    if answer and answer.refusal:
+    if answer and not answer.is_done:
         return Kind.REFUSAL
     if not answer or "status" in answer.topics or (owed and is_open):
         return position
@@ -43,7 +43,7 @@ def of_daily(is_one_game: bool, waits: bool, is_new: bool) -> str:
 
 def of_answer(answer: Answer) -> str:
     """The kind of a letter that is about no game."""
-    if answer.refusal:
+    if not answer.is_done:
         return Kind.REFUSAL
     if "directions" in answer.topics:  # What a stranger gets in place of the help
         return "help"

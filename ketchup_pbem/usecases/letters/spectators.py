@@ -42,8 +42,8 @@ def posts(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
         elif not welcome:
             watcher.active = False
             work.notify(player, Note("watch_unwanted", {"game": match.game.id}))
-        elif player.id in match.owed.spectators or match.owed.moved or match.owed.ended:
-            yield from _to_watcher(work, match, watcher, player, routes.get((player.id, match.game.id)))
+        elif (owed := routes.owed(player, match.game.id)).whys:
+            yield from _to_watcher(work, match, watcher, player, owed.answer)
     match.game.watched = any(watcher.active for watcher, _ in watchers)
 
 
@@ -51,7 +51,7 @@ def _to_watcher(work: Work, match: Match, watcher: Watcher, player: Player, answ
     game = match.game
     happened = [event for event in history.events(work, match, watcher.told + 1) if event.kind in SHOWN]
     is_due = posting.wants_all_mail(work, match, player) or len(happened) >= len(match.seats)
-    if not (answer or match.owed.ended or (is_due and not player.daily_at)):
+    if not (answer or game.ended_at or (is_due and not player.daily_at)):
         return
     draft = Draft(Kind.WATCH.value, player.name, board=board(match, None))
     draft.news = history.lines(work, match, happened[-_LINES_AT_FIRST:] if answer else happened, None)

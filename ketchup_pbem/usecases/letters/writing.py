@@ -1,7 +1,7 @@
 """The last step of all work: each person who is owed a letter gets one, and only one for each game."""
 
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlmodel import col, select
 
@@ -14,12 +14,13 @@ from ketchup_pbem.usecases.core import caps, clocks, history, links, people
 from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.board import board
 from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.tellings import Why
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.letters import drafting, kinds, posting, spectators
+from ketchup_pbem.usecases.letters import drafting, kinds, posting, spectators, timing
 from ketchup_pbem.usecases.letters.posting import Post, issue_token
-from ketchup_pbem.usecases.letters.routing import Routes, route
+from ketchup_pbem.usecases.letters.routing import Owed, Routes
+from ketchup_pbem.usecases.letters.timing import Reader, Timing
 
-_ASKS_WHAT_WAS_MEANT = ("doubt", "unreadable")
 _WITHOUT_THE_BOARD = {"settings", "games", "help", "commands", "ratings", "stats", "players"}
 _SLOW = timedelta(hours=12)
 _NEWS_A_DAY = 3  # Mails that one player can cause to another, other than by moving
@@ -31,58 +32,52 @@ def write_all(work: Work, renderer: Renderer) -> None:
 
 
 def _posts(work: Work) -> Iterator[Post]:
-    routes = route(work)
+    routes = Routes(work)
     for match in list(work.matches.values()):
         yield from (_to_table if match.game.dealt else _to_invited)(work, match, routes)
         if match.game.watched:
             yield from spectators.posts(work, match, routes)
-    for player in {player.id: player for player, _ in work.answers}.values():
-        if answer := routes.get((player.id, None)):
-            yield _answer_alone(work, player, answer)
-    for notice in work.notices:
-        draft = Draft(notice.kind.value, notice.player.name, notice.notes, headline=notice.headline)
-        draft.sections, draft.choices, draft.is_urgent = notice.sections, list(notice.choices), notice.is_urgent
-        yield Post(notice.player, draft, work.match(notice.game_id) if notice.game_id else None)
+    for player in routes.answered_alone():
+        yield _answer_alone(work, player, routes.owed(player, None).answer or Answer())
+    for notice in work.owed:
+        if notice.why is Why.NOTICE and notice.reader:
+            says = notice.says
+            draft = Draft(notice.kind.value, notice.reader.name, list(says.notes), headline=says.headline)
+            draft.sections, draft.choices, draft.is_urgent = list(says.sections), list(says.choices), bool(notice.game)
+            yield Post(notice.reader, draft, work.match(notice.game) if notice.game else None)
 
 
 def _to_table(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
     readers = []
     for seat, player in match.people():
-        answer = routes.get((player.id, match.game.id))
-        if answer and answer.played:  # The daily mail need not ask for this move again.
-            seat.daily_due = None
-        if not _gets_a_letter(work, match, seat, player, answer):
-            continue
-        if player.daily_at and _can_wait(work, match, seat, player, answer):
-            seat.daily_due = seat.daily_due or people.next_daily(work, player)
-        elif not answer and _can_wait_for_the_table(work, match, seat):
-            seat.mail_due = seat.at_table_until
-        else:
-            readers.append((seat, player, answer))
+        owed, reader = routes.owed(player, match.game.id), _reader(work, match, seat, player)
+        if owed.answer and owed.answer.played:  # The daily mail need not ask for this move again.
+            seat.mail_due = None
+        moment = timing.when(owed, reader)
+        if isinstance(moment, datetime):
+            seat.mail_due = (reader.daily_mail and seat.mail_due) or moment
+        elif moment is Timing.NOW or (moment is Timing.NOW_UNLESS_CAPPED and _may_disturb(work, player)):
+            readers.append((seat, player, owed, timing.is_turn_mail(owed, reader)))
     if readers:
-        whole = any(answer and "history" in answer.topics for _, _, answer in readers)
-        happened = history.events(work, match, 1 if whole else min(seat.news_from for seat, _, _ in readers))
-        for seat, player, answer in readers:
-            yield _to_seat(work, match, seat, player, answer, happened)
+        whole = any(owed.answer and "history" in owed.answer.topics for _, _, owed, _ in readers)
+        happened = history.events(work, match, 1 if whole else min(seat.news_from for seat, *_ in readers))
+        for seat, player, owed, is_turn_mail in readers:
+            yield _to_seat(work, match, seat, player, owed, is_turn_mail, happened)
 
 
-def _gets_a_letter(work: Work, match: Match, seat: Seat, player: Player, answer: Answer | None) -> bool:
-    owed = match.owed
-    if _needs_answering(answer):
-        return True
-    if not player.gets_mail or (seat.resigned and not match.game.ended_at):
-        return False
-    if owed.ended or seat.number in owed.notes or clocks.needs_turn_mail(match, seat):
-        return True
-    if owed.moved and (match.is_to_move(seat) or posting.wants_all_mail(work, match, player)):
-        return True
-    # Talk after the end has a cap of its own, and no next mail to wait for.
-    return seat.number in owed.notified and (match.game.ended_at is not None or _may_disturb(work, player))
-
-
-def _needs_answering(answer: Answer | None) -> bool:
-    """A bare move does not. It gets the status that follows, unless the player has turned those off."""
-    return answer is not None and bool(not answer.played or answer.notes or answer.topics or answer.sections)
+def _reader(work: Work, match: Match, seat: Seat, player: Player) -> Reader:
+    is_over = match.game.ended_at is not None
+    return Reader(
+        is_listening=player.gets_mail and (is_over or not seat.resigned),
+        wants_each_move=match.is_to_move(seat) or posting.wants_all_mail(work, match, player),
+        needs_turn_mail=clocks.needs_turn_mail(match, seat),
+        is_over=is_over,
+        is_welcomed=seat.welcomed,
+        has_an_order=seat.order is not None,
+        daily_mail=people.next_daily(work, player),
+        turn_can_wait_for_it=clocks.waits_for_daily(work, match, seat, player),
+        at_table_until=seat.at_table_until if links.is_still_to_come(work, seat.at_table_until) else None,
+    )
 
 
 def _may_disturb(work: Work, reader: Player) -> bool:
@@ -92,52 +87,33 @@ def _may_disturb(work: Work, reader: Player) -> bool:
     return caps.allow(work, caps.key(f"news for {reader.id} from", work.caused_by.address), _NEWS_A_DAY, caps.DAY)
 
 
-def _can_wait(work: Work, match: Match, seat: Seat, player: Player, answer: Answer | None) -> bool:
-    """Whether the daily mail will do in place of this letter, as all that it would tell is among the game's events."""
-    if _needs_answering(answer) or match.owed.ended or not seat.welcomed or match.owed.notes.get(seat.number):
-        return False
-    return not _is_the_turn_mail(work, match, seat, player, answer)
-
-
-def _can_wait_for_the_table(work: Work, match: Match, seat: Seat) -> bool:
-    """Whether the player has just moved on the web, and a later letter could tell them all that this one would."""
-    names_an_order = seat.order and not seat.welcomed  # No card is played by a rule that has not been told.
-    has_more = names_an_order or match.owed.notes.get(seat.number) or match.owed.sections.get(seat.number)
-    return links.is_still_to_come(work, seat.at_table_until) and not has_more
-
-
-def _is_the_turn_mail(work: Work, match: Match, seat: Seat, player: Player, answer: Answer | None) -> bool:
-    """A daily reader who has just moved is at their mail, and so is told at once."""
-    has_moved = answer is not None and answer.played
-    return clocks.needs_turn_mail(match, seat) and (has_moved or not clocks.waits_for_daily(work, match, seat, player))
-
-
-def _is_beside_the_game(match: Match, seat: Seat, answer: Answer | None) -> bool:
+def _is_beside_the_game(seat: Seat, owed: Owed) -> bool:
     """Whether the letter only shows something that was asked for, which the board would push off the screen."""
-    owed = match.owed
-    has_news = owed.moved or owed.ended or seat.number in owed.notes or not seat.welcomed
-    return bool(answer and answer.topics and answer.topics <= _WITHOUT_THE_BOARD and not (has_news or answer.refusal))
+    answer = owed.answer
+    has_news = owed.whys & {Why.MOVE, Why.END, Why.POSITION} or not seat.welcomed
+    return bool(answer and answer.topics and answer.topics <= _WITHOUT_THE_BOARD and not has_news and answer.is_done)
 
 
 def _to_seat(
-    work: Work, match: Match, seat: Seat, player: Player, answer: Answer | None, happened: Sequence[Event]
+    work: Work, match: Match, seat: Seat, player: Player, owed: Owed, is_turn_mail: bool, happened: Sequence[Event]
 ) -> Post:
-    game, owed, my_turn = match.game, match.owed, match.is_to_move(seat)
-    is_turn_mail = _is_the_turn_mail(work, match, seat, player, answer)
+    game, answer, my_turn = match.game, owed.answer, match.is_to_move(seat)
     kind = kinds.of_game(
-        game.status, my_turn, owed.moved or owed.ended, is_turn_mail or seat.number in owed.notes, answer
+        game.status, my_turn, bool(owed.whys & {Why.MOVE, Why.END}), is_turn_mail or Why.POSITION in owed.whys, answer
     )
-    draft = Draft(str(kind), player.name, list(owed.notes.get(seat.number, ())))
+    draft = Draft(str(kind), player.name, list(owed.unasked.notes))
     draft.token = issue_token(work, player, match, answer.question if answer else None)
-    draft.sections += owed.sections.get(seat.number, ())
-    if answer and not is_turn_mail and _is_beside_the_game(match, seat, answer):
+    draft.sections += owed.unasked.sections
+    if answer and not is_turn_mail and _is_beside_the_game(seat, owed):
         drafting.add_answer(work, draft, player, answer)
         return Post(player, draft, match)
-    seat.daily_due = (seat.daily_due or people.next_daily(work, player)) if match.expects(seat) else None
+    seat.mail_due = (
+        (seat.mail_due or people.next_daily(work, player)) if match.expects(seat) and player.daily_at else None
+    )
     if is_turn_mail:
         clocks.run(work, game, player, draft.token)
         caps.answer_again(work, player)
-    elif my_turn and answer and answer.refusal in _ASKS_WHAT_WAS_MEANT:
+    elif my_turn and answer and answer.is_unclear:
         clocks.questioned(work, game, draft.token)
     draft.board = board(match, seat, clocks.deadline_for(work, match, seat))
     if not seat.welcomed:
@@ -150,7 +126,7 @@ def _to_seat(
         draft.news = history.numbered(work, match, happened, player)
     else:
         draft.news = history.news(work, match, happened, seat, player)
-    seat.told, seat.mail_due = game.events, None
+    seat.told = game.events
     if answer:
         drafting.add_answer(work, draft, player, answer)
     draft.unsaid, seat.unsaid = seat.unsaid, None
@@ -175,16 +151,24 @@ def _order_in_force(match: Match, seat: Seat) -> list[Note]:
 def _to_invited(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
     called_off = match.game.status is Status.CANCELLED
     for seat, player in match.people():
-        answer, owed = routes.get((player.id, match.game.id)), seat.number in match.owed.notes
+        all_owed = routes.owed(player, match.game.id)
+        answer, owed = all_owed.answer, Why.POSITION in all_owed.whys
         owed = owed and (seat.accepted is None or _may_disturb(work, player))
-        if not (answer or owed or (match.owed.ended and seat.accepted)):
+        if not (answer or owed or (Why.END in all_owed.whys and seat.accepted)):
             continue
-        if not answer and _can_wait_for_the_table(work, match, seat):
+        if (
+            not answer
+            and not player.daily_at
+            and not all_owed.unasked.notes
+            and not all_owed.unasked.sections
+            and not seat.order
+            and links.is_still_to_come(work, seat.at_table_until)
+        ):
             seat.mail_due = seat.at_table_until
             continue
         is_open = seat.accepted is None and not called_off
         kind = kinds.of_invitation(is_open, owed, answer)
-        draft = Draft(str(kind), player.name, list(match.owed.notes.get(seat.number, ())))
+        draft = Draft(str(kind), player.name, list(all_owed.unasked.notes))
         if is_open:
             draft.question = drafting.invitation(match, seat)
             draft.topics = _rules_unless_known(work, player)
@@ -192,7 +176,7 @@ def _to_invited(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
                 draft.sections.append(Section(Note("good_to_know"), lines=terms, below=True))
         elif called_off:
             draft.notes.append(Note("dropped"))
-            draft.sections += match.owed.sections.get(seat.number, ())
+            draft.sections += all_owed.unasked.sections
         else:
             pending = match.company(seat, only_invited=True)
             draft.notes.append(Note("waiting_for", {"names": pending}) if seat.accepted else Note("you_declined"))

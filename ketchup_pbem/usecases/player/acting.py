@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ketchup_pbem.model import commands as c
 from ketchup_pbem.model.commands import Command
+from ketchup_pbem.model.states import Outcome
 from ketchup_pbem.usecases.core import questions
 from ketchup_pbem.usecases.core.actor import Actor, Move, claim, is_late, place_if_any, seeing_the_present
 from ketchup_pbem.usecases.core.answers import Answer, Refused, Where, refusal, tell
@@ -109,14 +110,14 @@ def act(work: Work, actor: Actor, commands: Sequence[Command], doubt: Command | 
             fates[step.game_id] = Move.PLAYED if answers[-1].played else Move.FAILED
     if doubt:
         asked = ask(work, actor, doubt)
-        if asked.question and isinstance(doubt, c.Say | c.TellHost):  # The question quotes the words already.
-            answers.append(replace(asked, refusal="doubt"))
+        if asked.question and doubt.facts.passes_words:  # The question quotes the words already.
+            answers.append(replace(asked, outcome=Outcome.ASKED))
         elif asked.question:
-            answers.append(asked + replace(tell("unsure", typed=doubt.typed), refusal="doubt"))
-        elif not (steps and asked.refusal == "unreadable"):
+            answers.append(asked + replace(tell("unsure", typed=doubt.typed), outcome=Outcome.ASKED))
+        else:
             answers.append(asked)
     # "OK" or "no" beside a command, when nothing was asked, is a figure of speech.
-    answers = [answer for answer in answers if answer.refusal != "no_question"] or answers
+    answers = [answer for answer in answers if answer.outcome is not Outcome.NOT_UNDERSTOOD] or answers
     return [placed(answer, actor) for answer in answers]
 
 
@@ -139,7 +140,7 @@ def ask(work: Work, actor: Actor, command: Command, vouches: bool = False, topic
             command = check(work, actor, command)
         present = seeing_the_present(work, actor)
         # A refusal of what a stranger asks for would repeat their words to an address that may be forged.
-        if not isinstance(command, c.Play) and not (vouches and isinstance(command, c.New | c.Join | c.Seek)):
+        if not isinstance(command, c.Play) and not (vouches and command.facts.for_newcomers):
             with work.rehearsal():
                 USE_CASES[type(command)](work, present, command)
         return Answer(question=questions.ask(work, present, [command], vouches, topic))
@@ -179,7 +180,7 @@ def _steps(
 
 def _without_conflicts(commands: Sequence[Command], doubt: Command | None) -> tuple[list[Command], list[Answer]]:
     kept, refusals = list(commands), []
-    counts = Counter((type(each), each.game) for each in commands if isinstance(each, c.Play | c.Next | c.YesNo))
+    counts = Counter((type(each), each.game) for each in commands if each.facts.once_a_mail)
     for (kind, game), count in counts.items():
         if count > 1:
             clash = [each for each in kept if type(each) is kind and each.game == game]
@@ -209,7 +210,7 @@ def _note_presence(work: Work, actor: Actor, steps: Sequence[_Step]) -> list[Ans
     places = [found for each in games if (found := place_if_any(work, replace(actor, game_id=each)))]
     player.mail_problem = None
     for _, seat in places:
-        seat.replied, seat.unreachable, seat.misread = True, False, False
+        seat.replied, seat.unreachable = True, False
     is_leaving = any(isinstance(each, c.Stop) for each in commands) or all(each == _NO for each in commands)
     if player.stopped and not is_leaving and not is_late(actor, player, "stop"):
         claim(actor, player, "stop", commands[0])

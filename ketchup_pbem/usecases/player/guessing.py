@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ketchup_pbem.model import commands as c
-from ketchup_pbem.model.commands import HARMLESS, Command, Guess, Option
+from ketchup_pbem.model.commands import Command, Guess, Option
 from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import Outcome
 from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.actor import Actor, place_if_any
-from ketchup_pbem.usecases.core.answers import Answer, Choices, refusal, tell
+from ketchup_pbem.usecases.core.answers import Answer, Choices, not_understood, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import acting
 
@@ -23,23 +24,23 @@ def follow(work: Work, actor: Actor, guess: Guess, vouches: bool) -> Answer:
     example = tell("for_example", line=guess.example) if guess.example else Answer()
     if not options:
         lacking = example if guess.example else tell("nothing_to_change" if guess.options else "talk_with_a_card")
-        return acting.placed(replace(lead + lacking, refusal="doubt"), actor)
-    if isinstance(options[0].command, HARMLESS):
+        return acting.placed(replace(lead + lacking, outcome=Outcome.ASKED), actor)
+    if options[0].command.facts.harmless:
         shown = acting.apply(work, actor, options[0].command)
         return replace(shown, notes=lead.notes + shown.notes)
     asked = acting.ask(work, actor, options[0].command, vouches)
     if asked.question:
-        asked += example + Answer(choices=_buttons(options[1:]), refusal="doubt")
+        asked += example + Answer(choices=_buttons(options[1:]), outcome=Outcome.ASKED)
     return replace(asked, notes=lead.notes + asked.notes)
 
 
 def offer(work: Work, actor: Actor, guesses: Sequence[Guess], words: str, vouches: bool) -> Answer:
     """For chat, and for a mail that we could not make out: ask about the likeliest guess, and offer ways on."""
-    answer = refusal("unreadable", typed=one_line(words, 100))
+    answer = not_understood("unreadable", typed=one_line(words, 100))
     likely = {option.line: option for guess in guesses for option in _worthwhile(work, actor, guess)[:1]}
     possible = [option for option in likely.values() if acting.is_possible(work, actor, option.command)]
     offered = {type(option.command) for option in possible}
-    if possible and guesses[0].name != "move" and not isinstance(possible[0].command, c.Resign | c.Stop):
+    if possible and guesses[0].name != "move" and not possible[0].command.facts.grave:
         answer += acting.ask(work, actor, possible.pop(0).command, vouches)
     is_chat = bool(guesses) and guesses[0].name == "chat" and guesses[0].sure
     if is_chat and answer.question:

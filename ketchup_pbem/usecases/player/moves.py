@@ -2,7 +2,7 @@
 
 from ketchup_pbem import engine
 from ketchup_pbem.model.commands import Auto, Next, Play, Resign
-from ketchup_pbem.model.states import By, Order, Status
+from ketchup_pbem.model.states import By, Order, Outcome, Status
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core import questions
 from ketchup_pbem.usecases.core.actor import (
@@ -16,7 +16,7 @@ from ketchup_pbem.usecases.core.actor import (
     seeing_the_present,
     turn_seen,
 )
-from ketchup_pbem.usecases.core.answers import Answer, Refused, tell
+from ketchup_pbem.usecases.core.answers import Answer, NotUnderstood, Refused, tell
 from ketchup_pbem.usecases.core.match import Match, digits_of
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import presence, status, turns, undo
@@ -39,7 +39,7 @@ def play(work: Work, actor: Actor, command: Play) -> Answer:
         if turn != match.turn:
             engine.play(match.position, seat.number, command.cards)  # So that we ask only about a move that can be made
             question = questions.ask(work, seeing_the_present(work, actor), [command])
-            return tell("older_mail") + Answer(question=question, refusal="doubt")
+            return tell("older_mail") + Answer(question=question, outcome=Outcome.ASKED)
         turns.make_move(work, match, seat, command.cards, By.PLAYER)
     except engine.Refusal as refusal:
         raise Refused(refusal.code, typed=command.typed) from None
@@ -49,7 +49,7 @@ def play(work: Work, actor: Actor, command: Play) -> Answer:
 def checked(work: Work, actor: Actor, command: Play) -> Play:
     match, seat = place(work, actor, command)
     if not match.is_to_move(seat) or command.cards not in match.view(seat).moves:
-        raise Refused("unreadable", typed=command.typed)
+        raise NotUnderstood("unreadable", typed=command.typed)
     return command
 
 

@@ -7,6 +7,7 @@ from datetime import timedelta
 from ketchup_pbem.engine import DECK
 from ketchup_pbem.engine.position import PLAYERS
 from ketchup_pbem.model.commands import New, Rematch
+from ketchup_pbem.model.states import Outcome
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.core import caps, links, people, questions
@@ -31,7 +32,7 @@ def new(work: Work, actor: Actor, command: New) -> Answer:
     asker = actor.player
     if (plain := guests.without_labels(work, asker, command.players)) != command.players:
         question = questions.ask(work, seeing_the_present(work, actor), [replace(command, players=plain)])
-        return Answer(question=question, refusal="doubt")
+        return Answer(question=question, outcome=Outcome.ASKED)
     named = guests.resolve(work, asker, command.players, command.typed)
     if len(named) + 1 not in PLAYERS:
         raise Refused("player_count", count=len(named) + 1)

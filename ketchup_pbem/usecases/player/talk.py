@@ -23,14 +23,18 @@ def say(work: Work, actor: Actor, command: Say) -> Answer:
     """Pass one line to the table: with the next mail while the game runs, and at once in the week after it."""
     match, seat = place(work, actor, command)
     ended, text = match.game.ended_at, checked(work, actor, command).text
-    afterwards = ended and not match.owed.ended
+    afterwards = ended and not work.has_just_ended(match)
     limit, window = (LINES_A_DAY_AFTERWARDS, caps.DAY) if afterwards else (LINES_AN_HOUR, caps.HOUR)
     if not caps.allow(work, caps.key(f"talk {match.game.id} {seat.number} {limit}"), limit, window):
         raise Refused("said_enough")
     work.record(match, Happened.TALK, seat, text=text)
     if afterwards:
-        match.notify_all(but=seat)
-    return Answer() if actor.move is Move.PLAYED or match.owed.ended else tell("passed_on" if afterwards else "said")
+        work.tell_table(match, but=seat)
+    return (
+        Answer()
+        if actor.move is Move.PLAYED or work.has_just_ended(match)
+        else tell("passed_on" if afterwards else "said")
+    )
 
 
 def checked(work: Work, actor: Actor, command: Say) -> Say:

@@ -23,7 +23,7 @@ def nudge(work: Work, actor: Actor, command: Nudge) -> Answer:
         raise Refused("nudge_in_quiet_hours", name=names[seat.number])
     if not caps.allow(work, caps.key(f"nudges in {match.game.id}"), 1, caps.DAY):
         raise Refused("nudged_enough")
-    match.owe(seat, Note("nudged", {"name": names[own.number]}))
+    work.owe(match, seat, Note("nudged", {"name": names[own.number]}))
     return tell("nudge_sent", name=names[seat.number])
 
 
@@ -36,7 +36,7 @@ def give(work: Work, actor: Actor, command: Give) -> Answer:
     if not clocks.give(work, match.game, command.length):
         raise Refused("gift_not_now", name=match.names()[seat.number])
     work.record(match, Happened.GAVE_TIME, own)
-    match.owed.notified.add(seat.number)
+    work.tell_seat(match, seat)
     return tell("gift_given", name=match.names()[seat.number], length=command.length)
 
 

@@ -47,7 +47,6 @@ def watch(work: Work, actor: Actor, command: Watch) -> Answer:
         work.record(match, Happened.WATCHING, spectator=player.id, name=player.name)
     work.session.merge(Watcher(game_id=match.game.id, player_id=player.id, active=True, told=0))
     match.game.watched = True
-    match.owed.spectators |= {player.id}
     return Answer(where=match.game.id) + tell("watch_on")
 
 

@@ -6,7 +6,7 @@ from ketchup_pbem.model.commands import AddAlias, AllowUndo, New, YesNo
 from ketchup_pbem.model.states import Status
 from ketchup_pbem.usecases.core import questions
 from ketchup_pbem.usecases.core.actor import Actor, Move, place_if_any
-from ketchup_pbem.usecases.core.answers import Answer, Refused, Where, tell
+from ketchup_pbem.usecases.core.answers import Answer, NotUnderstood, Refused, Where, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations, undo
 
@@ -16,7 +16,7 @@ def answer(work: Work, actor: Actor, command: YesNo) -> Answer:
     if question is None and actor.move is Move.PLAYED:
         return Answer()
     if question is None and actor.question_id and not command.game:  # It answers a question that has been settled.
-        raise Refused("no_question", typed=command.typed)
+        raise NotUnderstood("no_question", typed=command.typed)
     if question is None:
         return _answer_invitation(work, actor, command)
     question.answer = False
@@ -40,4 +40,4 @@ def _answer_invitation(work: Work, actor: Actor, command: YesNo) -> Answer:
         return replace(tell("you_declined"), where=Where.ALONE)
     if actor.sees_invitation:
         raise Refused("seated" if found and found[0].game.dealt else "invitation_closed", typed=command.typed)
-    raise Refused("no_question", typed=command.typed)
+    raise NotUnderstood("no_question", typed=command.typed)

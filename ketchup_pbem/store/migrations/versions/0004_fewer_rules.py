@@ -25,6 +25,8 @@ def upgrade() -> None:
     _links()
     _invitations()
     _decisions()
+    _results()
+    _mail_that_waits()
 
 
 def _absences() -> None:
@@ -73,3 +75,20 @@ def _decisions() -> None:
         sa.Column("arguments", sa.JSON(), nullable=False),
     )
     op.bulk_insert(table, [{"key": secrets.token_hex(8), "name": "unrecorded", "arguments": []}])
+
+
+def _results() -> None:
+    op.add_column("arrival", sa.Column("result", sa.String()))
+    for result, words in (("not_understood", "not understood"), ("for_the_host", "has words for the host")):
+        op.execute(f"UPDATE arrival SET result = '{result}' WHERE substr(outcome, 1, {len(words)}) = '{words}'")
+    is_unclear = sa.text("result IN ('not_understood', 'for_the_host')")
+    op.create_index(
+        "ix_arrival_unclear", "arrival", ["received_at"], sqlite_where=is_unclear, postgresql_where=is_unclear
+    )
+    op.drop_column("seat", "misread")
+
+
+def _mail_that_waits() -> None:
+    op.execute("UPDATE seat SET mail_due = daily_due WHERE mail_due IS NULL AND daily_due IS NOT NULL")
+    op.drop_index("ix_seat_daily_due", "seat")
+    op.drop_column("seat", "daily_due")

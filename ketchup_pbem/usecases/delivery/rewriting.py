@@ -13,6 +13,7 @@ from ketchup_pbem.store.tables import Event, Letter, Player
 from ketchup_pbem.usecases.club.season import LIVE, entered_by
 from ketchup_pbem.usecases.core import clocks, questions
 from ketchup_pbem.usecases.core.answers import Answer, Where, tell
+from ketchup_pbem.usecases.core.tellings import Why
 from ketchup_pbem.usecases.core.work import Work
 
 _LINK = re.compile(r"://|\w\.\w\w")
@@ -41,7 +42,7 @@ def without_talk(work: Work, letter: Letter, only_links: bool = False) -> bool:
 def _withhold(work: Work, talk: Event) -> None:
     talk.kind = Happened.WITHHELD
     talker = work.session.get_one(Player, talk.player_id)
-    if not any(notice.player is talker for notice in work.notices):
+    if not any(each.why is Why.NOTICE and each.reader is talker for each in work.owed):
         work.notify(talker, Note("talk_withheld", {"game": talk.game_id}))
 
 
@@ -53,15 +54,15 @@ def anew(work: Work, letter: Letter, why: str) -> None:
     for match in map(work.match, games):
         if seat := match.seat_of(reader):
             seat.told, seat.welcomed = seat.news_from - 1, seat.welcomed and seat.replied
-            match.owe(seat, *[Note("letter_withdrawn")] * (letter.kind == Kind.REFUSAL))
+            work.owe(match, seat, *[Note("letter_withdrawn")] * (letter.kind == Kind.REFUSAL))
             clocks.forget_lost_letters(work, match.game)
     for question in questions.all_open(work, player_id=reader.id, game_id=letter.game_id, topic="allow_undo"):
-        work.answers.append((reader, Answer(question=question, where=question.game_id or Where.ALONE)))
+        work.answer(reader, Answer(question=question, where=question.game_id or Where.ALONE))
     if letter.kind == Kind.STANDINGS:
         latest = tuple(each.id for each in entered_by(work, reader, *LIVE, Stage.FINISHED)[:1])
-        work.answers.append((reader, Answer(topics=frozenset({letter.kind}), standings=latest, where=Where.ALONE)))
+        work.answer(reader, Answer(topics=frozenset({letter.kind}), standings=latest, where=Where.ALONE))
     elif not games:
-        work.answers.append((reader, replace(tell("letter_withdrawn"), where=Where.ALONE)))
+        work.answer(reader, replace(tell("letter_withdrawn"), where=Where.ALONE))
 
 
 def _games(work: Work, letter: Letter, reader: Player) -> list[int]:

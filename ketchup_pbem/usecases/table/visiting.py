@@ -9,7 +9,7 @@ from ketchup_pbem.signing import Claim
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core import caps, links, questions
 from ketchup_pbem.usecases.core.actor import Actor
-from ketchup_pbem.usecases.core.answers import Answer, Notice, refusal
+from ketchup_pbem.usecases.core.answers import Answer, refusal
 from ketchup_pbem.usecases.core.links import Visit
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import acting
@@ -41,8 +41,7 @@ def submit(work: Work, visit: Visit, form: Form) -> Outcome:
         return Outcome((Note("link_spent" if isinstance(form.command, c.Play) else "link_cannot"),))
     table_key = seat.table_key  # Any move of the player's own ends it, so after one made here it is put back.
     answers = _carry_out(work, visit, form)
-    visit.match.owed.notes.pop(seat.number, None)  # The page tells these, such as that a move was taken back.
-    if refused := next((answer for answer in answers if answer.refusal), None):
+    if refused := next((answer for answer in answers if not answer.is_done), None):
         return Outcome(refused.notes)
     if not any(answer.played for answer in answers):
         return Outcome()
@@ -61,7 +60,7 @@ def mail_link(work: Work, visit: Visit) -> Note:
         return Note("link_cannot")
     if not caps.allow(work, caps.key(f"links {match.game.id} {seat.number}"), LINKS_A_DAY, caps.DAY):
         return Note("links_enough")
-    match.owe(seat, Note("link_asked_for"))
+    work.owe(match, seat, Note("link_asked_for"))
     return Note("link_mailed")
 
 
@@ -97,5 +96,5 @@ def _new_link(work: Work, visit: Visit, seat: Seat) -> Claim:
     """A forwarded mail can make a move, so the seat's owner is told at once."""
     game, choices = visit.match.game.id, (("revoke", Note("not_me")),)
     told = Note("table_opened", {"game": game, "cards": visit.match.position.turns[-1].cards})
-    work.notices.append(Notice(visit.player, [told], choices=choices, game_id=game, is_urgent=True))
+    work.notify(visit.player, Answer((told,), choices=choices), game=game)
     return links.new_for_table(visit.match, seat, visit.player)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ketchup_pbem.usecases.letters.blame import Blame, harmless, judge, may_be_the_text
+from ketchup_pbem.usecases.delivery.blame import Blame, harmless, judge, may_be_the_text
 
 ANSWERS = {
     Blame.ADDRESS: [

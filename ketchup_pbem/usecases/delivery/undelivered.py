@@ -14,10 +14,10 @@ from ketchup_pbem.store import memos
 from ketchup_pbem.store.tables import Letter, Memo, Player
 from ketchup_pbem.usecases.core import caps, clocks
 from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.delivery import alerts, blame, rewriting
+from ketchup_pbem.usecases.delivery.blame import Blame
+from ketchup_pbem.usecases.delivery.outbox import PAUSE
 from ketchup_pbem.usecases.games import invitations
-from ketchup_pbem.usecases.letters import alerts, blame, rewriting
-from ketchup_pbem.usecases.letters.blame import Blame
-from ketchup_pbem.usecases.letters.outbox import PAUSE
 
 GIVE_UP_AFTER = timedelta(days=7)
 _LONGEST_WAIT_FOR_RELAY = timedelta(minutes=15)
@@ -36,7 +36,7 @@ def refused(work: Work, letter_id: int, reason: str) -> str:
         elif not seat.unreachable:
             seat.unreachable = True
             work.record(match, Happened.UNREACHABLE, seat)
-            match.notify_all(but=seat)
+            work.tell_table(match, but=seat)
     letter.done_at, letter.left_at = work.now, letter.left_at or work.now
     return _mark_dead(work, letter, player, Delivery.REFUSED, reason)
 
@@ -81,7 +81,7 @@ def _give_more_time(work: Work, letter: Letter, reader: Player) -> None:
     for match, seat in work.seats_of(reader, RUNNING):
         if clocks.bounced(work, match.game, letter.token):
             work.record(match, Happened.BOUNCED, seat)
-            match.notify_all(but=seat)
+            work.tell_table(match, but=seat)
 
 
 def _has_hit_another(work: Work, letter: Letter) -> bool:

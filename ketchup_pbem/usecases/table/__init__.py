@@ -1,0 +1,1 @@
+"""What a visitor is shown at the web table, and what they can do there."""
