@@ -13,6 +13,7 @@ from ketchup_pbem.cli import wiring
 from ketchup_pbem.config import Config
 from ketchup_pbem.config.schema import Database
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.service import host_alerts
 from ketchup_pbem.store import backups, memos
 from ketchup_pbem.store.database import is_damage
 from ketchup_pbem.store.tables import Player
@@ -70,7 +71,9 @@ def restore(file: Path | None, in_place: bool, yes: bool) -> None:
         click.confirm("Games go back to the backup, and their players are told. Go on?", abort=True)
     if file and database:
         games = _restore_file(config, file, database)
-        wiring.send(wiring.open_office())
+        office = wiring.open_office()
+        wiring.send(office)
+        host_alerts.announce(office)
     else:
         with wiring.changing() as work:
             games = restoring.restore(work)

@@ -93,6 +93,7 @@ class Player(SQLModel, table=True):
     quiet_until: time | None = None
     away: Absence | None = frozen(Absence)
     planned_absence: Absence | None = frozen(Absence)  # It becomes `away` once we see that it has begun.
+    back_since: datetime | None = None
     order: Order | None = none_or(Order)  # With which they begin each game
     language: str | None = None  # None follows the config.
     zone: str | None = None  # Such as "Europe/Vienna". None follows the config.

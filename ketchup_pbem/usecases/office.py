@@ -13,7 +13,7 @@ from ketchup_pbem.store.tables import Memo
 from ketchup_pbem.usecases.club import fixtures
 from ketchup_pbem.usecases.core import clocks
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import turns
+from ketchup_pbem.usecases.games import presence, turns
 from ketchup_pbem.usecases.letters import posting, writing
 
 
@@ -31,6 +31,8 @@ class Office:
         with self.database.write() as session:
             work = self._work(session)
             yield work
+            for match in list(work.matches.values()):
+                presence.see_who_has_left(work, match)
             for match in list(work.matches.values()):
                 turns.advance(work, match)
                 clocks.stop_unless_expected(work, match)

@@ -379,3 +379,49 @@ def test_nobody_can_write_between_the_reading_of_the_decisions_and_the_swap(club
     monkeypatch.setattr(carrying_over, "carry_over", try_to_write)
     restore(club)
     assert len(tries) == 1
+
+
+@pytest.mark.parametrize("returns", [False, True])
+def test_a_season_begins_again_with_those_who_got_mail_when_it_began(club, returns):
+    ann, *_ = people = [club.person(name) for name in ("ann", "bob", "cy", "dee")]
+    club.run("tournament", "new", "Cup", *(one.address for one in people), "--table", 2, "--games", 2)
+    if returns:
+        ann.reply("stop")
+    back_up(club)
+    ann.reply("back" if returns else "stop")
+    club.run("tournament", "start", "Cup")
+    before = standings(club)
+    restore(club)
+    assert standings(club) == before and len(before) == 3 + returns
+
+
+def test_an_annulled_game_that_the_backup_lacks_is_not_dealt_again(club):
+    club.run("tournament", "new", "Cup", "ann@players.test", "bob@players.test", "--games", 2)
+    back_up(club)
+    club.run("tournament", "start", "Cup")
+    club.run("tournament", "annul", "Cup", 1, "--reason", "Oops")
+    restore(club)
+    assert len(club.json("games")) == 1
+
+
+def test_the_reason_for_an_annulment_is_not_lost_while_it_waits(club):
+    open_season(club, 2, games=2)
+    back_up(club)
+    with moody_relay(club) as relay:
+        relay.to_sender = "451 4.3.0 later"
+        club.run("tournament", "annul", "Cup", 1, "--reason", "Oops")
+        restore(club)
+        relay.to_sender = None
+        club.run("outbox", "retry")
+    assert ["Oops" in mail.text for mail in club.person("ann").mails if mail.kind == "result"] == [True]
+
+
+def test_a_game_that_was_dealt_when_its_invitation_lapsed_keeps_its_substitute(club):
+    ann, bob, _ = club.start("ann", "bob", "cy", options=["--invite"])
+    back_up(club)
+    for person in (ann, bob):
+        person.reply("yes")
+    club.tick("73h")
+    club.run("replace", 1, "Ann", "zoe@players.test")
+    restore(club)
+    assert sorted(seat["name"] for seat in club.show()["seats"]) == ["Bob", "Zoe"]

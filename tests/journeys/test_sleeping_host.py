@@ -78,3 +78,22 @@ def test_a_tournament_counts_only_the_time_that_was_spent_away(club):
     assert "cannot wait" not in mover.reply("away 4d").text
     wake_after(club, "3d")
     assert club.show(1)["moves"] == 0
+
+
+@pytest.mark.parametrize("line", ["away from 2 March to 3 March", "away 47h"])
+def test_an_absence_that_was_mailed_in_time_counts_though_it_is_read_late_and_counts_once(club, line):
+    ann, _ = club.start("ann", "bob")
+    wishes = [ann.last.answer(line, date=club.now + timedelta(minutes=late)) for late in (1, 2, 3)]
+    club.wait("4d")
+    for wish in wishes:
+        club.deliver(wish)
+    wake_after(club, "1m")
+    assert club.moves == 0 and club.show()["deadline_at"].startswith("2027-03-06T11")
+
+
+def test_nobody_is_asked_for_a_move_in_an_absence_that_we_have_not_seen_begin(club):
+    ann, bob = club.start("ann", "bob", hands=HANDS)
+    bob.reply("away from 2 March to 6 March")
+    club.wait("2d")
+    ann.reply("3")
+    assert club.show()["deadline_at"] is None

@@ -169,3 +169,13 @@ def test_forget_erases_in_the_copy_that_an_earlier_restore_kept(upgraded):
     club.run("players", "forget", "Quin", "--yes")
     (kept,) = club.folder.glob("ketchup-before-*.db")
     assert b"quin@" not in kept.read_bytes() and b"quin@" in (club.folder / "backup.db").read_bytes()
+
+
+@with_files_of_0003
+def test_what_was_decided_after_the_upgrade_keeps_its_order(upgraded):
+    club, _ = upgraded
+    club.run("tournament", "start", "Spring")
+    club.run("tournament", "drop", "Spring", "Cal")
+    before = club.json("tournament", "show", "Spring")["status"]
+    club.run("restore", club.folder / "backup.db", "--yes")
+    assert club.json("tournament", "show", "Spring")["status"] == before != "open"

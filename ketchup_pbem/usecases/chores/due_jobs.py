@@ -117,7 +117,12 @@ def _write_what_was_put_off(office: Office, work: Work, player_id: int) -> str |
     player = work.session.get_one(Player, player_id, with_for_update={"key_share": True})
     if player.daily_at:
         return daily.send(work, office.renderer, player)
-    due = [each for each in daily_schedule.put_off(work, player) if not links.is_still_to_come(work, each[1].mail_due)]
+    due = [
+        (match, seat)
+        for match, _ in daily_schedule.put_off(work, player)
+        for seat, one in match.people()  # The whole table at once, so that a result comes before its rematch.
+        if seat.mail_due and not one.daily_at and not links.is_still_to_come(work, seat.mail_due)
+    ]
     for match, seat in due:
         seat.mail_due = None
         if seat.accepted is not False:

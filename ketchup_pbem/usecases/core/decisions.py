@@ -23,6 +23,10 @@ T = TypeVar("T")
 _USE_CASES: dict[str, Callable[..., object]] = {}
 
 
+class Lost(HostError):
+    """The decision is about something that this database lacks."""
+
+
 def decision(name: str) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """The name is stored, so never change one. The use case takes the Work, and then positional arguments only."""
 
@@ -43,7 +47,7 @@ def decision(name: str) -> Callable[[Callable[P, T]], Callable[P, T]]:
 
 
 def make_again(work: Work, made: Decision) -> None:
-    """Raises HostError if it no longer applies, or is about something that this database lacks."""
+    """Raises HostError if it no longer applies."""
     _USE_CASES[made.name](work, *(_found(work, each) for each in made.arguments))
 
 
@@ -80,5 +84,5 @@ def _found(work: Work, reference: Any) -> Any:
         case _:
             return reference
     if row is None:
-        raise HostError("the backup is older than what this decision is about")
+        raise Lost
     return row

@@ -56,9 +56,12 @@ def _remove_second_seats(work: Work, match: Match, player: Player) -> None:
 
 @decision("decline")
 def decline(work: Work, match: Match, seat: Seat) -> None:
+    if match.game.status is Status.INVITING:
+        leave(work, match, seat)
+
+
+def leave(work: Work, match: Match, seat: Seat) -> None:
     """If it was this player who asked for the game, nobody plays."""
-    if match.game.status is not Status.INVITING:
-        return
     if seat.player_id == match.game.asker_id:
         seat.accepted = False
         status.cancel(work, match, by_host=False)
@@ -66,14 +69,17 @@ def decline(work: Work, match: Match, seat: Seat) -> None:
         _go_on_without(work, match, [seat], Happened.DECLINED)
 
 
+@decision("undelivered")
 def give_up_on(work: Work, match: Match, seat: Seat) -> None:
     """The invitation cannot be delivered."""
-    if seat.accepted is None:
+    if seat.accepted is None and match.game.status is Status.INVITING:
         _go_on_without(work, match, [seat], Happened.UNDELIVERED)
 
 
+@decision("lapse")
 def lapse(work: Work, match: Match) -> None:
-    _go_on_without(work, match, [seat for seat in match.seats if seat.accepted is None], Happened.SILENT)
+    if match.game.status is Status.INVITING:
+        _go_on_without(work, match, [seat for seat in match.seats if seat.accepted is None], Happened.SILENT)
 
 
 def expiry(work: Work, match: Match) -> datetime:

@@ -12,6 +12,7 @@ from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import RUNNING
 from ketchup_pbem.store.tables import Player, Seat
 from ketchup_pbem.usecases.core import clocks, links, questions
+from ketchup_pbem.usecases.core.decisions import decision
 from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations, turns, undo
@@ -47,17 +48,25 @@ def catch_up(work: Work, player: Player, moment: datetime) -> None:
             _come_back(work, player, away.until)
 
 
+def see_who_has_left(work: Work, match: Match) -> None:
+    """Nobody is asked for a move in their absence because the clocks have not been kept since it began."""
+    for _, player in match.people():
+        if (planned := player.planned_absence) and planned.since <= work.now < planned.until:
+            catch_up(work, player, work.now)
+
+
 def go_away(work: Work, player: Player, absence: Absence, knows: bool = False) -> None:
     """Stop the player's clocks and tell their tables. With `knows`, only the others get a letter."""
     places = work.seats_of(player, RUNNING)
-    player.away = replace(absence, since=(player.away or absence).since)
+    since = max(absence.since, player.back_since or absence.since)  # No hour is given back twice.
+    player.away = replace(absence, since=player.away.since if player.away else since)
     for match, seat in places:
         seat.misses = 0  # They have been heard from.
         if absence.bot and match.game.undo_asker == seat.number:  # It would make the move that they wanted to choose.
             undo.lapse(work, match)
         if match.awaited is seat:
-            clocks.stop(work, match.game, absence.since)
-        turns.count_absence(match, seat, absence.since)
+            clocks.stop(work, match.game, since)
+        turns.count_absence(match, seat, since)
         work.record(match, Happened.AWAY, seat, until=absence.until.isoformat(), bot=absence.bot)
         if absence.until > work.now:
             work.tell_table(match, but=seat if knows else None)
@@ -66,7 +75,7 @@ def go_away(work: Work, player: Player, absence: Absence, knows: bool = False) -
 def _come_back(work: Work, player: Player, at: datetime, knows: bool = False) -> None:
     """End the absence. Each clock goes on from where it was stopped."""
     places = work.seats_of(player, RUNNING)
-    player.away = None
+    player.away, player.back_since = None, at
     for match, seat in places:
         if match.expects(seat):
             clocks.add_time_stopped(work, match.game, at)
@@ -94,6 +103,18 @@ def take_seat_back(work: Work, match: Match, seat: Seat) -> bool:
     return was_kept
 
 
+@decision("mail")
+def set_gets_mail(work: Work, player: Player, stopped: bool, blocked: bool) -> None:
+    """Stop all mail to the player, or let it go on. While they get none, a bot holds their seats."""
+    had_mail = player.gets_mail
+    if stopped or blocked:
+        withdraw(work, player)
+    player.stopped, player.blocked = stopped, blocked
+    for match, seat in work.seats_of(player, RUNNING) if player.gets_mail and not had_mail else ():
+        work.record(match, Happened.BACK, seat)
+        seat.misses = 0
+
+
 def withdraw(work: Work, player: Player) -> None:
     """Call before a player ceases to get mail. Their invitations end, and a bot holds their seats."""
     if player.gets_mail:
@@ -103,14 +124,7 @@ def withdraw(work: Work, player: Player) -> None:
                 work.record(match, Happened.LEFT, seat)
                 work.tell_table(match, but=seat)
             else:
-                invitations.decline(work, match, seat)
+                invitations.leave(work, match, seat)
     work.drop_unsent(player)
     links.end_all(work, col(Seat.player_id) == player.id)
     questions.close(work, player_id=player.id)
-
-
-def rejoin(work: Work, player: Player) -> None:
-    """Call once a player gets mail again."""
-    for match, seat in work.seats_of(player, RUNNING):
-        work.record(match, Happened.BACK, seat)
-        seat.misses = 0

@@ -7,7 +7,6 @@ from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.text import for_others
 from ketchup_pbem.usecases.club import bulletins, entries
-from ketchup_pbem.usecases.club.season import Season
 from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.decisions import decision
 from ketchup_pbem.usecases.core.match import Match
@@ -49,8 +48,18 @@ def substitute(work: Work, tournament: Tournament, leaver: Player, latecomer: Pl
 
 def annul(work: Work, tournament: Tournament, match: Match, reason: str) -> None:
     """Have the game count for nothing, and tell its players why."""
-    is_running = match.game.status in RUNNING
-    season = strike_out(work, tournament, match)
+    is_running, season = (
+        match.game.status in RUNNING,
+        tournaments.locked(work, tournament, Stage.PLAYING, Stage.FINISHED),
+    )
+    counting = [
+        at
+        for at, each in enumerate(season.fixtures)
+        if each.game_id == match.game.id and (each.result or not each.done)
+    ]
+    if not counting:
+        raise HostError(f"game {match.game.id} is no game of {tournament.name} that counts, so nothing was done")
+    strike_out(work, tournament, counting[0])
     if not (reason := for_others(reason)):
         raise HostError("give a --reason, which the players are told")
     note = Note("club_annulled", {"name": tournament.name, "game": match.game.id, "reason": reason})
@@ -64,13 +73,12 @@ def annul(work: Work, tournament: Tournament, match: Match, reason: str) -> None
 
 
 @decision("annul")
-def strike_out(work: Work, tournament: Tournament, match: Match) -> Season:
-    """The game gives no points, and is not played again. Ratings stay as they are."""
+def strike_out(work: Work, tournament: Tournament, place_in_schedule: int) -> None:
+    """That table gives no points, and is not played again. Ratings stay as they are."""
     season = tournaments.locked(work, tournament, Stage.PLAYING, Stage.FINISHED)
-    fixture = next((each for each in season.fixtures if each.game_id == match.game.id), None)
-    if fixture is None or (fixture.done and not fixture.result):
-        raise HostError(f"game {match.game.id} is no game of {tournament.name} that counts, so nothing was done")
-    fixture.result = []
-    if match.game.status in RUNNING:
-        status.cancel(work, match, by_host=True)
-    return season
+    for fixture in season.fixtures[place_in_schedule:][:1]:
+        fixture.result = []
+        if fixture.game_id and (match := work.match(fixture.game_id)).game.status in RUNNING:
+            status.cancel(work, match, by_host=True)
+        else:
+            fixture.done = True

@@ -3,8 +3,6 @@
 `present` is always the database that is being replaced, and is only read.
 """
 
-from contextlib import suppress
-
 from sqlmodel import col, delete, func, select, update
 
 from ketchup_pbem.errors import HostError
@@ -41,7 +39,6 @@ def carry_over(present: Work, restored: Work) -> Same:
     for watcher in present.session.exec(select(Watcher).where(~col(Watcher.active))):
         left = update(Watcher).filter_by(game_id=watcher.game_id, player_id=same[watcher.player_id].id)
         restored.session.exec(left.values(active=False))
-    _carry_outbox(present, restored, same)
     return same
 
 
@@ -71,10 +68,15 @@ def _decide_again(present: Work, restored: Work, same: Same) -> None:
         if made.key in known:
             continue
         if made.name == "unrecorded":
-            unrecorded.decide_again(present, restored, same)
+            unrecorded.decide_again(present, restored, same, made.arguments)
         else:
-            with suppress(HostError), restored.undone_if_refused():
-                decisions.make_again(restored, made)
+            try:
+                with restored.undone_if_refused():
+                    decisions.make_again(restored, made)
+            except decisions.Lost:
+                pass  # Its players are told that it is gone.
+            except HostError as error:
+                restored.tell_host(f"the restore could not repeat a `{made.name}`: {error}")
         fixtures.take_results(restored)
         # Even one that did not apply is kept, since a later backup may be restored next.
         restored.session.add(Decision(key=made.key, name=made.name, arguments=made.arguments))
@@ -85,19 +87,21 @@ def _carry_player(restored: Work, player: Player, now: Player) -> None:
         if player.address:
             forgetting.forget(restored, player)
         return
-    had_mail = player.gets_mail
-    if not now.gets_mail:
-        presence.withdraw(restored, player)
+    if (player.stopped, player.blocked) != (now.stopped, now.blocked):  # Since before there was a record
+        presence.set_gets_mail(restored, player, now.stopped, now.blocked)
     player.sqlmodel_update({name: value for name, value in now if name not in _REWOUND})
-    if now.gets_mail and not had_mail:
-        presence.rejoin(restored, player)
 
 
-def _carry_outbox(present: Work, restored: Work, same: Same) -> None:
-    """What has left since the backup does not leave again, and what still waits is not lost."""
+def carry_outbox(present: Work, restored: Work, same: Same, ended: list[int]) -> None:
+    """What has left since the backup does not leave again, and what still waits is not lost.
+
+    `ended` are the games that have just ended as they did before.
+    """
     known = set(restored.session.exec(select(Letter.token).where(col(Letter.state).in_(UNSENT))))
     of_both = col(Letter.token).in_(known)
-    only_now = col(Letter.state).in_(UNSENT) & col(Letter.kind).in_(_OF_NO_POSITION) & col(Letter.game_id).is_(None)
+    is_of_no_game = col(Letter.kind).in_(_OF_NO_POSITION) & col(Letter.game_id).is_(None)
+    is_a_result = (col(Letter.kind) == Kind.RESULT) & col(Letter.game_id).in_(ended)
+    only_now = col(Letter.state).in_(UNSENT) & (is_of_no_game | is_a_result)
     for letter in present.session.exec(select(Letter).where(of_both | only_now)):
         restored.session.exec(delete(Letter).where(col(Letter.token) == letter.token))
         copy = Letter(**letter.model_dump(exclude={"id"}))

@@ -22,7 +22,7 @@ from ketchup_pbem.usecases.games import presence
 FORGOTTEN = "Former player"
 _PERSONAL = (
     *("given_name", "mail_problem", "order", "language", "zone", "mail", "daily_at", "quiet_from", "quiet_until"),
-    *("away", "planned_absence"),
+    *("away", "planned_absence", "back_since"),
 )
 
 

@@ -49,11 +49,8 @@ def rename(work: Work, player: Player, written: str) -> None:
 
 
 def block(work: Work, player: Player) -> None:
-    presence.withdraw(work, player)
-    player.blocked = True
+    presence.set_gets_mail(work, player, player.stopped, True)
 
 
 def unblock(work: Work, player: Player) -> None:
-    was_blocked, player.blocked = player.blocked, False
-    if was_blocked and player.gets_mail:
-        presence.rejoin(work, player)
+    presence.set_gets_mail(work, player, player.stopped, False)

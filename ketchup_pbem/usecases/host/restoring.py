@@ -31,10 +31,13 @@ def restore(work: Work, present: Work | None = None) -> int:
     games = work.session.exec(select(Game.id).where(col(Game.status).in_(CURRENT))).all()
     same = carrying_over.carry_over(present, work) if present else {}
     current = [match for match in map(work.match, games) if not match.game.ended_at]
+    ended = [game for game in games if present and _ends_as_before(present, work.match(game))]
+    if present:
+        carrying_over.carry_outbox(present, work, same, ended)
     _rewind(work, current)
     fixtures.go_on(work)
     # All the rest was told when it was first decided.
-    known = {game for game in games if present and not _has_a_new_end(present, work.match(game))}
+    known = {*ended, *(match.game.id for match in current)}
     work.owed[:] = [each for each in work.owed if each.game and each.game not in known]
     for match in current:
         _tell_table(work, match)
@@ -76,16 +79,13 @@ def _rewind(work: Work, current: list[Match]) -> None:
             seat.bot_from = None  # It is counted anew, for whoever is still away.
 
 
-def _has_a_new_end(present: Work, match: Match) -> bool:
-    """Whether the game has now ended, and its players have not been told that it ended in this way."""
-    if not match.game.ended_at:
+def _ends_as_before(present: Work, match: Match) -> bool:
+    """Whether the game has now ended, and in the way that its players know."""
+    same_game = select(Game.id).filter_by(id=match.game.id, thread=match.game.thread)
+    if not match.game.ended_at or not present.session.exec(same_game).first():
         return False
-    unsent = select(Letter.id).where(Letter.game_id == match.game.id, col(Letter.state).in_(UNSENT))
-    told = present.session.exec(select(Game.id).filter_by(id=match.game.id, thread=match.game.thread)).first()
-    if not told or present.session.exec(unsent).first():
-        return True
-    before = present.peek(told)
-    return (before.game.status, before.position.resigned) != (match.game.status, match.position.resigned)
+    before = present.peek(match.game.id)
+    return (before.game.status, before.position.resigned) == (match.game.status, match.position.resigned)
 
 
 def _tell_table(work: Work, match: Match) -> None:

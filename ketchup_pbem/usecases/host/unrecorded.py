@@ -1,8 +1,12 @@
-"""What was decided before release 0.4, which kept no record. It shows in how the present differs from the backup."""
+"""What was decided before release 0.4, which kept no record.
+
+It is told from the games' events, and from each tournament as the upgrade noted it down.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from sqlmodel import col, select
 
@@ -14,64 +18,72 @@ from ketchup_pbem.usecases.club import entries, season
 from ketchup_pbem.usecases.club.season import Season
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import invitations
+from ketchup_pbem.usecases.games import invitations, status
 from ketchup_pbem.usecases.host import amending, games, tournaments
 
 Same = dict[int, Player]  # By a player's id in the present database, their row in the restored one
 Steps = Iterator[Callable[[], object]]
+_BY_THE_HOST: dict[str, Callable[[Work, Match], None]] = {
+    Happened.PAUSED: games.pause,
+    Happened.RESUMED: games.resume,
+    Happened.CANCELLED: games.cancel,
+}
 
 
-def decide_again(present: Work, restored: Work, same: Same) -> None:
-    for step in _steps(present, restored, same):
+def decide_again(present: Work, restored: Work, same: Same, at_upgrade: list[dict[str, Any]]) -> None:
+    for step in _steps(present, restored, same, at_upgrade):
         with suppress(HostError), restored.undone_if_refused():
             step()
 
 
-def _steps(present: Work, restored: Work, same: Same) -> Steps:
+def _steps(present: Work, restored: Work, same: Same, at_upgrade: list[dict[str, Any]]) -> Steps:
     """Each is worked out once those before it have been taken. Leaving comes last, since it resigns games."""
-    seasons = [
-        (season.load(restored, older.id), season.load(present, newer.id))
-        for older in season.in_stage(restored, *Stage)
-        if (newer := season.named(present, older.name))
-    ]
-    for then, now in seasons:
-        yield from _amendments(restored, then, now, same)
-    for thread, game in restored.session.exec(select(Game.thread, Game.id).where(col(Game.status).in_(CURRENT))).all():
-        if present.session.exec(select(Game.id).filter_by(id=game, thread=thread)).first():
-            yield from _at_the_table(present, restored, restored.match(game), same)
-    for then, now in seasons:
-        staying = {same[each].id: same[each] for each in now.entries if now.is_in(each)}
-        yield partial(entries.sign_up, restored, then.tournament, *staying.values())
-        entered = season.load(restored, then.tournament.id)
-        if leavers := [one for each, one in entered.players.items() if entered.is_in(each) and each not in staying]:
-            yield partial(entries.drop, restored, then.tournament, *leavers)
+    players = {player.identity: player for player in same.values()}
+    seasons = [(then, noted) for noted in at_upgrade if (then := season.named(restored, noted["key"]))]
+    staying = {then.id: [players[each] for each in noted["staying"] if each in players] for then, noted in seasons}
+    current = restored.session.exec(select(Game.thread, Game.id).where(col(Game.status).in_(CURRENT))).all()
+    known = set(present.session.exec(select(Game.thread)))
+    matches = [restored.match(game) for thread, game in current if thread in known]
+    for match in matches:
+        yield from _events(present, restored, match, same, staying.get(match.game.tournament_id or 0))
+    for then, noted in seasons:
+        yield from _amendments(restored, season.load(restored, then.id), noted, players)
+    for match in matches:
+        for before, after in zip(match.seats, present.peek(match.game.id).seats, strict=False):
+            if len(after.former_players) > len(before.former_players):
+                yield partial(games.unseat, restored, match, before, same.get(after.player_id or 0), after.bot)
+    for then, _ in seasons:
+        yield partial(entries.sign_up, restored, then, *staying[then.id])
+        entered = season.load(restored, then.id)
+        if leavers := [
+            one for each, one in entered.players.items() if entered.is_in(each) and one not in staying[then.id]
+        ]:
+            yield partial(entries.drop, restored, then, *leavers)
 
 
-def _amendments(restored: Work, then: Season, now: Season, same: Same) -> Steps:
-    for before, after in zip(then.fixtures, now.fixtures, strict=False):
-        players = [same[each] for each in after.players]
-        leavers = [then.players[each] for each in before.players if all(one.id != each for one in players)]
-        latecomers = [one for one in players if one.id not in then.entries]
+def _events(present: Work, restored: Work, match: Match, same: Same, staying: list[Player] | None) -> Steps:
+    since = select(Event).where(Event.game_id == match.game.id, Event.number > match.game.events)
+    for event in present.session.exec(since.order_by(col(Event.number))):
+        player = same.get(event.player_id or 0)
+        seat = match.seat_of(player) if player else None
+        if event.kind == Happened.DECLINED and seat:
+            yield partial(invitations.decline, restored, match, seat)
+        elif event.kind == Happened.RELENTED and seat:
+            yield partial(invitations.accept, restored, match, seat)
+        elif event.kind == Happened.RESIGNED and seat and staying is not None and player not in staying:
+            yield partial(status.resign, restored, match, seat)  # By leaving the tournament
+        elif event.kind in _BY_THE_HOST and event.details.get("by_host", True):
+            yield partial(_BY_THE_HOST[event.kind], restored, match)
+
+
+def _amendments(restored: Work, then: Season, noted: dict[str, Any], players: dict[str, Player]) -> Steps:
+    for place, (before, after) in enumerate(zip(then.fixtures, noted["tables"], strict=False)):
+        seated = (restored.session.get_one(Player, each) for each in before.players)
+        leavers = [player for player in seated if player.identity not in after["players"]]
+        latecomers = [players[each] for each in after["players"] if players[each].id not in then.entries]
         for leaver, latecomer in zip(leavers, latecomers, strict=False):
             yield partial(amending.substitute, restored, then.tournament, leaver, latecomer)
-        if before.game_id and after.done and not after.result:
-            yield partial(amending.strike_out, restored, then.tournament, restored.match(before.game_id))
-    if now.tournament.stage is Stage.CANCELLED:
+        if after["annulled"]:
+            yield partial(amending.strike_out, restored, then.tournament, place)
+    if noted["stage"] == Stage.CANCELLED:
         yield partial(tournaments.cancel, restored, then.tournament)
-
-
-def _at_the_table(present: Work, restored: Work, then: Match, same: Same) -> Steps:
-    now = present.peek(then.game.id)
-    since = select(Event).where(Event.game_id == then.game.id, Event.number > then.game.events)
-    for event in present.session.exec(since.order_by(col(Event.number))):
-        seat = then.seat_of(same[event.player_id]) if event.player_id else None
-        if event.kind == Happened.DECLINED and seat:
-            yield partial(invitations.decline, restored, then, seat)
-        elif event.kind == Happened.RELENTED and seat:
-            yield partial(invitations.accept, restored, then, seat)
-        elif event.kind == Happened.CANCELLED and event.details["by_host"]:
-            yield partial(games.cancel, restored, then)
-    for before, after in zip(then.seats, now.seats, strict=False):
-        if len(after.former_players) > len(before.former_players):
-            player = same[after.player_id] if after.player_id else None
-            yield partial(games.unseat, restored, then, before, player, after.bot)

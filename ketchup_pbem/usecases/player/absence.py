@@ -23,14 +23,15 @@ def away(work: Work, actor: Actor, command: Away) -> Answer:
     """Stop the player's clocks, now or from a day that lies ahead."""
     player = actor.player
     presence.catch_up(work, player, work.now)
-    begin, end = _span(work, player, command)
+    begin, end = _span(work, actor, command)
     claim(actor, player, "away", command)
     if begin and begin > work.now:
         replaced = tell("away_called_off") if player.planned_absence else Answer()
         player.planned_absence = Absence(begin, end, command.bot)
         planned = tell("away_planned", since=begin, until=end, bot=command.bot)
         return replaced + planned + _beyond_allowances(work, player, end - begin, command)
-    presence.go_away(work, player, Absence(work.now, end, command.bot), knows=True)
+    presence.go_away(work, player, Absence(begin or _written(work, actor), end, command.bot), knows=True)
+    presence.catch_up(work, player, work.now)
     return tell("away", until=end, bot=command.bot) + _beyond_allowances(work, player, end - work.now, command)
 
 
@@ -51,15 +52,21 @@ def _beyond_allowances(work: Work, player: Player, length: timedelta, command: A
 
 
 def checked(work: Work, actor: Actor, command: Away) -> Away:
-    begin, end = _span(work, actor.player, command)
+    begin, end = _span(work, actor, command)
     return replace(command, since=begin, until=end)
 
 
-def _span(work: Work, player: Player, command: Away) -> Span:
+def _written(work: Work, actor: Actor) -> datetime:
+    """An absence counts from when it was asked for, though the host's machine may have slept since."""
+    return actor.chosen_at or work.now
+
+
+def _span(work: Work, actor: Actor, command: Away) -> Span:
     """Raises Refused if the absence cannot be. Words with two readings get a button for each."""
+    player, written = actor.player, _written(work, actor)
     zone, limit = people.zone_of(work, player), work.config.games.max_away
     readings = (
-        [Span(command.since, command.until)] if command.until else spans.parse(command.when, work.now.astimezone(zone))
+        [Span(command.since, command.until)] if command.until else spans.parse(command.when, written.astimezone(zone))
     )
     if not readings:
         raise Refused("away_unreadable", typed=command.typed)
@@ -67,7 +74,7 @@ def _span(work: Work, player: Player, command: Away) -> Span:
         choices = tuple(_choice(span, command.bot) for span in readings)
         raise Refused("away_ambiguous", typed=command.typed, choices=choices)
     ((begin, end),) = readings
-    if end <= work.now:
+    if end <= written:
         raise Refused("away_past", typed=command.typed)
     since = _away_since(work, player)
     holds_a_game_up, returns = player.away or since < work.now, player.away.until if player.away else work.now
@@ -98,8 +105,7 @@ def back(work: Work, actor: Actor, command: Back) -> Answer:
 def stop(work: Work, actor: Actor, command: Stop) -> Answer:
     """Send the player no more mail. A bot holds their seats."""
     claim(actor, actor.player, "stop", command)
-    presence.withdraw(work, actor.player)
-    actor.player.stopped = True
+    presence.set_gets_mail(work, actor.player, True, actor.player.blocked)
     return Answer(where=Where.ALONE)
 
 

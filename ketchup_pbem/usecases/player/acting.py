@@ -214,8 +214,7 @@ def _note_presence(work: Work, actor: Actor, steps: Sequence[_Step]) -> list[Ans
     is_leaving = any(isinstance(each, c.Stop) for each in commands) or all(each == _NO for each in commands)
     if player.stopped and not is_leaving and not is_late(actor, player, "stop"):
         claim(actor, player, "stop", commands[0])
-        player.stopped = False
-        presence.rejoin(work, player)
+        presence.set_gets_mail(work, player, False, player.blocked)
     moving_in = {step.game_id for step in steps if isinstance(step.command, c.Play)}
     return [
         replace(tell("back"), where=match.game.id)

@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 from ketchup_pbem.incoming.commands.meaning import of_lines
-from ketchup_pbem.incoming.commands.verdicts import GRAVE
 from ketchup_pbem.incoming.message.lines import Line
 from ketchup_pbem.model.commands import Play
 from tests.support.replies import load, outcome
@@ -39,4 +38,4 @@ def test_unknown_words_never_change_a_move_into_another_nor_make_a_grave_command
         before, after = commands_in(text), commands_in(" ".join(words))
         moves = {command for command in before + after if isinstance(command, Play)}
         assert len(moves) <= 1, words
-        assert all(command in before for command in after if isinstance(command, GRAVE)), words
+        assert all(command in before for command in after if command.facts.grave), words

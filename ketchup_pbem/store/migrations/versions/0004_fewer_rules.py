@@ -39,6 +39,7 @@ def _absences() -> None:
         for row in _rows(query, since=UTCDateTime(), until=UTCDateTime()):
             ends = {"since": (row.since or row.until).isoformat(), "until": row.until.isoformat()}
             _set("player", row.id, **{column: ends | {"bot": bool(row.bot)}})
+    op.add_column("player", sa.Column("back_since", sa.DateTime(timezone=True)))
     for column in ("away_until", "leaves_at"):
         op.drop_index(f"ix_player_{column}", "player")
     for column in ("away_since", "away_until", "away_bot", "leaves_at", "returns_at", "leaves_to_bot"):
@@ -74,7 +75,22 @@ def _decisions() -> None:
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("arguments", sa.JSON(), nullable=False),
     )
-    op.bulk_insert(table, [{"key": secrets.token_hex(8), "name": "unrecorded", "arguments": []}])
+    op.bulk_insert(table, [{"key": secrets.token_hex(8), "name": "unrecorded", "arguments": _tournaments()}])
+
+
+def _tournaments() -> list[dict[str, Any]]:
+    """Each as it stands now, since it keeps no history as a game does."""
+    identity = dict(_rows("SELECT id, identity FROM player"))
+    found = []
+    for number, key, stage in _rows("SELECT id, key, stage FROM tournament"):
+        staying = _rows(f"SELECT player_id FROM entry WHERE tournament_id = {number} AND NOT dropped")
+        query = f"SELECT players, done, result FROM fixture WHERE tournament_id = {number} ORDER BY id"
+        tables = [
+            {"players": [identity[each] for each in row.players], "annulled": bool(row.done) and not row.result}
+            for row in _rows(query, players=sa.JSON(), result=sa.JSON())
+        ]
+        found.append({"key": key, "stage": stage, "staying": [identity[each] for (each,) in staying], "tables": tables})
+    return found
 
 
 def _results() -> None:
