@@ -77,7 +77,7 @@ def guess_name(address: str) -> str:
 
 
 INVISIBLE = re.compile(
-    f"[\x00-\x08\x0e-\x1b\x7f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff{PICTURE_PLACE}]"
+    f"[\x00-\x08\x0e-\x1b\x7f\xad\u034f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff{PICTURE_PLACE}]"
 )
 
 

@@ -15,11 +15,12 @@ from ketchup_pbem.cli import ketchup
 from ketchup_pbem.config.loading import SECTIONS
 from ketchup_pbem.config.schema import Config
 from ketchup_pbem.incoming.commands.grammar import parse_line, unchecked_line
-from ketchup_pbem.model.commands import AddAlias, AllowUndo
-from ketchup_pbem.outgoing import Draft, Renderer
+from ketchup_pbem.model.commands import BY_NAME
+from ketchup_pbem.outgoing import Envelope, Renderer
+from ketchup_pbem.outgoing.compose import Seen
 from ketchup_pbem.outgoing.renderer import render
-from ketchup_pbem.usecases.player.acting import USE_CASES
 from tests.support.dovecot import Dovecot
+from tests.support.letters import draft_of
 from tests.support.postfix import Postfix
 
 ROOT = Path(__file__).parents[1]
@@ -71,13 +72,16 @@ def test_every_mail_command_is_documented(place):
         found = re.findall(r"`([^`]+)`", read("docs/playing.md"))
     else:
         renderer = Renderer(Config().service)
-        pages, _ = render(renderer.templates(renderer.built_in), Draft("help", "Ann", topics={"help", "commands"}))
+        pages, _ = render(
+            renderer.templates(renderer.built_in),
+            draft_of(Seen(), "help", topics={"help", "commands"}),
+            Envelope("token"),
+        )
         found = [*re.findall(r"(?m)^• (.*) → ", pages), "yes", "revoke"]  # Each is named in the mail that it answers.
     examples = [each for line in found for each in line.split(", ")]
-    assert {type(parse_line(example) or unchecked_line(example)) for example in examples} >= set(USE_CASES) - {
-        AddAlias,
-        AllowUndo,
-    }  # Only asked
+    documented = {type(parse_line(example) or unchecked_line(example)) for example in examples}
+    missing = [name for name, kind in BY_NAME.items() if kind.facts.typed and kind not in documented]
+    assert not missing, f"give an example in {'docs/playing.md' if place == 'manual' else 'templates/words/help.j2'}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

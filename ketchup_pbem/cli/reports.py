@@ -8,11 +8,12 @@ import click
 
 from ketchup_pbem.cli.screen import print_json, print_table, when
 from ketchup_pbem.engine import VALUES
+from ketchup_pbem.model.board import BotName
 from ketchup_pbem.model.states import CURRENT, RUNNING, Status
 from ketchup_pbem.model.story import places
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core import clocks
-from ketchup_pbem.usecases.core.match import BOT_NAMES, Match
+from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.host import riddles
 from ketchup_pbem.usecases.office import Office
@@ -83,7 +84,7 @@ def _misread(look: Work, match: Match) -> set[int]:
 
 def short_names(names: Sequence[str]) -> list[str]:
     """First names, where those tell the players apart."""
-    firsts = [name if name in BOT_NAMES.values() else name.split()[0] for name in names]
+    firsts = [name if isinstance(name, BotName) else name.split()[0] for name in names]
     return [first if firsts.count(first) == 1 else name for first, name in zip(firsts, names, strict=True)]
 
 

@@ -73,4 +73,6 @@ def ask_about_old(work: Work, actor: Actor, commands: Sequence[Command]) -> Answ
 def _did_you_send(work: Work, actor: Actor, commands: Sequence[Command]) -> Answer:
     shown = commands[:_MOST_QUOTED]  # A yes must not carry out what the player has not read.
     question = questions.ask(work, actor, shown, vouches=True, topic=questions.SENT)
-    return acting.placed(Answer(question=question, outcome=Outcome.ASKED), actor)
+    return acting.placed(
+        Answer(question=question, outcome=Outcome.ASKED, shows_game=any(each.facts.shows_game for each in shown)), actor
+    )

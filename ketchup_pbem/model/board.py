@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ketchup_pbem.engine import Cards, View
-from ketchup_pbem.model import card_counting
 
 PROVISIONAL_GAMES = 5  # A rating that rests on fewer is shown as provisional.
 
@@ -24,10 +23,25 @@ class Line:
     takes_the_lead: bool = False
 
 
+class BotName(str):
+    """What a seat with a bot in it is called. It reads as English, and only such a name is ever translated."""
+
+    level: str
+    numeral: str  # Such as " 2", if it has a namesake
+
+    @classmethod
+    def of(cls, level: str | None, numeral: str = "") -> "BotName":
+        level = level or "normal"
+        name = cls(("Bot" if level == "normal" else f"{level.capitalize()} Bot") + numeral)
+        name.level, name.numeral = level, numeral
+        return name
+
+
 class Standing(NamedTuple):
     """One seat, as anyone at the table sees it."""
 
     name: str
+    short_name: str
     is_reader: bool
     score: int
     cards_left: int
@@ -56,47 +70,26 @@ class Board:
     queued: Cards = ()
     ratings: tuple[tuple[int, int] | None, ...] = ()  # Before and after, by seat.
     provisional: tuple[bool, ...] = ()  # By seat: whether the rating rests on few games.
-    quick: bool = False
+    has_ratings: bool = False  # The service keeps them.
+    may_rematch: bool = False
     undone: bool = False  # A move was taken back.
     tournament: str | None = None
     shared_mailbox: bool = False  # Another seat's mail goes to the reader's address too.
     watching: bool = False  # The reader is a spectator, and no seat is theirs. Give a view with an empty hand.
 
-    def name_of(self, seat: int) -> str:
-        return self.names[seat]
-
     def is_provisional(self, seat: int) -> bool:
         return bool(self.provisional) and self.provisional[seat]
 
     @cached_property
-    def choices(self) -> list[card_counting.Choice]:
-        return card_counting.choices(self.view)
-
-    @cached_property
-    def always_open(self) -> Cards:
-        """The rows that every move leaves one card short, which is then said once and not on each button."""
-        going_on = [set(choice.one_short) for choice in self.choices if not choice.end]
-        return tuple(sorted(set.intersection(*going_on))) if len(going_on) > 1 else ()
-
-    @cached_property
-    def risks(self) -> tuple[card_counting.Risk | None, ...]:
-        """For each choice, the worst that it leaves to the others and that some other choice does not."""
-        return tuple(card_counting.worst_risk(choice, self.choices) for choice in self.choices)
-
-    @cached_property
-    def unseen(self) -> tuple[int, ...]:
-        return card_counting.unseen(self.view)
-
-    @cached_property
-    def near_end(self) -> card_counting.NearEnd | None:
-        return card_counting.near_end(self.view)
-
-    @cached_property
     def seats(self) -> tuple[Standing, ...]:
         view = self.view
+        short = [
+            name if len(name) < 15 or isinstance(name, BotName) else f"{name[:10]}…{name[-2:]}" for name in self.names
+        ]
         return tuple(
             Standing(
                 name,
+                short[seat] if short.count(short[seat]) == 1 else name,
                 seat == view.seat and not self.watching,
                 view.scores[seat],
                 view.hand_sizes[seat] + view.pile_sizes[seat],

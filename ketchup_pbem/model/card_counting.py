@@ -24,13 +24,9 @@ class Choice(NamedTuple):
     end: End | None
 
     @property
-    def worst_risk(self) -> "Risk | None":
-        return worst_risk(self, [])
-
-
-class Risk(NamedTuple):
-    row: int
-    lacking: int  # One card, or two
+    def made_short(self) -> Cards:
+        """The rows that its own cards leave one short."""
+        return tuple(value for value in self.one_short if value in self.cards)
 
 
 class NearEnd(NamedTuple):
@@ -52,35 +48,15 @@ def unseen(view: View) -> tuple[int, ...]:
 
 
 def choices(view: View) -> list[Choice]:
-    """Each legal move: those that collect most come first, then those that end best, then those that offer least."""
+    """Each legal move: those that collect first, and otherwise in the order of their cards, which is no advice."""
     hidden = unseen(view)
-    return sorted((_choice(view, hidden, cards) for cards in view.moves), key=_rank)
-
-
-def worst_risk(choice: Choice, among: list[Choice]) -> Risk | None:
-    """The row that `choice` leaves nearest to a set, of those that not every other choice leaves as near."""
-    others = [_risks(other) for other in among if other is not choice and not other.end]
-    own = [risk for risk in _risks(choice) if not others or any(risk not in each for each in others)]
-    return min(own, key=lambda risk: (risk.lacking, -risk.row), default=None)
-
-
-def _risks(choice: Choice) -> list[Risk]:
-    return [*(Risk(row, 1) for row in choice.one_short), *(Risk(row, 2) for row in choice.two_short)]
+    return sorted((_choice(view, hidden, cards) for cards in view.moves), key=lambda each: (-each.points, each.cards))
 
 
 def had_dull_turns(view: View) -> bool:
     """Whether the player can collect nothing now, and collected nothing in their last few turns."""
     own = [turn for turn in view.turns if turn.seat == view.seat][-_SEVERAL:]
     return len(own) == _SEVERAL and not any(turn.sets for turn in own) and not any(map(view.points, view.moves))
-
-
-def standing_out(ranked: list[Choice]) -> list[bool]:
-    """Which choices to highlight: each that wins the game, or that collects as much as the first and risks no more."""
-    merits = [(choice.points, choice.one_short, choice.end) for choice in ranked]
-    return [
-        choice.end == "win" or (choice.points > 0 and choice.end != "lose" and merit == merits[0])
-        for choice, merit in zip(ranked, merits, strict=True)
-    ]
 
 
 def near_end(view: View) -> NearEnd | None:
@@ -109,8 +85,3 @@ def _end(view: View, cards: Cards, points: int) -> End | None:
         return None
     best = max((each for seat, each in enumerate(view.scores) if seat not in {view.seat, *view.cannot_win}), default=-1)
     return "win" if score > best else "share" if score == best else "lose"
-
-
-def _rank(choice: Choice) -> tuple[int, ...]:
-    ending = ("win", "share", None, "lose").index(choice.end)
-    return -choice.points, ending, sum(choice.one_short), sum(choice.two_short), len(choice.cards)

@@ -1,20 +1,21 @@
 """The targets of buttons (RFC 6068).
 
-A button that answers the mail it stands in is written with blanks for that mail's token and subject. One rendering of
-it then serves every mail, and `fill_in` completes them all at the end.
+A button that answers the mail it stands in is written with blanks for that mail's token and subject, so that no
+template needs to know them. `fill_in` completes them all at the end.
 """
 
-from functools import lru_cache
 from urllib.parse import quote
 
 from ketchup_pbem import tokens
 from ketchup_pbem.config.schema import Service
+from ketchup_pbem.outgoing.draft import Envelope
 
 TOKEN_BLANK, SUBJECT_BLANK = "\x01", "\x02"  # No text from outside keeps its control characters.
 
 
-def to_command(service: Service, command: str, token: str = TOKEN_BLANK, subject: str | None = None) -> str:
+def to_command(service: Service, command: str, token: str = "") -> str:
     """Opens a mail that holds `command`. It is no reply, so the token goes in the body too."""
+    subject, token = "Ketch Up" if token else None, token or TOKEN_BLANK
     return _mailto(service, token, subject, quote(f"{command}\r\n\r\n{tokens.CLOSING} ") + token)
 
 
@@ -23,8 +24,8 @@ def to_talk(service: Service) -> str:
     return _mailto(service, TOKEN_BLANK, None, quote(f"\r\n{tokens.TALK} ") + TOKEN_BLANK + quote("\r\n\r\n"))
 
 
-def fill_in(part: str, token: str, subject: str) -> str:
-    return part.replace(TOKEN_BLANK, token).replace(SUBJECT_BLANK, _as_reply(subject))
+def fill_in(part: str, envelope: Envelope) -> str:
+    return part.replace(TOKEN_BLANK, envelope.token).replace(SUBJECT_BLANK, _as_reply(envelope.subject))
 
 
 def _mailto(service: Service, token: str, subject: str | None, quoted_body: str) -> str:
@@ -32,7 +33,6 @@ def _mailto(service: Service, token: str, subject: str | None, quoted_body: str)
     return f"mailto:{address}?subject={SUBJECT_BLANK if subject is None else _as_reply(subject)}&body={quoted_body}"
 
 
-@lru_cache(maxsize=256)
 def _as_reply(subject: str) -> str:
     quoted = quote(f"Re: {subject}")
     return quoted if len(quoted) <= 150 else quote("Re: Ketch Up")  # It is repeated in every button.

@@ -11,32 +11,34 @@ from email.header import Header
 from email.utils import format_datetime
 
 from ketchup_pbem.config.schema import Service
-from ketchup_pbem.outgoing.draft import Draft
+from ketchup_pbem.outgoing.draft import Envelope
 from ketchup_pbem.text import one_line
 
 _BOUNDARY = "=_ketchup"  # Neither quoted-printable nor base64 can produce "=_".
 
 
-def assemble(draft: Draft, subject: str, text: str, html: str, service: Service, now: datetime) -> bytes:
+def assemble(
+    kind: str, envelope: Envelope, subject: str, text: str, html: str, service: Service, now: datetime
+) -> bytes:
     """The whole message but its To header, which is added as it leaves."""
-    reply_to = service.reply_address(draft.token)
-    ways_to_stop = filter(None, (draft.stop_link, f"mailto:{reply_to}?subject=unsubscribe%20{draft.token}"))
+    reply_to = service.reply_address(envelope.token)
+    ways_to_stop = filter(None, (envelope.stop_link, f"mailto:{reply_to}?subject=unsubscribe%20{envelope.token}"))
     headers = {
         "From": f"Ketch Up <{service.address}>",  # Gmail's guidelines want a name that never changes.
         "Reply-To": f"Ketch Up <{reply_to}>",
         "Subject": _subject(subject),
         "Date": format_datetime(now),
-        "Message-ID": f"<{draft.token}@{service.domain}>",
+        "Message-ID": f"<{envelope.token}@{service.domain}>",
         # The first id makes the thread. The second brings the token back when a relay replaces Message-ID.
-        "References": f"<{draft.thread}@{service.domain}>\r\n <ref.{draft.token}@{service.domain}>",
+        "References": f"<{envelope.thread}@{service.domain}>\r\n <ref.{envelope.token}@{service.domain}>",
         "List-Unsubscribe": ",\r\n ".join(f"<{way}>" for way in ways_to_stop),
-        "List-Unsubscribe-Post": draft.stop_link and "List-Unsubscribe=One-Click",  # RFC 8058
-        "Auto-Submitted": "auto-replied" if draft.is_answer else "auto-generated",  # RFC 3834
+        "List-Unsubscribe-Post": envelope.stop_link and "List-Unsubscribe=One-Click",  # RFC 8058
+        "Auto-Submitted": "auto-replied" if envelope.is_answer else "auto-generated",  # RFC 3834
         "X-Auto-Response-Suppress": "OOF, AutoReply, DR, RN, NRN",  # Exchange. "All" would silence bounces too.
         "X-MS-Reactions": "disallow",
-        "X-Ketchup-Mail": draft.kind,
-        "X-Ketchup-Game": draft.game,
-        "Content-Language": draft.language,
+        "X-Ketchup-Mail": kind,
+        "X-Ketchup-Game": envelope.game,
+        "Content-Language": envelope.language,
         "MIME-Version": "1.0",
         "Content-Type": f'multipart/alternative; boundary="{_BOUNDARY}"',
     }

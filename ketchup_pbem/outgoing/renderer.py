@@ -4,12 +4,12 @@ import logging
 from collections.abc import Callable
 from datetime import datetime
 from functools import lru_cache, partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ketchup_pbem.config.schema import Service
 from ketchup_pbem.model.board import Line
-from ketchup_pbem.outgoing import brief, links, mime
-from ketchup_pbem.outgoing.draft import Draft
+from ketchup_pbem.outgoing import links, mime
+from ketchup_pbem.outgoing.draft import Draft, Envelope, flattened, shortened
 from ketchup_pbem.outgoing.sources import Sources
 from ketchup_pbem.outgoing.templating import Templates
 
@@ -28,15 +28,16 @@ class Renderer:
         self.overridden = Sources(service.templates) if service.templates else None
         self._templates = lru_cache(maxsize=12)(partial(Templates, service))
 
-    def letter(self, draft: Draft, now: datetime) -> bytes:
-        """The letter's bytes. A draft that is too long is shortened in place."""
+    def letter(self, draft: Draft, envelope: Envelope, now: datetime) -> bytes:
+        """The letter's bytes. One that is too long is shortened until it fits."""
         while True:
-            raw = self._use(lambda templates: self._write(templates, draft, now), draft.language, draft.zone)
-            if len(raw) <= (MAX_BYTES_DAILY if draft.daily else MAX_BYTES) or not draft.shorten():
+            raw = self._use(partial(self._write, draft, envelope, now), envelope.language, envelope.zone)
+            if len(raw) <= (MAX_BYTES_DAILY if draft.is_daily else MAX_BYTES) or not (shorter := shortened(draft)):
                 return raw
+            draft = shorter
 
     def subject(self, name: str, others: list[str], game: int | None, language: str = "en") -> str:
-        return self._use(lambda templates: templates.words.subject(name, tuple(others), game), language)
+        return self._use(lambda templates: templates.words.subject(name, others, game), language)
 
     def event(self, line: Line) -> str:
         """An event in English, for the host."""
@@ -50,9 +51,10 @@ class Renderer:
     def templates(self, sources: Sources, language: str = "en", zone: str | None = None) -> Templates:
         return self._templates(sources, language, zone or self.service.timezone)
 
-    def _write(self, templates: Templates, draft: Draft, now: datetime) -> bytes:
-        subject = " | ".join(filter(None, (templates.words.subject_lead(draft), draft.subject)))
-        return mime.assemble(draft, subject, *render(templates, draft), self.service, now)
+    def _write(self, draft: Draft, envelope: Envelope, now: datetime, templates: Templates) -> bytes:
+        lead = draft.subject_lead and templates.note(draft.subject_lead)
+        subject = f"{lead} | {envelope.subject}" if lead else envelope.subject
+        return mime.assemble(draft.kind, envelope, subject, *render(templates, draft, envelope), self.service, now)
 
     def _use(self, job: Callable[[Templates], T], language: str = "en", zone: str | None = None) -> T:
         if self.overridden:
@@ -68,22 +70,13 @@ class Renderer:
         return job(self.templates(self.built_in, language, zone))
 
 
-def render(templates: Templates, draft: Draft) -> tuple[str, str]:
+def render(templates: Templates, draft: Draft, envelope: Envelope) -> tuple[str, str]:
     """The text part and the HTML part."""
-    words, board = templates.words, draft.board
-    shared: dict[str, Any] = {  # Worked out once for both parts.
-        "board": board,
-        "place": words.place(draft),
-        "headline": templates.note(draft.headline) if draft.headline else words.headline(draft),
+    blocks = [templates.worded(block) for block in flattened(draft.blocks)]
+    frame = {
+        "place": templates.words.where(draft.name, envelope.game),
+        "headline": templates.note(draft.headline),
+        "mail": {"kind": draft.kind, "name": draft.name, "game": envelope.game, "token": envelope.token},
     }
-    rows = brief.ROWS - 2 if draft.welcome and "rules" in draft.topics else brief.ROWS
-    shared["brief"] = brief.tell(() if "history" in draft.topics else draft.news, templates, rows)
-    if draft.template == "game":
-        lead = words.lead(board)
-        shared["lead"] = "" if draft.kind == "refusal" and lead == words.waiting() else lead
-    return _part(templates, draft, "txt", shared), _part(templates, draft, "html", shared)
-
-
-def _part(templates: Templates, draft: Draft, part: str, shared: dict[str, Any]) -> str:
-    template = templates.environment.get_template(f"{draft.template}.{part}.j2")
-    return links.fill_in(template.render(shared, mail=draft), draft.token, draft.subject) + "\n"
+    text, html = (links.fill_in(templates.part(name, blocks, frame), envelope) + "\n" for name in ("txt", "html"))
+    return text, html

@@ -30,13 +30,13 @@ class Sources:
     def theirs(self) -> dict[str, str]:
         return _read(self._overrides) if self._overrides else {}
 
-    def homes(self, file: str) -> dict[str, str]:
-        """The template that supplies each macro of `file`, and of the files in the folder of the same name."""
+    def homes(self, *files: str) -> dict[str, str]:
+        """The template that supplies each macro of these files, and of those in the folders of the same names."""
         return {
             macro: prefix + name
             for prefix, templates in ((f"{_OURS}/", self.ours), ("", self.theirs))
             for name, source in templates.items()
-            if name == file or name.startswith(file.removesuffix(".j2") + "/")
+            if name in files or name.startswith(tuple(file.removesuffix(".j2") + "/" for file in files))
             for macro in _MACRO.findall(source)
         }
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from random import Random
 
 from jinja2 import TemplateSyntaxError
 
 from ketchup_pbem import engine, tokens
-from ketchup_pbem.model.board import Board, Line, Rating
-from ketchup_pbem.model.commands import New, Play
-from ketchup_pbem.model.notes import Note
-from ketchup_pbem.outgoing.draft import Draft, Summary
+from ketchup_pbem.model.board import Board, Line
+from ketchup_pbem.model.commands import New
+from ketchup_pbem.model.notes import Note, Section
+from ketchup_pbem.outgoing.compose import Asking, Said, Seen, Summary, letter
+from ketchup_pbem.outgoing.draft import Draft, Envelope
 from ketchup_pbem.outgoing.renderer import Renderer, render
 
 
@@ -30,47 +31,29 @@ def faults(renderer: Renderer) -> list[str]:
             found.append(f"{name}, line {error.lineno}: {error.message}")
         except Exception as error:
             found.append(f"{name}: {error}")
+    envelope = Envelope(tokens.mint(), game=1)
     for draft in [] if found else drafts():
         try:
-            parts = render(templates, draft)
+            parts = render(templates, draft, envelope)
         except Exception as error:
             found.append(f"a {draft.kind} mail fails: {error}")
         else:
-            if not all(tokens.OPENING in text and f"{tokens.CLOSING} {draft.token}" in text for text in parts):
+            if not all(tokens.OPENING in text and f"{tokens.CLOSING} {envelope.token}" in text for text in parts):
                 found.append(f"a {draft.kind} mail lacks the first or the last line of the built-in layout")
     return found
 
 
 def drafts() -> Iterator[Draft]:
-    """A letter for each layout and for each of its larger parts."""
+    """Letters that have every kind of block between them."""
     position = engine.deal(engine.shuffled(Random(0)), 2)
-    board = Board(
-        game=1,
-        status="playing",
-        view=engine.view(position, 0),
-        names=("Ann", "Bob"),
-        away=(None, None),
-        my_turn=True,
-        due=datetime.now(UTC),
-        deadline=timedelta(days=3),
-        ratings=((1000, 1050), None),
-    )
+    board = Board(1, "playing", engine.view(position, 0), ("Ann", "Bob"), (None, None), True, datetime.now(UTC))
     while position.to_move is not None:
         position = engine.play(position, position.to_move, engine.legal_moves(position)[-1])
-    draft = Draft("turn", "Ann", board=board, game=1, token=tokens.mint(), subject="Ketch Up")
-    draft.news = [Line("move", "Bob", False, {"cards": (3,), "points": 3, "by": "player"})]
-    waiting = replace(board, my_turn=False, due=None)
-    yield replace(draft, welcome=True, topics={"rules", "help"})
-    yield replace(draft, kind="status", board=replace(waiting, order="safe", queued=board.view.hand[:1]))
-    yield replace(draft, kind="status", board=replace(waiting, watching=True, view=replace(board.view, hand=())))
-    yield replace(draft, kind="history", topics={"history"}, news=draft.news * 9, left_out=2)
-    yield replace(draft, kind="reminder", news=draft.news * 9, left_out=2)
-    yield replace(draft, kind="refusal", notes=[Note("not_in_hand", {"typed": "7"})])
-    asked = board.view.hand[:1]
-    yield replace(draft, kind="refusal", question=Note("ask_play", {"command": Play(asked)}), suggestion=asked)
-    yield replace(draft, kind="result", board=replace(waiting, status="finished", view=engine.view(position, 0)))
-    general = replace(draft, board=None, game=None, news=[])
-    yield replace(general, kind="commands", topics={"commands"})
-    yield replace(general, kind="confirmation", question=Note("ask_new", {"command": New(("bot",)), "vouches": True}))
-    games = [Summary(1, "playing", ("Bob",), None, board, draft.token), Summary(2, "playing", ("Bob",), "Bob")]
-    yield replace(general, kind="reminder", topics={"games", "ratings"}, games=games, ratings=[Rating("Ann", 1000, 1)])
+    news = (Line("move", "Bob", False, {"cards": (3,), "points": 3, "by": "player"}),)
+    seen = Seen(board, news, "https://club.example", is_first_letter=True, is_newcomer=True, is_learning=True)
+    section = Section(Note("good_to_know"), as_written=("Hello",))
+    asking = Asking(Note("ask_new", {"command": New(("bot",)), "vouches": True}))
+    yield letter("turn", "Ann", Said(), seen)
+    yield letter("result", "Ann", Said(), Seen(replace(board, status="finished", view=engine.view(position, 0))))
+    yield letter("confirmation", "Ann", Said(asking=asking, sections=(section,), topics=frozenset({"help"})), Seen())
+    yield letter("reminder", "Ann", Said(games=(Summary(1, "playing", ("Bob",), board=board),)), Seen())

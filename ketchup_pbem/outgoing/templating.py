@@ -1,55 +1,75 @@
 """The Jinja set-up for one language and time zone, and the helpers that templates have."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from jinja2 import Environment, Undefined
 from markupsafe import Markup
 
 from ketchup_pbem import languages, tokens
 from ketchup_pbem.config.schema import Service
 from ketchup_pbem.engine import VALUES
-from ketchup_pbem.model import card_counting, story
-from ketchup_pbem.model.board import Line
+from ketchup_pbem.model import story
+from ketchup_pbem.model.board import BotName, Line
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.outgoing import brief, links
+from ketchup_pbem.outgoing import links
+from ketchup_pbem.outgoing.blocks import TALK, Block
 from ketchup_pbem.outgoing.environment import mail_environment
 from ketchup_pbem.outgoing.locale import for_language
-from ketchup_pbem.outgoing.macros import Macros
 from ketchup_pbem.outgoing.sources import Sources
 
-_BOT_NAME = re.compile(r"(Easy Bot|Hard Bot|Bot)( \d)?")
+
+class Macros:
+    """The macros of some files and their folders, as functions."""
+
+    def __init__(self, environment: Environment, sources: Sources, *files: str) -> None:
+        self._environment, self._homes = environment, sources.homes(*files)
+
+    def __getattr__(self, name: str) -> Callable[..., str]:
+        if name not in self._homes:
+            raise AttributeError(f"there is no macro {name}")
+        setattr(
+            self, name, macro := self._wrapped(getattr(self._environment.get_template(self._homes[name]).module, name))
+        )
+        return macro
+
+    def _wrapped(self, macro: Callable[..., str]) -> Callable[..., str]:
+        return macro
+
+
+class Sentences(Macros):
+    """Each gives one line of plain text. As a bare macro, its result would count as markup, and a player's text too."""
+
+    def _wrapped(self, macro: Callable[..., str]) -> Callable[..., str]:
+        return lambda *args, **fields: _squeezed(macro(*args, **fields))
 
 
 class Templates:
-    """All templates, in one language and zone. Nothing that is remembered here serves another."""
+    """All templates, in one language and zone."""
 
     def __init__(self, service: Service, sources: Sources, language: str, zone: str) -> None:
         self.service, self.sources, self._zone, self._locale = service, sources, ZoneInfo(zone), for_language(language)
         self.environment = environment = mail_environment(sources.loader, self._locale.messages)
-        self.words, self.notes, self.news = (
-            Macros(environment, sources, f"words/{file}.j2") for file in ("phrases", "notes", "news")
-        )
-        self.text, self.html = (Macros(environment, sources, f"parts.{part}.j2", False) for part in ("txt", "html"))
+        # A host's copy of an earlier layout names things that are gone, and then paints nothing for them.
+        self._for_layouts = environment.overlay(undefined=Undefined)
+        self.words = Sentences(environment, sources, "words/phrases.j2", "words/notes.j2")
+        self._news = Sentences(environment, sources, "words/news.j2")
+        self._painters = {part: Macros(environment, sources, f"blocks.{part}.j2") for part in ("txt", "html")}
         self.language = language
         environment.filters.update(
             cards=lambda cards: " ".join(map(str, cards)),
             duration=self._locale.duration,
             listed=self._listed,
-            moment=lru_cache(maxsize=64)(self._moment),
+            moment=self._moment,
             day=lambda moment: self._locale.day(self._local(moment)),
             date=lambda moment: self._locale.date(self._local(moment)),
             decimal=self._locale.decimal,
             player=self.player,
             each=lambda items, function: list(map(function, items)),
-            in_order=lambda lines: brief.in_full(lines, self),
-            in_brief=lambda lines: brief.tell(lines, self),
-            tuple=tuple,
-            glued=_glued,
             note=self.note,
             event=self.event,
             unnumbered=lambda line: replace(line, number=None),
@@ -62,38 +82,45 @@ class Templates:
             language=language,
             service=service,
             words=self.words,
-            notes=self.notes,
-            text=self.text,
-            html=self.html,
             link=self._link,
             spell=partial(languages.spell, language),
             own_name=languages.own_name,
             zone_name=lambda name: self._locale.city(ZoneInfo(name)),
             story_of=story.tell,
-            standing_out=card_counting.standing_out,
-            TALK_LINK=links.to_talk(service),
             other_languages=self._other_languages,
-            LIGHT_ONLY=False,  # Hosts' copies of the HTML layout of version 0.2 ask for it.
         )
 
-    def note(self, note: Note | str | float) -> str:
-        """A note's words, or a table's name or number. A fraction is written as the reader's language has it."""
-        if isinstance(note, float):
-            return self._locale.decimal(note)
-        return str(getattr(self.notes, note.code)(**note.fields) if isinstance(note, Note) else note)
+    def part(self, name: str, blocks: Sequence[Block], frame: Mapping[str, object]) -> str:
+        """The text or the HTML of a letter whose blocks have been worded."""
+        painter = self._painters[name]
+        body = "".join([getattr(painter, type(block).__name__)(*block) for block in blocks])
+        return self._for_layouts.get_template(f"letter.{name}.j2").render(frame, body=Markup(body))
+
+    def worded(self, value: Any) -> Any:
+        """A block, or any piece of one, with each Note and Line put into words."""
+        if isinstance(value, Note | float):
+            return self.note(value)
+        if isinstance(value, Line):
+            return self.event(value)
+        if isinstance(value, tuple):
+            return getattr(value, "_make", tuple)([self.worded(each) for each in value])
+        return value
+
+    def note(self, note: Note | float) -> str:
+        """A note's words. A fraction is written as the reader's language has it."""
+        return self._locale.decimal(note) if isinstance(note, float) else getattr(self.words, note.code)(**note.fields)
 
     def event(self, line: Line) -> str:
-        words: str = getattr(self.news, line.kind)(self.player(line.who), line.mine, **line.details)
+        words: str = getattr(self._news, line.kind)(self.player(line.who), line.mine, **line.details)
         words = self.words.with_the_lead(words, line.mine) if line.takes_the_lead else words
         return f"{line.number}. {words}" if line.number else words
 
     def player(self, name: str) -> str:
         """A name as this language's readers see it: only a bot's changes."""
-        bot = "Bot" in name and _BOT_NAME.fullmatch(name)
-        return self.words.bot(bot[1]) + (bot[2] or "") if bot else name
+        return self.words.bot_name(name.level) + name.numeral if isinstance(name, BotName) else name
 
     def _listed(self, items: Iterable[object]) -> str:
-        return self._locale.listed([self.player(str(item)) for item in items])
+        return self._locale.listed([self.player(item) if isinstance(item, str) else str(item) for item in items])
 
     def _local(self, moment: datetime | str) -> datetime:
         return (datetime.fromisoformat(moment) if isinstance(moment, str) else moment).astimezone(self._zone)
@@ -109,13 +136,15 @@ class Templates:
         names = {code: languages.own_name(code) for code in languages.available() if code != self.language}
         return [(name, f"{languages.spell(code, 'language')} {name}") for code, name in names.items()]
 
-    def _link(self, command: str, token: str = links.TOKEN_BLANK, subject: str | None = None) -> str:
-        """A button's target, for an English command. With no token and subject, it answers the mail it stands in."""
-        return links.to_command(self.service, languages.spell(self.language, command), token, subject)
+    def _link(self, command: str, token: str = "") -> str:
+        """A button's target, for an English command. With no token, it answers the mail that it stands in."""
+        if command == TALK:
+            return links.to_talk(self.service)
+        return links.to_command(self.service, languages.spell(self.language, command), token)
 
 
-def _glued(items: Iterable[Any], macro: Callable[..., str], *more: Iterable[Any]) -> str:
-    """The macro's result for each item, a line each: a loop that costs little more than its remembered results."""
-    pieces = list(map(macro, items, *more))
-    lines = "\n".join(pieces)
-    return Markup(lines) if pieces and isinstance(pieces[0], Markup) else lines
+def _squeezed(text: str) -> str:
+    """On one line, with single spaces. No-break spaces stay, for French punctuation."""
+    if "\xa0" not in text:
+        return " ".join(text.split())
+    return "\xa0".join(map(_squeezed, text.split("\xa0")))

@@ -97,6 +97,7 @@ class Player(SQLModel, table=True):
     order: Order | None = none_or(Order)  # With which they begin each game
     language: str | None = None  # None follows the config.
     zone: str | None = None  # Such as "Europe/Vienna". None follows the config.
+    turn_mails: int = 0  # Counted only for as long as they come with tips
     idle_answers: int = 0  # Answers in a row to mails that we did not understand
     idle_gists: list[str] = Field(default_factory=list, sa_type=JSON)  # A digest of each of those mails
     listed: bool = False  # Their name may be shown to all players, and on the club's pages.

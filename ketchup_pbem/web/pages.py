@@ -26,9 +26,9 @@ class Pages:
     def show(self, claim: Claim, notes: Sequence[Note] = ()) -> Response:
         with self._office.look() as look:
             page = drawing.draw(look, _found(links.follow(look, claim)))
-        page.mail.notes += notes
-        facts = {"page": page, "mail": page.mail, "board": page.mail.board, "base": self._base}
-        return HTMLResponse(self._office.renderer.page("table", page.mail.language, page.mail.zone, **facts))
+        page.notes += notes
+        facts = {"page": page, "board": page.board, "base": self._base}
+        return HTMLResponse(self._office.renderer.page("table", page.language, page.zone, **facts))
 
     def submit(self, claim: Claim, body: bytes) -> Response:
         fields = forms.fields_of(body)

@@ -26,7 +26,7 @@ def test_back_ends_an_absence(club):
     ann, _ = club.start("ann", "bob")
     ann.reply("away until 20 March")
     answer = ann.reply("back").text
-    assert "Please move by" in answer and "You are away" not in answer
+    assert "Move by" in answer and "You are away" not in answer
     club.tick("1d")
     assert ann.kinds() == ["reminder"]
 

@@ -7,7 +7,7 @@ import pytest
 
 
 def due(mail):
-    return re.search(r"Please move by (.*)\.", mail.text)[1]
+    return re.search(r"Move by (.*)\.", mail.text)[1]
 
 
 def at(club, moment):

@@ -125,7 +125,7 @@ def test_in_a_quick_game_the_automatic_moves_that_followed_go_too_and_the_player
 @pytest.mark.both_databases
 def test_against_bots_it_is_done_at_once_and_gains_no_time(club):
     ann = club.start("ann", "bot", hands=HANDS[:2])
-    due = re.search(r"Please move by .*", ann.reply("5").text)[0]
+    due = re.search(r"Move by .*", ann.reply("5").text)[0]
     twice = ann.last
     club.wait("20h")
     assert due in ann.reply("undo").text and (club.moves, ann.last.kind) == (0, "turn")

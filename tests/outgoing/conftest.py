@@ -1,5 +1,4 @@
 from contextlib import closing
-from copy import deepcopy
 from unittest import mock
 
 import pytest
@@ -17,9 +16,9 @@ def drafts(tmp_path_factory):
     """What each kind of mail is to say, by title: from real games, and a few that are made up."""
     by_token, letter = {}, Renderer.letter
 
-    def keep(renderer, draft, now):
-        by_token[draft.token] = deepcopy(draft)
-        return letter(renderer, draft, now)
+    def keep(renderer, draft, envelope, now):
+        by_token[envelope.token] = draft
+        return letter(renderer, draft, envelope, now)
 
     with mock.patch.object(Renderer, "letter", keep):
         mails = play(tmp_path_factory.mktemp("gallery"))
@@ -41,7 +40,7 @@ def all_mail(drafts):
 def play(folder):
     """Real mails of every kind, by title. Some names are awkward on purpose: long, or the words of commands."""
     with closing(Club(folder)) as club:
-        club.configure(service={"signup": "open"})
+        club.configure(service={"signup": "open"}, web={"url": "https://club.test"})
         mails = {}
         ann, bob = club.start("ann", "bob", "bot", hands=["3 3 4 5 3 7 3 6", "5 5 6 4 7 6 7", "5 4 7 7 7 6"])
         mails["first turn"], mails["first status"] = ann.last, bob.last

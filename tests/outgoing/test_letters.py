@@ -3,15 +3,16 @@
 import re
 import textwrap
 from contextlib import closing
-from dataclasses import replace
 from random import Random
 
 import pytest
 
 from ketchup_pbem import engine, incoming, languages, tokens
 from ketchup_pbem.incoming.commands.grammar import parse_line
+from ketchup_pbem.outgoing.blocks import Holdings, Moves, Paragraph
+from ketchup_pbem.outgoing.draft import flattened
 from tests.support.club import SERVICE, Club, compose
-from tests.support.letters import visible, write
+from tests.support.letters import draft_of, turn, visible, with_board, write
 
 
 def test_the_gallery_has_every_kind(gallery):
@@ -28,46 +29,52 @@ def test_every_mail_is_well_formed_small_and_quiet(all_mail):
         assert not any(part.defects for part in message.walk()), title
         assert len(mail.raw) < 30_000 and max(map(len, mail.raw.splitlines())) < 200, title
         assert message["Auto-Submitted"].startswith("auto-") and "OOF" in message["X-Auto-Response-Suppress"]
-        assert not re.search(r"(?i)https?:|<img|<script|url\(", mail.html), title
+        assert not re.search(r"(?i)https?:(?!//club.test/)|<img|<script|url\(", mail.html), title
         assert all(mail.token in place for place in (mail.reply_to, message["References"], mail.text, mail.html))
         # Gmail folds what follows the last new text, so the mail must end in something new.
         assert mail.text.split()[-1] == visible(mail.html).split()[-1] == mail.token
         assert incoming.read(mail.raw).robot == "own"
 
 
-def test_a_player_has_one_thread_a_game_and_sees_whose_turn_it_is(gallery):
-    anns = [gallery[title].message for title in ("first turn", "turn", "refusal", "reminder", "cancelled")]
-    leads = ["Your turn, Ann | "] * 4 + ["This game was cancelled | "]
+def test_a_player_has_one_thread_a_game_and_sees_whose_turn_it_is(small_club):
+    ann, bob = small_club.start("ann", "bob", "bot")
+    ann.reply("7 7 7 7")
+    small_club.tick("1d")
+    small_club.run("cancel", 1)
+    anns = [mail.message for mail in ann.mails]
+    leads = ["Your turn, Ann | "] * 3 + ["This game was cancelled | "]
     assert [one["Subject"] for one in anns] == [f"{lead}Ketch Up: Ann vs Bob and Bot (game 1)" for lead in leads]
-    assert gallery["status"].message["Subject"].startswith("Ketch Up: Bob")
-    assert {mail.message["From"].addresses[0].display_name for mail in gallery.values()} == {"Ketch Up"}
+    assert bob.mails[0].message["Subject"].startswith("Ketch Up: Bob")
+    assert {message["From"].addresses[0].display_name for message in anns} == {"Ketch Up"}
     roots = {message["References"].split()[0] for message in anns}
-    assert len(roots) == 1 and gallery["status"].message["References"].split()[0] not in roots
+    assert len(roots) == 1 and bob.last.message["References"].split()[0] not in roots
 
 
 @pytest.mark.parametrize("language", languages.available())
 def test_a_preview_is_the_same_whatever_the_hand(drafts, language):
     """Inboxes show up to 255 letters, and Thunderbird's summary of a thread 300 of the text part."""
     for title, draft in drafts.items():
-        if title == "hint":  # It opens with the move that was asked for.
-            continue
-        other = replace(draft, board=other_hand(draft.board))
-        other.games = [replace(game, board=other_hand(game.board)) for game in draft.games]
-        ours, theirs = write(draft, language), write(other, language)
-        for read, length in ((lambda mail: mail.text, 300), (lambda mail: visible(mail.html), 255)):
-            assert " ".join(read(ours).split())[:length] == " ".join(read(theirs).split())[:length], title
-        assert "\u200c" not in ours.html and "&zwnj;" not in ours.html
+        blocks = list(flattened(draft.blocks))
+        private = [at for at, block in enumerate(blocks) if shows_the_hand(block)]
+        if private:
+            start = write(draft._replace(blocks=tuple(blocks[: private[0]])), language)
+            for shown, length in ((start.text, 300), (visible(start.html), 255)):
+                before_the_footer = shown.strip().rsplit("\n", 2)[0]
+                assert len(" ".join(before_the_footer.split())) >= length, title
 
 
-def other_hand(board):
-    hand = board and tuple(3 + (card - 2) % 5 for card in board.view.hand)
-    return board and replace(board, view=replace(board.view, hand=hand))
+def shows_the_hand(block):
+    is_in_a_list = isinstance(block, Paragraph) and getattr(block.text, "code", "") in ("you_hold", "unseen")
+    return is_in_a_list or isinstance(block, Moves) or (isinstance(block, Holdings) and block.hand)
 
 
-def test_no_line_or_subject_of_ours_reads_as_a_command(all_mail):
+def test_no_line_or_subject_of_ours_reads_as_a_command_that_changes_anything(all_mail):
+    """But for the cells of a table of results, which stand in no mail that can take a move."""
     for title, mail in all_mail.items():
-        for line in [mail.message["Subject"], *mail.text.splitlines(), *visible(mail.html).splitlines()]:
-            assert parse_line(line.strip()) is None, (title, line)
+        html = re.sub(r'(?s)<table width="100%" cellpadding="5".*?</table>', "", mail.html)
+        for line in [mail.message["Subject"], *mail.text.splitlines(), *visible(html).splitlines()]:
+            command = parse_line(line.strip())
+            assert command is None or command.facts.harmless, (title, line)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -101,17 +108,33 @@ def test_every_button_sends_a_command_with_a_token(all_mail):
 
 def test_the_buttons_say_what_they_do_in_both_parts(gallery):
     mail = gallery["turn"]
-    in_text = re.findall(r"(?m)^  ([3-7 ]+?) +→ (.*?)(?: ★)?$", mail.text)
-    assert in_text == re.findall(r"Play ([3-7 ]+)</b> → ([^<]*)", mail.html)
-    assert re.findall(r"(?m)^  (?:• )?([3-7 ]+?)(?: +→|$)", mail.text) == mail.moves
-    assert in_text[0] == ("3", "collects 3 points") and in_text[-1] == ("5 7", "leaves the 3s one short")
+    in_text = re.findall(r"(?m)^  (?:• )?([3-7 ]+?)(?: +→ (.*))?$", mail.text)
+    assert in_text == re.findall(r"Play ([3-7 ]+)</b> ([^<]*)", mail.html)
+    assert mail.moves == ["3", "3 5", "3 5 7", "3 7", "5", "5 7", "7"], "those that collect, and then by their cards"
+    assert in_text[0] == ("3", "collects 3 points") and in_text[-1] == ("7", "")
+
+
+def test_no_arrow_points_at_nothing_and_no_dot_stands_before_a_heading(all_mail):
+    for title, mail in all_mail.items():
+        assert not re.search(r"(?m)→ *$|^ *·", mail.text + visible(mail.html)), title
+
+
+def test_every_mail_with_a_seats_link_warns_against_forwarding_in_both_parts(gallery):
+    linked = [mail for title, mail in gallery.items() if 'data-part="table"' in mail.html and title != "spectator"]
+    assert len(linked) > 10 and all("not forward" in mail.text and "not forward" in mail.html for mail in linked)
+
+
+def test_two_long_names_are_never_shortened_to_the_same_text():
+    names = ("Ann", "Grandma Theresia", "Grandma Thekla Maria", "Uncle Maximilian")
+    text = write(draft_of(with_board(turn(4, 4, 0), names=names))).text
+    assert "Grandma Theresia" in text and "Grandma Thekla Maria" in text and "Uncle Maxi…an" in text
 
 
 def test_a_button_is_short_and_little_is_hidden(all_mail):
     for title, mail in all_mail.items():
         assert len(re.findall(r"display:none|font-size:0|visibility", mail.html)) <= 2, title
         for label in re.findall(r"(?s)<a [^>]*body=\d[^>]*>(.*?)</a>", mail.html):
-            assert len(re.sub(r"<[^>]*>|★|&nbsp;", "", label)) < 60, (title, label)
+            assert len(re.sub(r"<[^>]*>|✉&#xfe0e;", "", label)) < 60, (title, label)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -160,10 +183,10 @@ def test_the_longest_mails_are_cut_to_size(small_club):
 def test_a_host_can_override_a_template_and_a_broken_one_costs_no_mail(small_club, caplog):
     club, folder = small_club, small_club.folder / "mine"
     folder.mkdir()
-    (folder / "game.txt.j2").write_text('{% extends "layout.txt.j2" %}{% block body %}Deine Karten{% endblock %}')
+    (folder / "letter.txt.j2").write_text('{% extends "layout.txt.j2" %}{% block body %}Deine Karten{% endblock %}')
     club.configure(service={"templates": "mine"})
     ann, _ = club.start("ann", "bob")
     assert "Deine Karten" in ann.last.text and ann.last.moves
-    (folder / "game.txt.j2").write_text("{{ no_such_thing }}")
+    (folder / "letter.txt.j2").write_text("{{ no_such.thing }}")
     result = club.invoke("resend", 1)
     assert ann.last.hand and "built-in ones were used" in result.stderr

@@ -2,7 +2,6 @@
 
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from ketchup_pbem import languages
 from ketchup_pbem.model.board import Line
-from tests.support.letters import turn, write
+from tests.support.letters import draft_of, turn, write
 from tests.support.looks import STICKING_OUT, TOO_FAINT
 from tests.support.machine import need
 
@@ -48,12 +47,12 @@ def test_every_mail_fits_its_width_and_can_be_read(gallery, all_mail, page, widt
 
 
 def first_mail(players):
-    return replace(turn(players, 0, 0), welcome=True, topics={"rules"})
+    return turn(players, 0, 0)._replace(is_first_letter=True, is_newcomer=True, is_learning=True)
 
 
-def with_talk(draft):
+def with_talk(seen):
     talk = Line("talk", "Grandma Theresia", False, {"text": "What a lovely game this is, my dears! " * 5}, vital=True)
-    return replace(draft, news=[*draft.news, talk])
+    return seen._replace(news=(*seen.news, talk))
 
 
 @pytest.mark.parametrize("language", languages.available())
@@ -64,12 +63,14 @@ def test_the_first_screen_holds_all_that_a_move_needs(page, drafts, players, lan
         "a round": turn(players, 2 * players, players),
         "long news, near the end": turn(players, 30, 25),
         "talk": with_talk(turn(players, 2 * players, players)),
-        "quick": drafts["quick"],
     }
-    for title, draft in mails.items():
+    for title, draft in {**{title: draft_of(seen) for title, seen in mails.items()}, "quick": drafts["quick"]}.items():
         show(page, write(draft, language).html, 375)
-        parts = [page.locator(f'[data-part="{name}"]').bounding_box() for name in ("played", "rows", "hand", "scores")]
-        choices = [link.bounding_box() for link in page.locator('a:has-text("→")').all()[:2]]
+        parts = [
+            page.locator(f'[data-part="{name}"]').bounding_box()
+            for name in ("table", "played", "rows", "hand", "scores")
+        ]
+        choices = [link.bounding_box() for link in page.locator('a[href^="mailto"]').all()[:2]]
         tops = [box["y"] for box in (*parts, *choices)]
         assert tops == sorted(tops), title
         assert min(box["height"] for box in parts) > 10, title
@@ -80,5 +81,5 @@ def test_the_first_screen_holds_all_that_a_move_needs(page, drafts, players, lan
 def test_a_screen_reader_hears_the_table_in_words(gallery, page):
     show(page, gallery["turn"].html, 375)
     heard = " ".join(page.locator("body").aria_snapshot().split())
-    assert re.search(r"3s.*needs 1 more.*4s.*needs 3 more", heard) and 'heading "Your hand"' in heard
-    assert not re.search("[▲■★✱●○]", heard)
+    assert re.search(r"3s.*needs 1.*4s.*needs 3", heard) and 'heading "Your hand"' in heard
+    assert not re.search("[▲■★✱●○✉]", heard)

@@ -38,27 +38,14 @@ def test_choices_and_counts_agree_with_the_engine_through_whole_games(players, f
             position = engine.play(position, seat, rng.choice(choices).cards)
 
 
-def test_of_two_moves_that_collect_alike_the_one_that_wins_comes_first_and_alone_stands_out():
-    choices = card_counting.choices(view((3, 3, 4), (1, 0, 0, 0, 0), pile_sizes=(0, 9), scores=(20, 22)))
-    assert [(choice.cards, choice.points, choice.end) for choice in choices[:2]] == [
-        ((3, 3, 4), 3, "win"),
-        ((3, 3), 3, None),
-    ]
-    assert card_counting.standing_out(choices) == [True, False, False, False, False]
+def test_moves_that_collect_come_first_and_the_rest_in_the_order_of_their_cards():
+    choices = card_counting.choices(view((4, 5, 6), (0, 2, 0, 5, 0)))
+    assert [choice.cards for choice in choices] == [(4, 5, 6), (4, 6), (5, 6), (6,), (4,), (4, 5), (5,)]
 
 
-def test_a_move_that_loses_the_game_never_stands_out():
-    choices = card_counting.choices(view((3,), (2, 0, 0, 0, 0), pile_sizes=(0, 9), scores=(0, 22)))
-    assert (choices[0].end, card_counting.standing_out(choices)) == ("lose", [False])
-
-
-def test_a_choice_names_the_rows_that_it_leaves_open_and_the_safest_comes_first():
-    choices = card_counting.choices(view((5, 6), (0, 2, 0, 4, 0)))
-    assert [(choice.cards, choice.one_short, choice.two_short) for choice in choices] == [
-        ((5,), (), (4, 6)),
-        ((6,), (6,), (4,)),
-        ((5, 6), (6,), (4,)),
-    ]
+def test_a_choice_names_only_the_rows_that_its_own_cards_leave_one_short():
+    choices = card_counting.choices(view((5, 6), (2, 0, 0, 4, 0)))
+    assert [(choice.cards, choice.made_short) for choice in choices] == [((5,), ()), ((5, 6), (6,)), ((6,), (6,))]
 
 
 def test_a_row_that_no_unseen_card_can_fill_is_not_open():

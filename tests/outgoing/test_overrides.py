@@ -1,14 +1,17 @@
-"""A host's templates. `promised/` holds the files of version 0.2 whose copies must go on working."""
+"""A host's templates. `promised/` holds each release's files whose copies must go on working."""
 
 from pathlib import Path
 
+import pytest
+
 from ketchup_pbem.config.schema import Service
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.outgoing import Draft, Renderer, site, template_check
+from ketchup_pbem.outgoing import Envelope, Renderer, site, template_check
+from ketchup_pbem.outgoing.compose import Seen
 from ketchup_pbem.outgoing.renderer import render
+from tests.support.letters import draft_of
 
 FOLDER = Path(__file__).with_name("promised")
-PROMISED = {file.relative_to(FOLDER).as_posix(): file.read_text() for file in sorted(FOLDER.rglob("*.j2"))}
 FOOTER = '{% macro footer() %}\n{{ "Grüße vom Dachs-Club." if language == "de" else "Badgers!" }}\n{% endmacro %}\n'
 
 
@@ -21,21 +24,23 @@ def renderer_with(folder, files):
 
 def rendered(renderer, draft):
     """Both parts, with no falling back on the built-in templates."""
-    return render(renderer.templates(renderer.overridden, draft.language), draft)
+    return render(renderer.templates(renderer.overridden), draft, Envelope("token"))
 
 
-def test_copies_of_the_promised_files_show_every_mail_and_page(tmp_path, drafts):
-    copies = {name: source + "Dachs" for name, source in PROMISED.items()}
+@pytest.mark.parametrize("release", sorted(FOLDER.iterdir()), ids=lambda folder: folder.name)
+def test_copies_of_the_promised_files_show_every_mail_and_page(tmp_path, drafts, release):
+    copies = {file.relative_to(release).as_posix(): file.read_text() + "Dachs" for file in release.rglob("*.j2")}
     renderer = renderer_with(tmp_path, copies | {"words/phrases.j2": FOOTER})
     assert template_check.faults(renderer) == []
     for draft in drafts.values():
         assert all("Badgers!" in part and part.rstrip().endswith("Dachs") for part in rendered(renderer, draft))
+    assert all("Your hand" in part and "collects 3 points" in part for part in rendered(renderer, drafts["turn"]))
     pages = dict(site.pages(renderer.templates(renderer.overridden), [], [], []))
     assert pages and all(page.endswith("Dachs") for page in pages.values())
 
 
 def test_one_macro_is_enough_and_the_rest_of_its_file_stays_built_in(tmp_path):
     renderer = renderer_with(tmp_path, {"words/notes.j2": "{% macro name_set(name) %}A fine name.{% endmacro %}"})
-    draft = Draft("receipt", "Ann", [Note("name_set", {"name": "Ann"}), Note("unqueued")])
+    draft = draft_of(Seen(), "receipt", notes=(Note("name_set", {"name": "Ann"}), Note("unqueued")))
     assert template_check.faults(renderer) == []
     assert all("A fine name." in part and "no move queued" in part for part in rendered(renderer, draft))

@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 import textwrap
-from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -17,12 +16,14 @@ from ketchup_pbem import engine, languages
 from ketchup_pbem.model import commands
 from ketchup_pbem.model.events import Happened, seen_by_others
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.outgoing import Draft, Renderer, catalogues, locale, templating
+from ketchup_pbem.outgoing import Renderer, catalogues, locale, templating
+from ketchup_pbem.outgoing.compose import Seen
 from ketchup_pbem.outgoing.sources import BUILT_IN
-from tests.support.letters import RENDERER, turn, visible, write
+from tests.support.letters import RENDERER, draft_of, turn, visible, write
 
 PACKAGE = Path(languages.__file__).parents[1]
 NOTE_MAKERS = {"Note", "Refused", "NotUnderstood", "not_understood", "tell", "refusal"}
+CODES = {"kind", "code", "status", "order", "tone", "look", "part", "page", "command", "typed"}
 PLACE = re.compile(r"%\(\w+\)s")
 
 
@@ -31,9 +32,9 @@ def parsed(pattern):
     return {file.name: environment.parse(file.read_text()) for file in BUILT_IN.glob(pattern)}
 
 
-def signatures(kind):
+def signatures(*kinds):
     """For each macro: the arguments that it needs, and all that it takes."""
-    trees = [*parsed(f"words/{kind}.j2").values(), *parsed(f"words/{kind}/*.j2").values()]
+    trees = [tree for kind in kinds for files in (".j2", "/*.j2") for tree in parsed(f"words/{kind}{files}").values()]
     macros = [macro for tree in trees for macro in tree.find_all(nodes.Macro)]
     names = {macro.name: [argument.name for argument in macro.args] for macro in macros}
     assert len(names) == len(macros), "two macros share a name"
@@ -55,7 +56,7 @@ def constants(node):
 
 
 def test_every_note_in_the_package_has_a_macro_that_takes_its_fields():
-    macros, checked = signatures("notes"), set()
+    macros, checked = signatures("notes", "phrases"), set()
     for place, call in calls(NOTE_MAKERS):
         literal = call.args[1] if call.args[1:] else None
         fields = {each.arg for each in call.keywords} - {"where", "choices"}
@@ -120,7 +121,9 @@ def test_a_pseudo_language_leaves_no_english_in_any_kind_of_mail(drafts, tmp_pat
         mail = write(draft, "bg", renderer)
         shown = " ".join([mail.message["Subject"], mail.message["From"], mail.text, visible(mail.html)])
         given = " ".join(texts_in(draft))
-        allowed = set(re.findall("[A-Za-z]+", f"{given} Ketch Up ref Bob Hal {renderer.service.address}")) - {"Bot"}
+        allowed = set(
+            re.findall("[A-Za-z]+", f"{given} Ketch Up ref Bob Hal {mail.token} {renderer.service.address}")
+        ) - {"Bot"}
         left = set(re.findall("[A-Za-z]+", re.sub(r"\w+…\w+", "", shown))) - allowed
         assert not left, title
 
@@ -131,10 +134,12 @@ def texts_in(value):
         yield value
     elif isinstance(value, dict):
         yield from (text for key, each in value.items() if key != "by" for text in texts_in(each))
+    elif hasattr(value, "_fields"):
+        yield from texts_in([each for name, each in value._asdict().items() if name not in CODES])
     elif isinstance(value, list | tuple):
         yield from (text for each in value for text in texts_in(each))
     elif hasattr(value, "__dataclass_fields__"):
-        names = set(value.__dataclass_fields__) - {"kind", "code", "status", "order", "subject", "choices"}
+        names = set(value.__dataclass_fields__) - CODES
         yield from texts_in([getattr(value, name) for name in names])
 
 
@@ -161,24 +166,31 @@ def test_a_translation_keeps_the_named_places(code):
 )
 def test_one_press_writes_each_time_in_its_readers_language_and_zone(language, zone, month, words):
     note = Note("away_choice", {"until": datetime(2027, month, 15, 12, tzinfo=UTC).isoformat()})
-    mail = write(Draft("receipt", "Ann", [note], token=turn(2, 0, 0).token, zone=zone), language)
+    mail = write(draft_of(Seen(), "receipt", notes=(note,)), language, zone=zone)
     assert words in mail.text and mail.message["Content-Language"] == language
     assert f'<html lang="{language}"' in mail.html
 
 
 def test_a_german_mail_names_bots_and_commands_in_german_and_offers_the_other_languages():
-    mail = write(replace(turn(5, 5, 5), welcome=True, topics={"rules"}), "de")
+    mail = write(draft_of(turn(5, 5, 5)._replace(is_first_letter=True, is_newcomer=True)), "de")
     assert "Profi-Bot" in mail.text and "Hard Bot" not in mail.text + mail.html and "3 Tage" in mail.text
     assert "„Hilfe“" in mail.text and "Français → langue Français" in mail.text and "language English" in mail.text
+
+
+def test_a_person_who_is_called_like_a_bot_keeps_their_name(small_club):
+    small_club.run("new", "ann@players.test", "Hard Bot <bob@players.test>", "bot:easy", "--language", "de")
+    text = small_club.person("ann").last.text
+    assert "Hard Bot" in text and "Easy Bot" not in text
 
 
 def test_english_mail_needs_no_babel():
     script = """
         import datetime, sys
         from ketchup_pbem.config.schema import Service
-        from ketchup_pbem.outgoing import Renderer, template_check
+        from ketchup_pbem.outgoing import Envelope, Renderer, template_check
         renderer = Renderer(Service(timezone="Asia/Tokyo"))
-        assert all(renderer.letter(draft, datetime.datetime.now()) for draft in template_check.drafts())
+        now = datetime.datetime.now()
+        assert all(renderer.letter(draft, Envelope('token'), now) for draft in template_check.drafts())
         assert "babel" not in sys.modules
     """
     subprocess.run([sys.executable, "-c", textwrap.dedent(script)], check=True)

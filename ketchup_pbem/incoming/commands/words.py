@@ -28,7 +28,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _MARKS = {"picture": PICTURE, "colon": COLON, "question": QUESTION, "stop": STOP, "rule": STOP, "comma": COMMA}
-_OUR_SIGNS = "▲■★✱●○"  # Our templates put one on every line that could pass for a command.
+_OUR_SIGNS = "✉▲■★✱●○"  # Our templates put one on every line that could pass for a command.
 _SIGNS: dict[Kind, str] = {
     "joiner": "+&/",
     "times": "*",

@@ -1,6 +1,7 @@
 """What players are told about the club: its tournaments, and who plays in it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from sqlmodel import col, select
@@ -65,35 +66,40 @@ def table(season: Season, tables: Tables, division: int, reader: Player, rows: i
 def standings(work: Work, tournaments: Sequence[int], reader: Player) -> list[Section]:
     """The answer to `standings`."""
     sections = [section for each in tournaments[:_TABLES_SHOWN] for section in _standings(load(work, each), reader)]
-    _mention_any_left_out(sections, len(tournaments))
-    return sections
+    return _with_any_left_out(sections, len(tournaments))
 
 
 def _standings(season: Season, reader: Player) -> list[Section]:
     tournament, tables, entry = season.tournament, season.standings(), season.entries.get(reader.id)
     name = {"name": tournament.name}
     if tournament.stage is Stage.OPEN:
-        waiting = Section(Note("club_rules_title", name), [Note("club_not_begun", {"count": len(season.entries)})])
-        waiting.choices = [] if entry else [(f"join {tournament.name}", Note("club_join", name))]
-        return [waiting]
+        joining = [] if entry else [(f"join {tournament.name}", Note("club_join", name))]
+        return [
+            Section(
+                Note("club_rules_title", name),
+                [Note("club_not_begun", {"count": len(season.entries)})],
+                choices=joining,
+            )
+        ]
     own = entry.division if entry else min(tables, default=1)
     sections = [
         table(season, tables, division, reader, ROWS_IN_FULL if division == own else 3)
         for division in sorted(tables, key=lambda division: division != own)[:_TABLES_SHOWN]
     ]
-    for section in sections[1:]:
-        section.foot = None
-    _mention_any_left_out(sections, len(tables))
+    sections[1:] = (replace(section, foot=None) for section in sections[1:])
+    sections = _with_any_left_out(sections, len(tables))
     if tournament.stage is Stage.CANCELLED:
         return [Section(Note("club_rules_title", name), [Note("club_cancelled", name)]), *sections]
     others = [each.game_id for each in season.running() if reader.id not in each.players]
-    sections[0].choices += [(f"watch {game}", Note("watch_game", {"game": game})) for game in others[:2]]
-    return sections
+    watching = [(f"watch {game}", Note("watch_game", {"game": game})) for game in others[:2]]
+    return [replace(sections[0], choices=[*sections[0].choices, *watching]), *sections[1:]]
 
 
-def _mention_any_left_out(shown: list[Section], tables: int) -> None:
-    if tables > _TABLES_SHOWN:
-        shown[-1].lines.append(Note("club_more_tables", {"count": tables - _TABLES_SHOWN}))
+def _with_any_left_out(shown: list[Section], tables: int) -> list[Section]:
+    if tables <= _TABLES_SHOWN:
+        return shown
+    more = Note("club_more_tables", {"count": tables - _TABLES_SHOWN})
+    return [*shown[:-1], replace(shown[-1], lines=[*shown[-1].lines, more])]
 
 
 def _who(season: Season, score: Score, reader: Player) -> Note:
@@ -135,9 +141,8 @@ def listed_players(work: Work, reader: Player) -> Section:
     listed = work.session.exec(select(Player).where(col(Player.listed)))
     names = sorted((one.name for one in listed if one.gets_mail), key=str.casefold)
     other = next((name for name in names if name != reader.name), None)
-    section = Section(Note("players_title"), [Note("players_names", {"names": names[:_NAMES_LISTED]})])
-    section.left_out = len(names[_NAMES_LISTED:])
+    lines = [Note("players_names", {"names": names[:_NAMES_LISTED]})]
     if other and work.config.service.signup != "off":
-        section.lines.append(Note("players_invite", {"name": other}))
-    section.choices = [("unlist me", Note("club_unlist_me")) if reader.listed else ("list me", Note("club_list_me"))]
-    return section
+        lines.append(Note("players_invite", {"name": other}))
+    choice = ("unlist me", Note("club_unlist_me")) if reader.listed else ("list me", Note("club_list_me"))
+    return Section(Note("players_title"), lines, choices=[choice], left_out=len(names[_NAMES_LISTED:]))

@@ -106,8 +106,9 @@ def _add_standings(work: Work, season: Season, match: Match) -> None:
             section = bulletins.table(
                 season, tables, season.entries[player.id].division, player, bulletins.ROWS_IN_BRIEF
             )
+            lines = []
             if match.game.status is Status.CANCELLED:
-                section.lines.append(Note("club_void"))
+                lines.append(Note("club_void"))
             elif _comes_last(match, seat):
-                section.lines.append(Note("club_last_place"))
-            work.owe(match, seat, sections=(replace(section, below=True),))
+                lines.append(Note("club_last_place"))
+            work.owe(match, seat, sections=(replace(section, lines=lines, below=True),))

@@ -11,9 +11,10 @@ from sqlalchemy.orm import aliased
 from sqlmodel import col
 
 from ketchup_pbem import engine
+from ketchup_pbem.model.board import BotName
 from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Game, Player, Seat
-from ketchup_pbem.usecases.core.match import BOT_NAMES, Match, cards_of
+from ketchup_pbem.usecases.core.match import Match, cards_of
 from ketchup_pbem.usecases.core.work import Work
 
 
@@ -112,4 +113,4 @@ def _add_game(record: Record, places: list[_Place], player: Player) -> None:
     for place, merit in zip(places, merits, strict=True):
         if place.player_id != player.id:
             outcome = "ahead" if merits[me] > merit else "behind" if merits[me] < merit else "level"
-            record.against.setdefault((place.name or BOT_NAMES[place.bot], place.player_id), Counter())[outcome] += 1
+            record.against.setdefault((place.name or BotName.of(place.bot), place.player_id), Counter())[outcome] += 1

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from ketchup_pbem.model.notes import Note, Section
+from ketchup_pbem.model.notes import Choices, Note, Section
 from ketchup_pbem.model.states import Outcome
 from ketchup_pbem.store.tables import Question
-
-Choices = tuple[tuple[str, Note], ...]  # Buttons: a command and its label
 
 
 class Where(Enum):
@@ -30,6 +28,7 @@ class Answer:
     question: Question | None = None
     outcome: Outcome = Outcome.DONE  # Of the first thing that was not carried out
     played: bool = False
+    shows_game: bool = False  # If not, its letter has the rows and the hand only if there is news.
     where: Where | int = Where.HERE  # A number is a game's.
     sections: tuple[Section, ...] = ()
     headline: Note | None = None
@@ -51,6 +50,7 @@ class Answer:
             self.question or other.question,
             other.outcome if self.is_done else self.outcome,
             self.played or other.played,
+            self.shows_game or other.shows_game,
             self.where,
             self.sections + other.sections,
             self.headline or other.headline,
@@ -68,7 +68,8 @@ def refusal(code: str, /, **fields: Any) -> Answer:
 
 
 def not_understood(code: str, /, **fields: Any) -> Answer:
-    return Answer(notes=(Note(code, fields),), outcome=Outcome.NOT_UNDERSTOOD)
+    """It may have been a move, so the game is shown."""
+    return Answer(notes=(Note(code, fields),), outcome=Outcome.NOT_UNDERSTOOD, shows_game=True)
 
 
 class Refused(Exception):

@@ -8,9 +8,10 @@ from ketchup_pbem.model.board import PROVISIONAL_GAMES, Board
 from ketchup_pbem.model.states import RUNNING
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core.match import Match, cards_of
+from ketchup_pbem.usecases.core.work import Work
 
 
-def board(match: Match, seat: Seat | None, due: datetime | None = None) -> Board:
+def board(work: Work, match: Match, seat: Seat | None, due: datetime | None = None) -> Board:
     """The game as this seat sees it, with the deadline that it has to keep. With no seat, as anyone may see it."""
     game = match.game
     public = Board(
@@ -40,7 +41,8 @@ def board(match: Match, seat: Seat | None, due: datetime | None = None) -> Board
         queued=cards_of(seat.queued or ""),
         ratings=tuple(map(_rating_change, match.seats)),
         provisional=tuple(one is not None and one.rated_games < PROVISIONAL_GAMES for one in people),
-        quick=game.quick,
+        has_ratings=work.config.service.ratings,
+        may_rematch=work.config.service.signup != "off" and not match.tournament,
         undone=game.undone_at is not None,
         tournament=match.tournament,
         shared_mailbox=any(reader and one and one is not reader and one.address == reader.address for one in people),

@@ -5,6 +5,7 @@ A game has no clock until its turn mail is written. The rules are in `model/turn
 
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from sqlmodel import col, select
 
@@ -30,20 +31,49 @@ def waits_for_daily(work: Work, match: Match, seat: Seat, player: Player) -> boo
     return player.daily_at is not None and is_fresh and match.expects(seat)
 
 
-def run(work: Work, game: Game, player: Player, turn_mail: str) -> None:
-    """Start the clock with the letter that has this token, or let it go on from where it was stopped."""
+class Wound(NamedTuple):
+    """A game's clock as it will be once a letter has been queued. That letter can so name its own deadline."""
+
+    game: Game
+    clock: TurnClock
+    sent: SentAt
+
+    @property
+    def deadline(self) -> datetime | None:
+        return turn_clock.deadline(self.clock, self.sent)
+
+    @property
+    def next_due(self) -> tuple[Duty, datetime] | None:
+        return turn_clock.next_due(self.clock, self.sent)
+
+
+def wind(wound: Wound) -> None:
+    due = wound.next_due
+    wound.game.clock, wound.game.wake_at = wound.clock, due and due[1]
+
+
+def started(work: Work, game: Game, player: Player, turn_mail: str) -> Wound:
+    """The clock started by the letter that has this token, or going on from where it was stopped."""
     if game.clock is None or game.clock.stopped_at is None:
-        _set(work, game, _new(work, game, player, turn_mail))
-        return
-    add_time_stopped(work, game, work.now)
-    clock = replace(game.clock, stopped_at=None)
-    due = turn_clock.next_due(clock, sent_at(work, clock))
+        return Wound(game, _new(work, game, player, turn_mail), SentAt(work.now))
+    clock = replace(_with_time_stopped(work, game.clock, work.now), stopped_at=None)
+    due = _wound(work, game, clock).next_due
     if clock.turn_mail not in _left_at(work, clock):
         clock = replace(clock, turn_mail=turn_mail)
     elif not clock.reminder and not (due and due[0] is Duty.REMIND and due[1] > work.now):
         # Someone who comes back needs time to read this letter. If no reminder is still to come, it counts as one.
         clock = replace(clock, reminder=turn_mail)
-    _set(work, game, clock)
+    return _wound(work, game, clock)
+
+
+def reminded(work: Work, game: Game, clock: TurnClock, letter: str) -> Wound:
+    """With this letter as the reminder, or as the last warning if there has been a reminder."""
+    return _wound(work, game, replace(clock, warning=letter) if clock.reminder else replace(clock, reminder=letter))
+
+
+def questioned(work: Work, game: Game, letter: str) -> Wound | None:
+    """With the hour that a question adds. None if that changes nothing."""
+    return _wound(work, game, replace(game.clock, question=letter)) if game.clock and not game.clock.question else None
 
 
 def stop(work: Work, game: Game, at: datetime) -> None:
@@ -59,29 +89,21 @@ def stop_unless_expected(work: Work, match: Match) -> None:
 
 def add_time_stopped(work: Work, game: Game, until: datetime) -> None:
     """Give back the time for which the clock stood still up to `until`. It runs again once its player is written to."""
-    clock = game.clock
-    if clock and clock.stopped_at and (started := _left_at(work, clock).get(clock.turn_mail)):
-        stood = until - max(clock.stopped_at, started)
-        if stood > timedelta():
-            # After an hour or more, a reminder from before is no warning any longer.
-            clock = replace(turn_clock.longer(clock, started, stood), reminder=clock.reminder if stood < HOUR else None)
-        _set(work, game, replace(clock, stopped_at=work.now))
+    if game.clock and game.clock.stopped_at:
+        _set(work, game, replace(_with_time_stopped(work, game.clock, until), stopped_at=work.now))
+
+
+def _with_time_stopped(work: Work, clock: TurnClock, until: datetime) -> TurnClock:
+    began = _left_at(work, clock).get(clock.turn_mail)
+    if not began or not clock.stopped_at or (stood := until - max(clock.stopped_at, began)) <= timedelta():
+        return clock
+    # After an hour or more, a reminder from before is no warning any longer.
+    return replace(turn_clock.longer(clock, began, stood), reminder=clock.reminder if stood < HOUR else None)
 
 
 def reset(game: Game) -> None:
     """Have a new turn mail sent, with the whole time. The awaited player alone must never be able to cause this."""
     game.clock = game.wake_at = None
-
-
-def reminded(work: Work, game: Game, letter: str) -> None:
-    """Note the reminder, or the last warning if there has been a reminder."""
-    if clock := game.clock:
-        _set(work, game, replace(clock, warning=letter) if clock.reminder else replace(clock, reminder=letter))
-
-
-def questioned(work: Work, game: Game, letter: str) -> None:
-    if game.clock and not game.clock.question:
-        _set(work, game, replace(game.clock, question=letter))
 
 
 def bounced(work: Work, game: Game, letter: str) -> bool:
@@ -159,8 +181,11 @@ def _new(work: Work, game: Game, player: Player, turn_mail: str) -> TurnClock:
 
 
 def _set(work: Work, game: Game, clock: TurnClock) -> None:
-    due = turn_clock.next_due(clock, sent_at(work, clock))
-    game.clock, game.wake_at = clock, due and due[1]
+    wind(_wound(work, game, clock))
+
+
+def _wound(work: Work, game: Game, clock: TurnClock) -> Wound:
+    return Wound(game, clock, sent_at(work, clock))
 
 
 def _letters(clock: TurnClock) -> list[str]:
@@ -169,7 +194,5 @@ def _letters(clock: TurnClock) -> list[str]:
 
 def _left_at(work: Work, clock: TurnClock) -> dict[str, datetime]:
     """When each of the clock's letters left, if it has."""
-    if not (stored := set(_letters(clock)) - set(work.new_tokens)):
-        return {}
-    rows = work.session.exec(select(Letter.token, Letter.left_at).where(col(Letter.token).in_(stored)))
+    rows = work.session.exec(select(Letter.token, Letter.left_at).where(col(Letter.token).in_(_letters(clock))))
     return {token: left for token, left in rows if left}

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from sqlmodel import bindparam, select
 
-from ketchup_pbem.model.board import Line
+from ketchup_pbem.model.board import BotName, Line
 from ketchup_pbem.model.events import SECRET_CHOOSERS, Happened, seen_by_others
 from ketchup_pbem.model.states import By
 from ketchup_pbem.store.tables import Event, Player, Seat
@@ -91,7 +91,7 @@ def news(work: Work, match: Match, happened: Sequence[Event], seat: Seat, player
 
 
 def _bears_repeating(match: Match, event: Event, shown: Line) -> bool:
-    if match.game.ended_at or (shown.mine and shown.kind == Happened.TALK):
+    if match.game.ended_at or (shown.mine and (shown.kind == Happened.TALK or shown.details.get("by") == By.PLAYER)):
         return False
     return shown.vital or event.number > match.game.events - _REPEATED
 
@@ -126,4 +126,4 @@ def _who(work: Work, match: Match, names: tuple[str, ...], event: Event) -> str:
         return str(event.details["called"])
     if event.seat < len(names) and match.seats[event.seat].player_id == event.player_id:
         return names[event.seat]
-    return work.session.get_one(Player, event.player_id).name if event.player_id else "Bot"
+    return work.session.get_one(Player, event.player_id).name if event.player_id else BotName.of(None)

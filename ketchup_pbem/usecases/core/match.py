@@ -8,6 +8,7 @@ from functools import lru_cache
 from sqlmodel import Session, bindparam, col, select
 
 from ketchup_pbem import engine
+from ketchup_pbem.model.board import BotName
 from ketchup_pbem.model.states import RUNNING, Status
 from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.tables import Game, Player, Seat
@@ -77,15 +78,16 @@ class Match:
     def names(self) -> tuple[str, ...]:
         """By seat. Namesakes are numbered."""
         plain = [self._name_of(seat) for seat in self.seats]
+        numerals = (f" {plain[: at + 1].count(name)}" if plain.count(name) > 1 else "" for at, name in enumerate(plain))
         return tuple(
-            f"{name} {plain[: number + 1].count(name)}" if plain.count(name) > 1 else name
-            for number, name in enumerate(plain)
+            BotName.of(seat.bot, numeral) if seat.bot else name + numeral
+            for seat, name, numeral in zip(self.seats, plain, numerals, strict=True)
         )
 
     def _name_of(self, seat: Seat) -> str:
         if player := self.player(seat):
             return player.name
-        return guess_name(seat.invited_as) if seat.invited_as else BOT_NAMES[seat.bot]
+        return BotName.of(seat.bot) if seat.bot else guess_name(seat.invited_as or "")
 
     def company(self, reader: Seat, only_invited: bool = False) -> list[str]:
         """The others, as this seat may know them. With `only_invited`, those who have yet to answer."""
@@ -128,9 +130,6 @@ class Match:
         other = copy(self)
         other.seats, other.players = list(self.seats), dict(self.players)
         return other
-
-
-BOT_NAMES = {"easy": "Easy Bot", "normal": "Bot", "hard": "Hard Bot", None: "Bot"}
 
 
 def cards_of(digits: str) -> engine.Cards:

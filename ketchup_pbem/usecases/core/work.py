@@ -32,7 +32,6 @@ class Work:
     caused_by: Player | None = None  # The player whose commands are being carried out
     matches: dict[int, Match] = field(default_factory=dict)  # The games locked so far
     owed: list[Telling] = field(default_factory=list)  # To be written when the work ends
-    new_tokens: dict[str, dict[str, object]] = field(default_factory=dict)  # They are stored with their letters.
     tournaments: set[int] = field(default_factory=set)  # Those that may have games to deal when the work ends
 
     def match(self, game_id: int) -> Match:

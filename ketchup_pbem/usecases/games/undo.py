@@ -44,7 +44,7 @@ def ask(work: Work, actor: Actor, command: Undo) -> Answer:
     work.record(match, Happened.UNDO_ASKED, seat)
     for voter in _voters(match, seat):
         question = questions.ask(work, Actor(voter, match.game.id, match.game.version), [request])
-        work.answer(voter, Answer(question=question, topics=frozenset({"undo"}), where=match.game.id))
+        work.answer(voter, Answer(question=question, topics=frozenset({"undo"}), shows_game=True, where=match.game.id))
     return waiting(work, match)
 
 

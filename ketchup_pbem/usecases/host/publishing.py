@@ -50,7 +50,7 @@ def replays(work: Work) -> list[pages.Replay]:
     found = []
     for game_id in work.session.exec(finished.order_by(col(Game.ended_at).desc(), col(Game.id).desc())).all():
         match = work.peek(game_id)
-        game, view = match.game, board(match, None).view
+        game, view = match.game, board(work, match, None).view
         # A seat that changed hands is left nameless, since its moves are not all one player's.
         names = tuple(
             None if seat.former_players else _name(player) if (player := match.player(seat)) else name

@@ -1,21 +1,23 @@
 """The daily mail: every game that waits for a player, and the news that was kept for them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import accumulate
 
 from ketchup_pbem.model.board import Line
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.outgoing import Draft, Renderer, Summary
+from ketchup_pbem.model.states import Priority
+from ketchup_pbem.outgoing import Renderer
+from ketchup_pbem.outgoing.compose import Said, Seen, letter
 from ketchup_pbem.store.tables import Player, Seat
-from ketchup_pbem.usecases.core import caps, clocks, history, people
-from ketchup_pbem.usecases.core.board import board
+from ketchup_pbem.usecases.core import clocks, history, people
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import daily_schedule
-from ketchup_pbem.usecases.letters import drafting, kinds, posting
-from ketchup_pbem.usecases.letters.posting import Post, issue_token
+from ketchup_pbem.usecases.letters import drafting, kinds, posting, seats
+from ketchup_pbem.usecases.letters.posting import Post
 
-_MOST_GAMES = 15  # In one letter
+_MOST_GAMES, _MOST_NEWS = 12, 3000  # In one letter. The news is counted in bytes.
 _TOO_CLOSE = timedelta(hours=1)  # To a deadline, for a mail that asks for the move
 
 
@@ -45,14 +47,12 @@ def send(work: Work, renderer: Renderer, player: Player) -> str | None:
         for seat in due:
             seat.mail_due = later
         return None
-    for match, seat in places:
-        goes_on = player.gets_mail and match.expects(seat)
-        seat.mail_due = people.next_daily(work, player) if goes_on else None
+    for _, seat in places:
+        seat.mail_due = None
     rest = sorted(items, key=lambda item: (not item.waits, not item.is_new))
     while rest:
-        count = _write(work, renderer, player, rest)
-        for item in rest[:count]:
-            item.seat.told = item.match.game.events
+        count = _how_many_fit(rest)
+        posting.send(work, renderer, [_post(work, player, rest[:count], sum(item.waits for item in rest))])
         del rest[:count]
     games = ", ".join(str(item.match.game.id) for item in items)
     return f"game {games}: the daily mail goes to {player.name}" if items else None
@@ -76,38 +76,33 @@ def _better_moment(work: Work, player: Player, items: list[_Item]) -> datetime |
     return morning if morning > work.now and not is_new else None
 
 
-def _write(work: Work, renderer: Renderer, player: Player, items: list[_Item]) -> int:
-    """Write one letter about as many of these games as fit, from the first. Returns how many."""
-    first, waiting = items[0], sum(item.waits for item in items)
-    # With one game to answer, the letter is that game's own, so that a bare move will do.
-    is_one = waiting == 1 or len(items) == 1 or _is_bulky(first)
-    own, others = ([first], items[1:]) if is_one else ([], items)
-    match = first.match if is_one else None
-    token = issue_token(work, player, match)
-    for item in items:
-        if item.is_new:  # If this game has to go in a further letter, that one takes over as its turn mail.
-            clocks.run(work, item.match.game, player, token)
-            caps.answer_again(work, player)
-    kind = kinds.of_daily(is_one, first.waits, first.is_new)
-    draft = Draft(str(kind), player.name, token=token, topics={"games"}, daily=True, games_in_full=_MOST_GAMES)
-    for item in others[:_MOST_GAMES]:
-        if _is_bulky(item) or (own and item.waits):
-            break
-        draft.games.append(_summary(work, player, item))
-    if own:
-        draft.unsaid, first.seat.unsaid = first.seat.unsaid, None
-        draft.board, draft.news = board(first.match, first.seat, clocks.deadline(work, first.match.game)), first.news
+def _how_many_fit(items: list[_Item]) -> int:
+    """In one letter, from the first. One with much news gets a letter of its own."""
+    bulk = accumulate(sum(len(str(line.details).encode()) for line in item.news) for item in items[:_MOST_GAMES])
+    return max(1, sum(each <= _MOST_NEWS for each in bulk))
+
+
+def _post(work: Work, player: Player, items: list[_Item], waiting: int) -> Post:
+    """With one game to answer, the letter is that game's own, so that a bare move will do."""
+    first, is_one = items[0], waiting == 1 or len(items) == 1
+    own = posting.reference(work, player, first.match if is_one else None)
+    wound = [clocks.started(work, item.match.game, player, own.value) for item in items if item.is_new]
+    due, others = {each.game.id: each.deadline for each in wound}, items[is_one:]
+    listed, references = drafting.listed(work, player, [item.match for item in others], due)
+    news = {item.match.game.id: tuple(item.news) for item in others}
+    said, seen = Said(games=tuple(each._replace(news=news[each.game]) for each in listed)), Seen()
+    if is_one:
+        deadline = due.get(first.match.game.id) or clocks.deadline(work, first.match.game)
+        seen = seats.seen(
+            work, first.match, first.seat, history.events(work, first.match, first.seat.news_from), deadline
+        )
     else:
-        draft.headline = Note("daily_headline", {"name": player.name, "waiting": waiting})
-        draft.notes = [Note("daily_deadlines")] * any(game.board and game.board.due for game in draft.games)
-    posting.send(work, renderer, Post(player, draft, match))
-    return max(1, len(own) + len(draft.games))
-
-
-def _summary(work: Work, player: Player, item: _Item) -> Summary:
-    return replace(drafting.summary(work, item.match, player), news=tuple(item.news))
-
-
-def _is_bulky(item: _Item) -> bool:
-    """Whether the game has so much news that it needs a letter of its own."""
-    return sum(len(str(line.details).encode()) for line in item.news) > 3000
+        notes = (Note("daily_deadlines"),) * any(each.board and each.board.due for each in listed)
+        said = said._replace(notes=notes, headline=Note("daily_headline", {"name": player.name, "waiting": waiting}))
+    draft = letter(kinds.of_daily(is_one, first.waits, first.is_new), player.name, said, seen, is_daily=True)
+    priority = Priority.TURN if first.waits or not is_one else Priority.NEWS
+    places = [(item.match, item.seat) for item in items]
+    match = first.match if is_one else None
+    return Post(
+        player, draft, [own, *references], match, priority, clocks=wound, starts_turn=bool(wound), news_of=places
+    )

@@ -2,7 +2,6 @@
 
 from ketchup_pbem import engine
 from ketchup_pbem.model.notes import Note, Section
-from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.tables import Player, Seat
 from ketchup_pbem.usecases.club import records
 from ketchup_pbem.usecases.core import history
@@ -10,36 +9,20 @@ from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import advice
 
-TOPICS = frozenset({"hint", "review", "stats"})
-_HEADLINES = {"review": "review_headline", "stats": "stats_headline"}
 _MOVES_REVIEWED = 3
 _WORTH_MENTIONING = 0.5  # Points. Smaller differences are within the bot's own error.
 _OPPONENTS_LISTED = 30
 
 
-def add(work: Work, draft: Draft, player: Player, topics: frozenset[str]) -> None:
-    match = work.peek(draft.board.game) if draft.board else None
-    if match and (seat := match.seat_of(player)):
-        # An order in the same mail may have made the move that the hint was for.
-        if "hint" in topics and seat.hinted_at == match.turn:
-            draft.sections += _hint(match.view(seat))
-        if "review" in topics:
-            draft.sections += _review(work, match, seat)
-    if "stats" in topics:
-        draft.sections.append(_stats(records.of(work, player)))
-    if draft.kind in _HEADLINES and not (draft.board and draft.board.my_turn):
-        draft.headline = Note(_HEADLINES[draft.kind], {"name": player.name})
+def hint(match: Match, seat: Seat) -> Section | None:
+    """None unless one was taken in this turn. An order in the same mail may have made the move that it was for."""
+    if seat.hinted_at != match.turn or not match.is_to_move(seat):
+        return None
+    cards, reasons = advice.advise(match.view(seat))
+    return Section(Note("hint_title", {"cards": cards}), reasons, foot=Note("hint_foot"))
 
 
-def _hint(view: engine.View) -> list[Section]:
-    """The terms come first, which keeps the cards out of a lock screen's preview."""
-    cards, reasons = advice.advise(view)
-    button = " ".join(map(str, cards)), Note("hint_button", {"cards": cards})
-    terms = Section(Note("good_to_know"), foot=Note("hint_foot"))
-    return [terms, Section(Note("hint_title", {"cards": cards}), list(reasons), choices=[button])]
-
-
-def _review(work: Work, match: Match, seat: Seat) -> list[Section]:
+def review(work: Work, match: Match, seat: Seat) -> list[Section]:
     chosen = history.chosen_turns(history.events(work, match), seat)
     views = {turn: engine.view(match.position_after(turn), seat.number) for turn in chosen}
     costs = {turn: advice.cost(views[turn], match.position.turns[turn].cards) for turn in chosen}
@@ -75,7 +58,8 @@ def _slip(view: engine.View, played: engine.Cards, cost: float) -> Section:
     )
 
 
-def _stats(record: records.Record) -> Section:
+def stats(work: Work, player: Player) -> Section:
+    record = records.of(work, player)
     if not record.games:
         return Section(Note("stats_title"), [Note("stats_none")])
     lines = [

@@ -1,111 +1,131 @@
-"""Putting a letter in the outbox, with the token that answers it."""
+"""Putting a letter in the outbox, and all that its sending changes: its tokens, the clocks and the cursors."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sqlmodel import col, insert, update
 
 from ketchup_pbem import signing
 from ketchup_pbem.config import Config
-from ketchup_pbem.model.states import Delivery, Kind, Mailing, Priority
-from ketchup_pbem.outgoing import Draft, Renderer
+from ketchup_pbem.model.states import Delivery, Priority
+from ketchup_pbem.outgoing import Draft, Envelope, Renderer
 from ketchup_pbem.signing import Claim
-from ketchup_pbem.store.tables import Letter, Player, Question, Token
-from ketchup_pbem.usecases.core import links, people
+from ketchup_pbem.store.club import Watcher
+from ketchup_pbem.store.tables import Letter, Player, Question, Seat, Token
+from ketchup_pbem.usecases.core import caps, clocks, links, people
+from ketchup_pbem.usecases.core.clocks import Wound
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 
+TURNS_WITH_TIPS = 3
+
+
+class Reference(NamedTuple):
+    """A token that is yet to be stored. It lets a reply act in this version of the game, and answer the question."""
+
+    value: str
+    game_id: int | None
+    version: int | None
+    question_id: int | None
+
 
 class Post(NamedTuple):
-    """A letter that is ready to be rendered."""
+    """A letter that has been composed. Nothing has changed for it yet."""
 
     player: Player
     draft: Draft
-    match: Match | None = None  # The game that it is about
-    routine: bool = False  # A status that the next mail about that game makes needless
+    references: Sequence[Reference]  # The letter's own, and then those of any games that it lists
+    match: Match | None = None  # In whose thread it stands
+    priority: Priority = Priority.NEWS
+    is_answer: bool = False
+    is_routine: bool = False  # A status that the next mail about that game makes needless
+    clocks: Sequence[Wound] = ()
+    starts_turn: bool = False
+    news_of: Sequence[tuple[Match, Seat | Watcher]] = ()  # It tells all that is new at these places.
 
 
 def renderer_for(config: Config) -> Renderer:
     return Renderer(config.service)
 
 
-def wants_all_mail(work: Work, match: Match, player: Player) -> bool:
-    return not match.game.quick and people.mailing_of(work, player) is Mailing.ALL
+def reference(work: Work, player: Player, match: Match | None = None, question: Question | None = None) -> Reference:
+    game = match.game if match else None
+    version = game.version if game and game.dealt else None
+    return Reference(
+        signing.mint(work.token_key, player.address),
+        game.id if game else None,
+        version,
+        question.id if question else None,
+    )
 
 
-def issue_token(work: Work, player: Player, match: Match | None = None, question: Question | None = None) -> str:
-    """A new token that lets a reply act in this turn of `match`, and answer `question`."""
-    value = signing.mint(work.token_key, player.address)
-    work.new_tokens[value] = {
-        "value": value,
-        "player_id": player.id,
-        "issued_at": work.now,
-        "question_id": question.id if question else None,
-        "game_id": match.game.id if match else None,
-        "version": match.game.version if match and match.game.dealt else None,
-    }
-    return value
-
-
-def send(work: Work, renderer: Renderer, *posts: Post) -> None:
+def send(work: Work, renderer: Renderer, posts: Iterable[Post]) -> None:
     """Render the letters and queue them. Only an answer reaches someone who has said `stop`."""
-    letters = [
-        _letter(work, renderer, post)
-        for post in posts
-        if post.player.address and not post.player.blocked and (post.draft.is_answer or not post.player.stopped)
-    ]
+    letters, tokens = [], []
+    for post in posts:
+        player = post.player
+        if player.gets_mail or (post.is_answer and player.address and not player.blocked):
+            letters.append(_letter(work, renderer, post))
+            tokens += [each._asdict() | {"player_id": player.id, "issued_at": work.now} for each in post.references]
+            _sent(work, post)
     if letters:  # As plain rows, which take a tenth less of a move's time than objects do.
         work.session.flush()
-        work.session.connection().execute(insert(Token), list(work.new_tokens.values()))
+        work.session.connection().execute(insert(Token), tokens)
         work.session.connection().execute(insert(Letter), letters)
-    work.new_tokens.clear()
+
+
+def _sent(work: Work, post: Post) -> None:
+    player = post.player
+    for wound in post.clocks:
+        clocks.wind(wound)
+    if post.starts_turn:
+        caps.answer_again(work, player)
+        if player.turn_mails < TURNS_WITH_TIPS:
+            player.turn_mails += 1
+    for match, place in post.news_of:
+        place.told = match.game.events
+        if isinstance(place, Seat):
+            is_to_be_asked_again = player.daily_at and match.expects(place)
+            due = (place.mail_due or people.next_daily(work, player)) if is_to_be_asked_again else None
+            place.welcomed, place.unsaid, place.mail_due = True, None, due
+        if work.config.send.daily_cap:
+            _drop_overtaken(work, player, match)
 
 
 def _letter(work: Work, renderer: Renderer, post: Post) -> dict[str, object]:
-    player, draft, match, routine = post
-    draft.token = draft.token or issue_token(work, player, match)
-    draft.language, draft.zone = people.language_of(work, player), player.zone
-    draft.all_mail = match is not None and wants_all_mail(work, match, player)
-    draft.table_link = links.for_mail(work, match, player) if match else None
-    draft.stop_link = links.url(work, "stop", Claim(player_key=player.link_key))
-    _place_in_thread(renderer, player, draft, match)
-    if match and draft.board and work.config.send.daily_cap:
-        _drop_overtaken(work, player, match)
+    player, match, language = post.player, post.match, people.language_of(work, post.player)
+    envelope = Envelope(
+        post.references[0].value,
+        f"{match.game.thread if match else 'player'}.{player.id}",
+        _subject(renderer, player, match, language),
+        match.game.id if match else None,
+        language,
+        player.zone,
+        links.url(work, "stop", Claim(player_key=player.link_key)),
+        post.is_answer,
+    )
     return {
-        "token": draft.token,
+        "token": envelope.token,
         "player_id": player.id,
-        "game_id": draft.game,
+        "game_id": envelope.game,
         "address": player.address,
-        "kind": draft.kind,
-        "priority": _priority(draft),
-        "routine": routine,
+        "kind": post.draft.kind,
+        "priority": post.priority,
+        "routine": post.is_routine,
         "created_at": work.now,
-        "raw": renderer.letter(draft, work.now),
+        "raw": renderer.letter(post.draft, envelope, work.now),
     }
 
 
-def _priority(draft: Draft) -> Priority:
-    if draft.is_urgent or draft.kind in (Kind.REMINDER, Kind.DAILY) or (draft.board and draft.board.my_turn):
-        return Priority.TURN
-    if draft.is_answer:
-        return Priority.ANSWER
-    return Priority.ANNOUNCEMENT if draft.kind == Kind.ANNOUNCEMENT else Priority.NEWS
-
-
-def _place_in_thread(renderer: Renderer, player: Player, draft: Draft, match: Match | None) -> None:
-    seat = match.seat_of(player) if match else None
-    if match and seat is None and draft.board:  # A spectator
-        draft.game, draft.thread = match.game.id, f"{match.game.thread}.{player.id}"
-        draft.subject = renderer.subject(match.names()[0], list(match.names()[1:]), match.game.id, draft.language)
-        return
-    if match is None or seat is None:
-        draft.thread, draft.subject = (
-            f"player.{player.id}",
-            renderer.subject(player.name, [], None, draft.language),
-        )
-        return
+def _subject(renderer: Renderer, player: Player, match: Match | None, language: str) -> str:
+    if match is None:
+        return renderer.subject(player.name, [], None, language)
+    if (seat := match.seat_of(player)) is None:  # A spectator
+        first, *others = match.names()
+        return renderer.subject(first, others, match.game.id, language)
     if seat.subject is None:
-        seat.subject = renderer.subject(player.name, match.company(seat), match.game.id, draft.language)
-    draft.game, draft.thread, draft.subject = match.game.id, f"{match.game.thread}.{player.id}", seat.subject
+        seat.subject = renderer.subject(player.name, match.company(seat), match.game.id, language)
+    return seat.subject
 
 
 def _drop_overtaken(work: Work, player: Player, match: Match) -> None:

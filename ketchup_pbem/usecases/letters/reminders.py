@@ -1,16 +1,16 @@
 """The letter that reminds a player of the games that wait for them."""
 
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.model.states import Kind, Status
+from ketchup_pbem.model.states import Kind, Priority, Status
 from ketchup_pbem.model.turn_clock import Duty
-from ketchup_pbem.outgoing import Draft, Renderer
+from ketchup_pbem.outgoing import Renderer
+from ketchup_pbem.outgoing.compose import Said, Seen, letter
 from ketchup_pbem.store.tables import Game, Player, Seat
 from ketchup_pbem.usecases.core import clocks, history
-from ketchup_pbem.usecases.core.board import board
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.letters import drafting, posting
-from ketchup_pbem.usecases.letters.posting import Post, issue_token
+from ketchup_pbem.usecases.letters import drafting, posting, seats
+from ketchup_pbem.usecases.letters.posting import Post
 
 
 def remind(work: Work, renderer: Renderer, match: Match, seat: Seat, player: Player) -> str:
@@ -20,19 +20,18 @@ def remind(work: Work, renderer: Renderer, match: Match, seat: Seat, player: Pla
         for other, place in work.seats_of(player, (Status.PLAYING,))
         if other is match or (other.expects(place) and _is_nearly_due(work, other.game))
     ]
-    token = issue_token(work, player, match if len(matches) == 1 else None)
-    for each in matches:
-        clocks.reminded(work, each.game, token)
-    is_last = any((due := clocks.next_due(work, each.game)) and due[0] is Duty.PLAY for each in matches)
-    notes = [Note("last_warning", {"several": len(matches) > 1})] if is_last else []
-    draft = Draft(Kind.REMINDER.value, player.name, notes, token=token)
-    if len(matches) == 1:
-        draft.board = board(match, seat, clocks.deadline(work, match.game))
-        draft.news = history.news(work, match, history.events(work, match, seat.news_from), seat, player)
-        seat.told = match.game.events
+    is_one = len(matches) == 1
+    own = posting.reference(work, player, match if is_one else None)
+    wound = [clocks.reminded(work, each.game, each.game.clock, own.value) for each in matches if each.game.clock]
+    is_last = any((due := each.next_due) and due[0] is Duty.PLAY for each in wound)
+    said = Said((Note("last_warning", {"several": not is_one}),) if is_last else ())
+    if is_one:
+        seen = seats.seen(work, match, seat, history.events(work, match, seat.news_from), wound[0].deadline)
+        post = Post(player, letter(Kind.REMINDER, player.name, said, seen), [own], match, news_of=[(match, seat)])
     else:
-        drafting.add_games(work, draft, player, matches)
-    posting.send(work, renderer, Post(player, draft, match if draft.board else None))
+        listed, references = drafting.listed(work, player, matches, {each.game.id: each.deadline for each in wound})
+        post = Post(player, letter(Kind.REMINDER, player.name, said._replace(games=listed), Seen()), [own, *references])
+    posting.send(work, renderer, [post._replace(priority=Priority.TURN, clocks=wound)])
     games = ", ".join(str(each.game.id) for each in matches)
     return f"game {games}: {'a last warning' if is_last else 'a reminder'} goes to {player.name}"
 

@@ -7,7 +7,6 @@ from sqlmodel import col, select
 
 from ketchup_pbem import languages
 from ketchup_pbem.model.notes import Note, Section
-from ketchup_pbem.outgoing import Draft
 from ketchup_pbem.store.tables import Alias, Player
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.answers import Answer
@@ -16,17 +15,19 @@ from ketchup_pbem.usecases.core.work import Work
 _Row = list[Note | str | float]
 
 
-def add(work: Work, draft: Draft, player: Player, answer: Answer) -> None:
-    """Add the table if it was asked for. To an hour that was just set, add what the other settings make of it."""
-    if "settings" in answer.topics:
-        head: list[Note | str] = [Note("settings_now"), Note("settings_change")]
-        draft.sections.append(Section(Note("settings_title"), head=head, rows=list(_rows(work, player))))
+def section(work: Work, player: Player) -> Section:
+    head = [Note("settings_now"), Note("settings_change")]
+    return Section(None, head=head, rows=list(_rows(work, player)))
+
+
+def remarks(work: Work, player: Player, answer: Answer) -> Iterator[Note]:
+    """What the other settings make of an hour that was just set."""
     if any(note.code in ("quiet_set", "daily_set") for note in answer.notes):
         quiet = people.quiet_hours_of(work, player)
         if player.daily_at is not None and quiet.includes(player.daily_at):
-            draft.notes.append(Note("daily_after_quiet", {"end": f"{quiet.end:%H:%M}"}))
+            yield Note("daily_after_quiet", {"end": f"{quiet.end:%H:%M}"})
         if not player.zone:
-            draft.notes.append(Note("zone_assumed", {"zone": work.config.service.timezone}))
+            yield Note("zone_assumed", {"zone": work.config.service.timezone})
 
 
 def _rows(work: Work, player: Player) -> Iterator[_Row]:

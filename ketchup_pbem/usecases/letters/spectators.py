@@ -6,11 +6,11 @@ from sqlmodel import col, select
 
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.model.states import Kind
-from ketchup_pbem.outgoing import Draft
+from ketchup_pbem.model.states import Kind, Priority
+from ketchup_pbem.outgoing.compose import Seen, letter
 from ketchup_pbem.store.club import Watcher
 from ketchup_pbem.store.tables import Player
-from ketchup_pbem.usecases.core import history
+from ketchup_pbem.usecases.core import history, links
 from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.board import board
 from ketchup_pbem.usecases.core.match import Match
@@ -50,12 +50,19 @@ def posts(work: Work, match: Match, routes: Routes) -> Iterator[Post]:
 def _to_watcher(work: Work, match: Match, watcher: Watcher, player: Player, answer: Answer | None) -> Iterator[Post]:
     game = match.game
     happened = [event for event in history.events(work, match, watcher.told + 1) if event.kind in SHOWN]
-    is_due = posting.wants_all_mail(work, match, player) or len(happened) >= len(match.seats)
+    is_due = drafting.wants_all_mail(work, match, player) or len(happened) >= len(match.seats)
     if not (answer or game.ended_at or (is_due and not player.daily_at)):
         return
-    draft = Draft(Kind.WATCH.value, player.name, board=board(match, None))
-    draft.news = history.lines(work, match, happened[-_LINES_AT_FIRST:] if answer else happened, None)
-    if answer:
-        drafting.add_answer(work, draft, player, answer)
-    watcher.told = game.events
-    yield Post(player, draft, match, routine=not answer and not game.ended_at)
+    said, references = drafting.said(work, player, answer or Answer(), match)
+    news = history.lines(work, match, happened[-_LINES_AT_FIRST:] if answer else happened, None)
+    seen = Seen(board(work, match, None), tuple(news), links.for_mail(work, match, player))
+    yield Post(
+        player,
+        letter(Kind.WATCH, player.name, said, seen),
+        [posting.reference(work, player, match), *references],
+        match,
+        Priority.ANSWER if answer else Priority.NEWS,
+        is_answer=answer is not None,
+        is_routine=not answer and not game.ended_at,
+        news_of=[(match, watcher)],
+    )

@@ -39,7 +39,7 @@ def when(owed: Owed, reader: Reader) -> Timing | datetime:
     )
     if not reader.is_listening or not (is_wanted or Why.EVENT in owed.whys):
         return Timing.NEVER
-    if later := _put_off_until(owed, reader):
+    if later := put_off_until(owed, reader):
         return later
     # Talk after the end has a cap of its own, and no next mail to wait for.
     return Timing.NOW if is_wanted or reader.is_over else Timing.NOW_UNLESS_CAPPED
@@ -57,7 +57,15 @@ def is_turn_mail(owed: Owed, reader: Reader) -> bool:
     return reader.needs_turn_mail and (has_moved or not reader.turn_can_wait_for_it)
 
 
-def _put_off_until(owed: Owed, reader: Reader) -> datetime | None:
+def shows_game(owed: Owed, reader: Reader) -> bool:
+    """If not, the letter is only an answer."""
+    answer = owed.answer
+    if answer is None or owed.whys != {Why.ANSWER} or reader.needs_turn_mail or not reader.is_welcomed:
+        return True
+    return answer.shows_game or not answer.topics.isdisjoint(("status", "history"))
+
+
+def put_off_until(owed: Owed, reader: Reader) -> datetime | None:
     if owed.unasked.notes or owed.unasked.sections:  # A later letter could not tell these.
         return None
     if reader.daily_mail:

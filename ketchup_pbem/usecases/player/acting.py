@@ -129,7 +129,7 @@ def apply(work: Work, actor: Actor, command: Command, use_case: UseCase | None =
             answer = (use_case or USE_CASES[type(command)])(work, actor, command)
     except Refused as refused:
         answer = refused.answer
-    return placed(answer, actor)
+    return placed(answer + Answer(shows_game=command.facts.shows_game), actor)
 
 
 def ask(work: Work, actor: Actor, command: Command, vouches: bool = False, topic: str = "") -> Answer:
@@ -185,7 +185,8 @@ def _without_conflicts(commands: Sequence[Command], doubt: Command | None) -> tu
         if count > 1:
             clash = [each for each in kept if type(each) is kind and each.game == game]
             typed = [each.typed for each in clash[:4]]
-            refusals.append(refusal("yes_and_no") if kind is c.YesNo else refusal("ambiguous", typed=typed))
+            why = refusal("yes_and_no") if kind is c.YesNo else refusal("ambiguous", typed=typed)
+            refusals.append(replace(why, shows_game=kind.facts.shows_game))
             kept = [each for each in kept if each not in clash]
     # A move beside `undo` is meant for the turn that is taken back, not for the present one.
     if any(isinstance(each, c.Undo) for each in (*kept, doubt)):

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from ketchup_pbem.model import commands as c
 from ketchup_pbem.model.commands import Command, Guess, Option
-from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.notes import Choices, Note
 from ketchup_pbem.model.states import Outcome
 from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.actor import Actor, place_if_any
-from ketchup_pbem.usecases.core.answers import Answer, Choices, not_understood, tell
+from ketchup_pbem.usecases.core.answers import Answer, not_understood, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import acting
 
@@ -20,18 +20,16 @@ _MOST_BUTTONS = 2
 def follow(work: Work, actor: Actor, guess: Guess, vouches: bool) -> Answer:
     """For a request that we are sure of: show what was asked for, or ask whether to do it."""
     options = _worthwhile(work, actor, guess)
-    lead = _no_card_was_played(work, actor)
     example = tell("for_example", line=guess.example) if guess.example else Answer()
     if not options:
         lacking = example if guess.example else tell("nothing_to_change" if guess.options else "talk_with_a_card")
-        return acting.placed(replace(lead + lacking, outcome=Outcome.ASKED), actor)
+        return acting.placed(replace(lacking, outcome=Outcome.ASKED), actor)
     if options[0].command.facts.harmless:
-        shown = acting.apply(work, actor, options[0].command)
-        return replace(shown, notes=lead.notes + shown.notes)
+        return acting.apply(work, actor, options[0].command)
     asked = acting.ask(work, actor, options[0].command, vouches)
     if asked.question:
         asked += example + Answer(choices=_buttons(options[1:]), outcome=Outcome.ASKED)
-    return replace(asked, notes=lead.notes + asked.notes)
+    return asked
 
 
 def offer(work: Work, actor: Actor, guesses: Sequence[Guess], words: str, vouches: bool) -> Answer:
@@ -43,8 +41,8 @@ def offer(work: Work, actor: Actor, guesses: Sequence[Guess], words: str, vouche
     if possible and guesses[0].name != "move" and not possible[0].command.facts.grave:
         answer += acting.ask(work, actor, possible.pop(0).command, vouches)
     is_chat = bool(guesses) and guesses[0].name == "chat" and guesses[0].sure
-    if is_chat and answer.question:
-        answer = replace(answer, notes=_no_card_was_played(work, actor).notes)
+    if answer.question:
+        answer = replace(answer, notes=() if is_chat else answer.notes, shows_game=False)
     ways_on = [Option(f"host: {one_line(words)}", c.TellHost(words))] if words else []
     if (found := place_if_any(work, actor)) and found[0].expects(found[1]):
         ways_on.append(Option("away 3d", c.Away("3d")))
@@ -71,11 +69,6 @@ def _is_pointless(work: Work, actor: Actor, command: Command) -> bool:
         case c.Say():
             return found is None or len(found[0].people()) < 2
     return False
-
-
-def _no_card_was_played(work: Work, actor: Actor) -> Answer:
-    found = place_if_any(work, actor)
-    return tell("no_card_played") if found and found[0].is_to_move(found[1]) else Answer()
 
 
 def _buttons(options: Sequence[Option]) -> Choices:

@@ -74,7 +74,7 @@ def queue(work: Work, actor: Actor, command: Next) -> Answer:
         raise Refused("queue_impossible", typed=command.typed)
     seat.queued, seat.queued_for = digits_of(command.cards), meant_for
     presence.take_seat_back(work, match, seat)
-    return tell("queued") if meant_for > match.turn else Answer()
+    return tell("queue_set") if meant_for > match.turn else Answer()
 
 
 def set_order(work: Work, actor: Actor, command: Auto) -> Answer:

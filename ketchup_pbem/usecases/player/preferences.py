@@ -65,7 +65,8 @@ def set_language(work: Work, actor: Actor, command: Language) -> Answer:
         return replace(refusal("which_language", typed=command.typed), choices=tuple(choices))
     claim(actor, actor.player, "language", command)
     people.set_language(work, actor.player, command.code)
-    return tell("language_set")
+    again = (("status", Note("wish", {"name": "status"})),) if actor.game_id else ()
+    return tell("language_set") + Answer(choices=again)
 
 
 def set_name(work: Work, actor: Actor, command: Name) -> Answer:

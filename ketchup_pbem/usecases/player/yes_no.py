@@ -27,7 +27,7 @@ def answer(work: Work, actor: Actor, command: YesNo) -> Answer:
             return tell("alias_removed", address=address)
         case [New()]:
             return tell("not_starting")
-    return tell("not_done")
+    return tell("not_done") + Answer(shows_game=any(each.facts.shows_game for each in questions.commands_of(question)))
 
 
 def _answer_invitation(work: Work, actor: Actor, command: YesNo) -> Answer:

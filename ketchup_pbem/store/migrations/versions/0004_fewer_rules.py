@@ -27,6 +27,7 @@ def upgrade() -> None:
     _decisions()
     _results()
     _mail_that_waits()
+    _tips()
 
 
 def _absences() -> None:
@@ -108,3 +109,9 @@ def _mail_that_waits() -> None:
     op.execute("UPDATE seat SET mail_due = daily_due WHERE mail_due IS NULL AND daily_due IS NOT NULL")
     op.drop_index("ix_seat_daily_due", "seat")
     op.drop_column("seat", "daily_due")
+
+
+def _tips() -> None:
+    """Whoever has played needs none."""
+    op.add_column("player", sa.Column("turn_mails", sa.Integer(), nullable=False, server_default="0"))
+    op.execute("UPDATE player SET turn_mails = 3 WHERE id IN (SELECT player_id FROM seat WHERE has_chosen AND replied)")

@@ -1,0 +1,92 @@
+"""The news at the top of a mail, which must leave room for the table: talk first, then the story of the moves."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from ketchup_pbem.model.board import Line
+from ketchup_pbem.model.events import SECRET_CHOOSERS, Happened
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.states import By
+from ketchup_pbem.outgoing.blocks import Item, News
+
+_ROWS, _ROWS_OF_TALK = 7, 4
+_LETTERS_A_ROW = 46  # On a phone
+_A_ROUND = 5  # Up to so many moves are each told, if there is room.
+
+Items = tuple[Item, ...]
+
+
+def in_full(lines: Sequence[Line]) -> News:
+    return News(tuple(map(_item, lines)))
+
+
+def in_brief(lines: Sequence[Line]) -> tuple[Items, Items]:
+    """The talk that has to go further down, and the rest.
+
+    That has as much detail as fits: every move, or else the sets, or the reader's own sets, or only the points.
+    """
+    talk = tuple(_item(line) for line in lines if line.kind == Happened.TALK)
+    first = next((at for at in range(len(talk)) if _height(talk[at:]) <= _ROWS_OF_TALK), len(talk) - 1)
+    rest = [line for line in lines if line.kind != Happened.TALK]
+    room = _ROWS - _height(talk[first:]) - bool(talk)  # Its frame takes a row.
+    story = in_full(rest).items if sum(line.kind == Happened.MOVE for line in rest) <= _A_ROUND else None
+    for is_told in (_collects, _is_readers_own_set, lambda move: False):
+        if story is None or _height(story) > room:
+            story = _folded(rest, is_told)
+    return talk[:first], talk[first:] + (story or ())
+
+
+def _folded(lines: Sequence[Line], is_told: Callable[[Line], bool]) -> Items:
+    """Whatever is not folded stays in its order. The cards that were played for the reader are always named."""
+    folded = [line for line in lines if _is_ordinary_move(line) and not is_told(line)]
+    if len(folded) < 2:
+        return in_full(lines).items
+    story = [_item(line) for line in lines if not any(line is each for each in folded)]
+    if sets := [line for line in folded if line.details["points"]]:
+        points: Counter[tuple[str, bool]] = Counter()
+        for line in sets:
+            points[line.who, line.mine] += line.details["points"]
+        leader = next(((line.who, line.mine) for line in reversed(sets) if line.takes_the_lead), None)
+        story.append(Item(Note("points_since", {"points": tuple(points.items()), "leader": leader}), "set"))
+    else:
+        story.append(Item(Note("dull_moves", {"count": len(folded)}), "move"))
+    for code, is_by_a_bot in (("played_by_order", False), ("played_by_a_bot", True)):
+        for_reader = [line for line in folded if line.mine and not _is_readers_own(line)]
+        if moves := [
+            line.details["cards"] for line in for_reader if (line.details["by"] == By.STAND_IN) is is_by_a_bot
+        ]:
+            story.append(Item(Note(code, {"moves": moves}), "move"))
+    return tuple(story)
+
+
+def _is_ordinary_move(line: Line) -> bool:
+    return line.kind == Happened.MOVE and line.details["by"] in (By.PLAYER, By.BOT, By.STAND_IN, *SECRET_CHOOSERS)
+
+
+def _collects(move: Line) -> bool:
+    return bool(move.details["points"])
+
+
+def _is_readers_own_set(move: Line) -> bool:
+    return _collects(move) and _is_readers_own(move)
+
+
+def _is_readers_own(move: Line) -> bool:
+    return bool(move.mine and move.details["by"] == By.PLAYER)
+
+
+def _item(line: Line) -> Item:
+    if line.kind != Happened.MOVE:
+        return Item(line, "talk" if line.kind == Happened.TALK else "event")
+    return Item(line, "move" if not line.details["points"] else "own set" if line.mine else "set")
+
+
+def _height(items: Items) -> int:
+    """In rows on a phone, in any language. A plain move takes one, and all else may take two."""
+    letters = (
+        len(text.who) + len(text.details["text"]) + 10
+        for text, tone in items
+        if isinstance(text, Line) and tone == "talk"
+    )
+    is_short = (tone == "move" and isinstance(text, Line) for text, tone in items if tone != "talk")
+    return sum(1 + count // _LETTERS_A_ROW for count in letters) + sum(2 - each for each in is_short)
