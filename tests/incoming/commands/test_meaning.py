@@ -108,6 +108,7 @@ def test_what_is_in_doubt_is_asked_about(text, doubt):
         *("3 and please", "3 and the card", "play 3 with", "play 3, the for", "play 3 then for", "play 3 and all my"),
         *("3 and Sent from my iPhone", "Play 3. And the for.", "play 3 / and the fiv", "play the and the 3"),
         *("play the too and the three", "I play 3. Play 3 and the for"),
+        *("play the 3 as well as", "play the 3 to", "play the 3 as", "ich spiele die 3 zu", "je joue le 3 pour"),
         *("spiele die 3 und die", "spiele die 3 und die für", "spiele die 3 und auch", "ich spiele die 3 mit"),
         *("je joue le 3 et le", "je joue le 3 et le c'est", "je joue le 3 et les", "je joue le 3 avec"),
     ],
