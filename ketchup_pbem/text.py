@@ -1,5 +1,6 @@
 """Other people's text, made harmless."""
 
+import math
 import re
 import unicodedata
 from typing import NamedTuple
@@ -55,7 +56,9 @@ def decode_file(data: bytes, encoding: str | None = None) -> Decoded:
             return Decoded(data.decode(encoding, "replace"), is_assumed=False)
         except (LookupError, ValueError):
             raise EncodingError(f"no encoding is called {one_line(encoding, 40)!r}; save it as UTF-8") from None
-    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    # Unicode wins wherever it fits, since a single name is too short for the library to rank its readings well.
+    found = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if found is None:
         raise EncodingError("it is not text in Unicode or Windows-1252; save it as UTF-8")
     return Decoded(str(found), is_assumed=found.encoding == "cp1252")

@@ -9,6 +9,7 @@ import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.worksheet.cell_range import CellRange
 
 from ketchup_pbem.cli.members import formats, rows
 from ketchup_pbem.errors import HostError
@@ -228,6 +229,11 @@ def test_hidden_sheets_and_rows_are_passed_over_and_named(state):
         ("Accepts Email Marketing", "yes", "no"),
         ("Subscribed?", "", "FALSE"),
         ("Stopped", "no", "yes"),
+        ("subscribed_to_emails", "true", "false"),
+        ("HasOptedOutOfEmail", "0", "1"),
+        ("email_disabled", "false", "true"),
+        ("Player status", "active", "unsubscribed - spam complaint"),
+        ("Bounced", "0", "2"),
         ("Bemerkung", "Kassenwart", "abgemeldet am 3.2.2026"),
         ("Newsletter", "ja", "nein"),
         ("Newsletter abbestellt", "nein", "x"),
@@ -249,6 +255,8 @@ def test_whoever_has_unsubscribed_is_passed_over_and_named(heading, stays, has_l
         ("SMS_BLACKLISTED", "Yes"),
         ("SMS status", "unsubscribed"),
         ("Do Not Phone", "1"),
+        ("HasOptedOutOfFax", "1"),
+        ("Email", "no"),
         ("Photo consent", "no"),
         ("Subscription paid", "no"),
         ("OPTIN_TIME", "2026-01-02 10:00:00"),
@@ -260,7 +268,26 @@ def test_a_column_about_something_else_unsubscribes_nobody(heading, cell):
     assert [row.name for row in read(f"Name,Email,{heading}\nAnn,ann@x,{cell}".encode())[0]] == ["Ann"]
 
 
-@pytest.mark.parametrize("text", [b"Email,Status\na@x,subscribed\nb@x,cleaned", b"Email,Newsletter\na@x,yes\nb@x,no"])
+@pytest.mark.parametrize("line", ["Bob <b@x> (unsubscribed)", "Bob [opted out] b@x", "b@x - bounced", "b@x abgemeldet"])
+def test_a_remark_in_a_plain_list_unsubscribes(line):
+    found, remarks = read(f"Ann <a@x>\n{line}".encode())
+    assert [row.name for row in found] == ["Ann"] and remarks[0].startswith(f'Line 2 says "{line}"')
+
+
+@pytest.mark.parametrize("text", [b"First name,Last name,Email\nAnn,Banned,a@x", b"Banned, Ann <a@x>"])
+def test_a_name_is_no_status(text):
+    assert [row.name for row in read(text)[0]] == ["Ann Banned"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        b"Email,Status\na@x,subscribed\nb@x,cleaned",
+        b"Email,Newsletter\na@x,yes\nb@x,no",
+        b"email,active_subscription,email_disabled\na@x,true,false\nb@x,false,true",
+        b"\na@x,active\nb@x,banned",
+    ],
+)
 def test_a_status_is_no_name(text):
     assert read(text)[0] == [rows.Row("Line 2", None, "a@x")]
 
@@ -271,6 +298,7 @@ def test_a_status_is_no_name(text):
         ("E-mail,E-mail 2,E-mail 3\na@x,a@y,a@z", ["a@x"]),
         ("Our club\nPrivat;Dienstlich\na@x;a@y\nb@x;", ["a@x", "b@x"]),
         ("Name,Email 1,Email 2\nAnn,a@x,a@y\nBob,,b@y\nCy,c@x,", ["a@x", "b@y", "c@x"]),
+        ("Name,E-mail 1 - Value,E-mail 2 - Value\nAnn,a@x,a@y\nBob,,b@y", ["a@x", "b@y"]),
         ("Our club\na@x, b@x\nc@x, d@x", ["a@x", "b@x", "c@x", "d@x"]),
     ],
 )
@@ -337,3 +365,37 @@ def test_a_repeated_note_and_a_far_cell_take_little_memory():
     assert count == 100 and peak < 15_000_000
     with pytest.raises(HostError, match="10 MB"):
         read(with_a_shared_note(book, "ask a@x.test " * 2_500))
+
+
+def test_a_merged_column_and_a_linked_one_take_little_memory():
+    book = openpyxl.Workbook()
+    book.active.append(["Ann", "ann@x.test"])
+    book.active.merged_cells.add(CellRange("D1:D1048576"))
+    book.active["A1"].hyperlink = "https://x.test"
+    book.active["A1"].hyperlink.ref = "E1:E1048576"
+    count, peak = read_with_its_peak(saved(book))
+    assert count == 1 and peak < 15_000_000
+
+
+@pytest.mark.parametrize(
+    ("fields", "name"),
+    [
+        (b"FN:Zo\xc3\xa9 Lee\r\nLABEL:Stra\xdfe \x81", "Zoé Lee"),
+        (b"FN:Zo\xc3\r\n \xa9 Lee", "Zoé Lee"),
+        (b"FN;CHARSET=windows-1250:\xa3ukasz", "Łukasz"),
+        *(
+            (f"FN:{name}".encode(), name)
+            for name in ("ZoÉ", "Åsa", "Łukasz Żółć", "李明", "Иван", "Nguyễn Thị", "محمد")
+        ),
+    ],
+)
+def test_each_field_of_a_card_is_decoded_by_itself(fields, name):
+    data = (
+        b"BEGIN:VCARD\r\n%b\r\nEMAIL:a@x\r\nEND:VCARD\r\nBEGIN:VCARD\r\nFN:Ren\xe9\r\nEMAIL:r@x\r\nEND:VCARD" % fields
+    )
+    assert [row.name for row in read(data)[0]] == [name, "René"]
+
+
+def test_cards_in_utf_16_are_unicode_whatever_charset_they_state():
+    data = "BEGIN:VCARD\nFN;CHARSET=windows-1250:Łukasz\nEMAIL:a@x\nEND:VCARD".encode("utf-16")
+    assert read(data)[0][0].name == "Łukasz"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ketchup_pbem.cli.members.formats import MEANT_AS_AN_ADDRESS, Record, is_addresses
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.text import one_line
+from ketchup_pbem.text import ADDRESS, one_line
 from ketchup_pbem.usecases.core.people import checked_language
 
 # Parts of headings, as the languages of western Europe have them.
@@ -18,18 +18,20 @@ _FIRST = re.compile(r"(?:first|given|fore?|voo?r|roep|ruf)[ _-]?na|prenom|^first
 _LAST = re.compile(r"(?:last|sur|family|familien|nach|achter|e[ft]ter)[ _-]?na|famille|apellido|cognome|^last$")
 _LANGUAGE = re.compile(r"lang|sprach|locale|idioma|lingua|taal")
 _PARTICLE = re.compile(r"(?:(?:van|von|de[nr]?|te[nr]?|het|'t|zu|op|in) ?)+")  # Dutch lists keep these apart.
-# How mailing tools and clubs mark someone who wants no mail, in a cell or in a heading.
+# How mailing tools and clubs mark someone who wants no mail. All are matched against `_words`.
 _LEFT = (
-    r"unsub(?:scribed?)?|opt(?:ed)? ?out|b(?:lack|lock) ?list(?:ed|e)?|blocked|banned|bounc(?:ed|ing)|cleaned|stopped"
-    r"|do not (?:e ?mail|contact)|abgemeldet|abmeldung|abbestellt|ausgetr(?:ag|et)en|gesperrt|desabonnee?|desinscrite?"
+    r"un ?sub(?:scribed?)?|opt(?:ed)? ?out|do not (?:e ?mail|contact)|(?:e ?mails?|delivery) disabled"
+    r"|black ?list(?:ed|e)?|block ?list(?:ed|e)?|blocked|banned|bounced|bouncing|cleaned|stopped"
+    r"|abgemeldet|abmeldung|abbestellt|ausgetragen|ausgetreten|gesperrt|desabonnee?|desinscrite?|non abonnee?"
 )
-_WANTED = r"subscribed?|newsletter|opt(?:ed)? ?in|consent(?:ement)?|marketing|abonniert|einwilligung|abonnee?"
-_YES_OR_A_DATE = r"y|yes|true|x|j|ja|wahr|oui|vrai|1|\d{4,}|(?!0000)(?:\d+ \w+|\w+ \d+) \d.*"
-_OPT_OUT = re.compile(  # It is matched against "heading:cell".
-    rf".*:(?:e ?mail |newsletter )?(?:{_LEFT}|(?:not|non|never) subscribed|non abonnee?)(?: on| am| le)?[\d ]*"
-    rf"|.*\b(?:{_LEFT}|clean time|on hold|abmeldedatum|desinscription|desabonnement)\b.*:(?:{_YES_OR_A_DATE})"
-    rf"|(?:(?:is|accepts|e ?mail|to|e|a la|{_WANTED}) )*(?:{_WANTED})(?: e)?:(?:n|no|false|nein|falsch|non|faux|0)"
-)
+_WANTED = r"subscribed?|newsletters?|opt(?:ed)? ?in|consent(?:ement)?|marketing|abonniert|einwilligung|abonnee?"
+_HAS_LEFT = re.compile(rf"(?:e ?mail |newsletter )?(?:{_LEFT}|(?:not|non|never) subscribed)(?: on| am| le)?[\d ]*")
+_ASKS_WHO_LEFT = re.compile(rf"\b(?:{_LEFT}|clean time|on hold|abmeldedatum|desinscription|desabonnement)\b")
+_ASKS_WHO_WANTS_MAIL = re.compile(rf"(?:(?:is|has|accepts|to|a la|e|e?mails?|{_WANTED})\b ?)+")
+_OTHER_CHANNEL = re.compile(r"sms|phone|telefon|whats ?app|fax")
+_YES = re.compile(r"y|yes|true|x|j|ja|wahr|oui|vrai|(?:[a-z]+ )?0*[1-9]\d*\b.*")  # A count or a date is a yes too.
+_NO = re.compile(r"n|no|false|nein|falsch|non|faux|0")
+_BEFORE_A_REMARK = re.compile(rf"{ADDRESS.pattern}|[,;:(\[–—]| - ")
 _TOO_CLOSE = 0.75  # Between the worths of two columns, to be sure of the better
 _SAMPLE, _HEADINGS_WITHIN = 200, 30  # Rows
 
@@ -50,6 +52,7 @@ class _Column:
         self.at, self.title = at, headings.cell(at) if headings else ""
         self.heading, self.cells = _plain(self.title), [row.cell(at) for row in rows]
         self.filled = list(filter(None, self.cells))
+        self.unnumbered = re.sub(r"[\W\d_]|primary|secondary", "", self.heading)
 
     def __str__(self) -> str:
         return f'"{one_line(self.title, 40)}"' if self.title else f"column {self.at + 1}"
@@ -120,14 +123,25 @@ def find(records: Sequence[Record], address: str | None, names: Sequence[str]) -
     )
 
 
-def opt_out(record: Record, headings: Record | None) -> str | None:
+def opt_out(record: Record, table: Columns | None) -> str | None:
     """What marks this row's member as wanting no mail, if anything does. An empty cell never does."""
     for at, cell in enumerate(record.cells):
-        title = headings.cell(at) if headings else ""
-        pair = ":".join(re.sub(r"[\W_]+", " ", _plain(text[:60])).strip() for text in (title, cell)) if cell else ""
-        if _OPT_OUT.fullmatch(pair) and not re.search(r"sms|phone|telefon|whatsapp", pair):
-            return f'says "{one_line(cell, 40)}"' + (f' under "{one_line(title, 40)}"' if title else "")
+        title = table.headings.cell(at) if table and table.headings else ""
+        if cell and _is_an_opt_out(_words(title), cell, is_a_person=not table or at in table.names or "@" in cell):
+            return f'says "{one_line(cell, 60)}"' + (f' under "{one_line(title, 40)}"' if title else "")
     return None
+
+
+def _is_an_opt_out(heading: str, cell: str, is_a_person: bool) -> bool:
+    """A status opens its cell, or is a remark after a name or an address. The name itself may be Banned."""
+    opening, *remarks = map(_words, _BEFORE_A_REMARK.split(cell[:200]))
+    if _OTHER_CHANNEL.search(heading):
+        return False
+    if _ASKS_WHO_LEFT.search(heading) and _YES.fullmatch(opening):
+        return True
+    if re.search(_WANTED, heading) and _ASKS_WHO_WANTS_MAIL.fullmatch(heading) and _NO.fullmatch(opening):
+        return True
+    return any(map(_HAS_LEFT.fullmatch, remarks if is_a_person else [opening]))
 
 
 def _headings(top: Sequence[Record]) -> Record | None:
@@ -159,6 +173,8 @@ def _addresses(columns: list[_Column]) -> list[_Column]:
     counts = {column: sum(map(is_addresses, column.cells)) for column in columns}
     full = [column for column in columns if 2 * counts[column] > max(counts.values())]
     best = max(full, key=lambda column: column.headed(_MAIL))
+    if best.headed(_MAIL):  # "E-mail 1" comes before "E-mail 2", even if fewer fill it.
+        best = next(each for each in columns if counts[each] and each.unnumbered == best.unnumbered)
     others = (each for each in columns if each in full or (counts[each] and each.headed(_MAIL)))
     return [best, *(each for each in others if each.cells != best.cells)]
 
@@ -178,9 +194,10 @@ def _may_be_of_names(column: _Column) -> bool:
     def may_be_a_name(cell: str) -> bool:
         return any(map(str.isalpha, cell)) and not re.search(r"[\d@!?]|://", cell) and len(cell.split()) <= 6
 
-    is_of_marks = re.search(rf"statu|{_LEFT}|{_WANTED}", column.heading)
+    has_marks = column.share(lambda cell: _words(cell) in ("true", "false") or _is_an_opt_out("", cell, False))
+    is_of_marks = has_marks or re.search(rf"{_LEFT}|{_WANTED}", column.heading)
     is_likely = column.headed(_NAME) or (column.variety > 0.5 and not is_of_marks)
-    return column.share(may_be_a_name) >= 0.5 and bool(is_likely)
+    return column.share(may_be_a_name) >= 0.5 and bool(is_likely) and "statu" not in column.heading
 
 
 def _worth_as_names(column: _Column, mail: _Column) -> float:
@@ -215,6 +232,11 @@ def _are_halves(best: _Column, other: _Column, mail: _Column) -> bool:
         return False
     is_unheaded = not (best.headed(_NAME) or other.headed(_NAME))
     return is_unheaded or bool(best.headed(_LAST) or other.headed(_LAST)) or other.echo_in(mail) > 0.5
+
+
+def _words(text: str) -> str:
+    """Both "HasOptedOut" and "has_opted_out" become "has opted out"."""
+    return re.sub(r"[\W_]+", " ", _plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:60]))).strip()
 
 
 def _plain(text: str) -> str:

@@ -6,10 +6,11 @@ import quopri
 import re
 import unicodedata
 import warnings
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
+from xml.etree import ElementTree
+from zipfile import ZipFile
 
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.text import ADDRESS, Decoded, as_name, decode_file
@@ -23,8 +24,10 @@ _ADDRESSES = re.compile(rf"{_MAILBOX}(?:[\s,;:/]++{_MAILBOX})*+[\s,;]*+")
 MEANT_AS_AN_ADDRESS = re.compile(r"@|[(\[]at[)\]]|(?:^|[\s<])[^\s<]{2,}\.(?!e?mail$)[a-z]{2,}>?$")
 _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")  # Our own CSV has it.
 _NOT_CONTENT = re.compile("(?m)[\x00\x1a\u200b\ufeff]|^```\\w*")  # Invisible characters, and Markdown's fences
-_QUOTED_FIELD = re.compile(r"(?im)^[^:\n]*?QUOTED-PRINTABLE(?:.*=\n)*+")  # Each line but its last ends in "=".
-_CARD_FIELD = re.compile(r'(?im)^(?:[\w-]+\.)?(FN|N|EMAIL)((?:;(?:[^":\n]|"[^"\n]*")*+)?):(.*)')
+_FIRST_CARD = re.compile(rb"(?i)\W*BEGIN:VCARD")
+_QUOTED_FIELD = re.compile(rb"(?im)^[^:\n]*?QUOTED-PRINTABLE(?:.*=\n)*+")  # Each line but its last ends in "=".
+_CARD_FIELD = re.compile(rb'(?im)^(?:[\w-]+\.)?(FN|N|EMAIL)((?:;(?:[^":\n]|"[^"\n]*")*+)?):(.*)')
+_LINK_TO_A_SHEET = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 
 
 class Record(NamedTuple):
@@ -62,11 +65,13 @@ def read(data: bytes, encoding: str | None = None) -> tuple[list[Record], list[s
         raise HostError("it is an old or locked Excel file; save it as .xlsx or CSV")
     if data.startswith(b"PK\x03\x04"):
         return *_workbook(data), False
+    if _FIRST_CARD.match(data):
+        return _cards(data, encoding, is_recoded=False)
     text, is_assumed = decode_file(data, encoding)
     text = _NOT_CONTENT.sub("", text)
-    is_of_cards = text.lstrip()[:11].upper() == "BEGIN:VCARD"
-    records, is_assumed_in_a_card = _cards(text, encoding) if is_of_cards else (_text(text.rstrip()), False)
-    return records, [], is_assumed or is_assumed_in_a_card
+    if _FIRST_CARD.match(recoded := text.encode()):  # Cards in UTF-16 cannot be parted as they are.
+        return _cards(recoded, encoding, is_recoded=True)
+    return _text(text.rstrip()), [], is_assumed
 
 
 def _records(word: str, rows: Iterable[tuple[int, Sequence[object]]]) -> list[Record]:
@@ -136,13 +141,13 @@ def _workbook(data: bytes) -> tuple[list[Record], list[str]]:
     from openpyxl import load_workbook
 
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MOST_BYTES:
+        archive = ZipFile(io.BytesIO(data))
+        if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
             raise HostError(_TOO_LARGE)
         with warnings.catch_warnings(action="ignore"):  # They are about styles and rules that we do not need.
-            # Only a full load tells what is hidden, but walking through that makes a cell for every gap.
-            layout = load_workbook(io.BytesIO(data), data_only=True)
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            sheets = {sheet.title: _sheet(sheet, layout[sheet.title]) for sheet in book}
+            # A full load would tell which rows are hidden, but it makes an object for each cell of a merged range.
+            book, parts = load_workbook(io.BytesIO(data), read_only=True, data_only=True), _parts(archive)
+            sheets = {sheet.title: _sheet(sheet, archive.read(parts[sheet.title])) for sheet in book}
     except HostError:
         raise
     except Exception:  # A damaged workbook can fail in any of the library's parsers.
@@ -155,35 +160,48 @@ def _workbook(data: bytes) -> tuple[list[Record], list[str]]:
     return sheets.get(chosen, []), [remark.format(title, why[title]) for title in counts if title != chosen]
 
 
-def _sheet(sheet: Any, layout: Any) -> list[Record]:
+def _parts(archive: ZipFile) -> dict[str, str]:
+    """Where in the archive each sheet is, by its title."""
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): "xl/" + link.attrib["Target"].removeprefix("/xl/") for link in links}
+    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind("{*}sheets/*")
+    return {sheet.attrib["name"]: targets.get(sheet.get(_LINK_TO_A_SHEET), "") for sheet in sheets}
+
+
+def _sheet(sheet: Any, xml: bytes) -> list[Record]:
     sheet.reset_dimensions()  # Some programs state the size wrongly.
     word, rows = f"{sheet.title}, row", (row[:_MOST_COLUMNS] for row in sheet.iter_rows(values_only=True))
     # Long notes are cut, since a workbook can repeat one at no cost in size.
     cut = ([cell if "@" in str(cell) else cell and str(cell)[:_LONGEST_NOTE] for cell in row] for row in rows)
-    hidden = {f"{word} {number}" for number, row in layout.row_dimensions.items() if row.hidden}
+    stated = enumerate(ElementTree.fromstring(xml).iterfind("{*}sheetData/*"), 1)
+    hidden = {f"{word} {row.get('r', number)}" for number, row in stated if row.get("hidden") in ("1", "true")}
     records = _records(word, enumerate(cut, 1))
-    return [each._replace(is_hidden=layout.sheet_state != "visible" or each.place in hidden) for each in records]
+    return [each._replace(is_hidden=sheet.sheet_state != "visible" or each.place in hidden) for each in records]
 
 
-def _cards(text: str, encoding: str | None) -> tuple[list[Record], bool]:
-    """Only names and addresses are read, so that no other field can spoil the file."""
-    joined = _QUOTED_FIELD.sub(lambda field: field[0].replace("=\n", ""), re.sub(r"\r+\n?", "\n", text))
-    _, *cards = re.split(r"(?im)BEGIN:VCARD(?!\\)", re.sub(r"\n[ \t]", "", joined), maxsplit=MOST_ROWS + 1)
-    if len(cards) > MOST_ROWS or "END:VCARD" not in "".join(cards[-1:]).upper():
+def _cards(data: bytes, encoding: str | None, is_recoded: bool) -> tuple[list[Record], list[str], bool]:
+    """Only names and addresses are decoded, each by itself, so that no other field can spoil them."""
+    joined = _QUOTED_FIELD.sub(lambda field: field[0].replace(b"=\n", b""), re.sub(rb"\r+\n?", b"\n", data))
+    _, *cards = re.split(rb"(?i)BEGIN:VCARD(?!\\)", re.sub(rb"\n[ \t]", b"", joined), maxsplit=MOST_ROWS + 1)
+    if len(cards) > MOST_ROWS or b"END:VCARD" not in b"".join(cards[-1:]).upper():
         raise HostError(_TOO_LARGE if len(cards) > MOST_ROWS else "its last address card is damaged; export them again")
-    fields = [[_field(encoding, *found) for found in _CARD_FIELD.findall(card)] for card in cards]
+    fields = [[_field(found, encoding, is_recoded) for found in _CARD_FIELD.finditer(card)] for card in cards]
     records = [Record("Heading", ["Name", "Email"]), *_records("Card", enumerate(map(_card, fields), 1))]
-    return records, any(value.is_assumed for card in fields for _, _, value in card)
+    return records, [], any(value.is_assumed for card in fields for _, _, value in card)
 
 
-def _field(encoding: str | None, kind: str, parameters: str, value: str) -> tuple[str, int, Decoded]:
+def _field(found: re.Match[bytes], encoding: str | None, is_recoded: bool) -> tuple[str, int, Decoded]:
     """Its kind, rank and value. PREF ranks from 1 to 100, and has no number before version 4."""
-    pref = re.search(r'(?i)\bPREF\b(?:="?(\d{1,3}))?', parameters)
-    decoded = Decoded(re.sub(r"\\[nN]", " ", value).replace("\\", ""), is_assumed=False)
-    if "QUOTED-PRINTABLE" in parameters.upper():
-        stated = re.search(r'(?i)CHARSET="?([\w-]+)', parameters)
-        decoded = decode_file(quopri.decodestring(decoded.text.encode()), stated[1] if stated else encoding)
-    return kind.upper(), int(pref[1] or 1) if pref else 101, decoded
+    kind, parameters, value = found.groups()
+    pref = re.search(rb'(?i)\bPREF\b(?:="?(\d{1,3}))?', parameters)
+    stated = re.search(rb'(?i)CHARSET="?([\w-]+)', parameters)
+    charset = stated[1].decode() if stated else encoding
+    if b"QUOTED-PRINTABLE" in parameters.upper():
+        text, is_assumed = decode_file(quopri.decodestring(value), charset)
+    else:
+        text, is_assumed = decode_file(value, "utf-8" if is_recoded else charset)
+    text = re.sub(r"\\[nN]", " ", _NOT_CONTENT.sub("", text)).replace("\\", "")
+    return kind.decode().upper(), int(pref[1] or 1) if pref else 101, Decoded(text, is_assumed)
 
 
 def _card(fields: list[tuple[str, int, Decoded]]) -> list[str]:

@@ -45,7 +45,7 @@ def read(records: Sequence[Record], address: str | None, names: Sequence[str]) -
         shown = one_line((table and _name(record, table)) or record.text, 40)
         if not found.rows:
             remarks.append(f"{record.place} has no member's address, and is passed over: {shown}")
-        elif reason := "is hidden" if record.is_hidden else table and columns.opt_out(record, table.headings):
+        elif reason := "is hidden" if record.is_hidden else columns.opt_out(record, table):
             remarks.append(f"{record.place} {reason}, and is passed over: {shown}")
         else:
             rows += found.rows
