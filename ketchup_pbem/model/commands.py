@@ -67,7 +67,7 @@ class Ask(Command):
     ]
 
 
-@command("say", passes_words=True)
+@command("say", passes_words=True, shows_game=True)
 class Say(Command):
     text: str  # Empty when the button was sent with nothing added.
 

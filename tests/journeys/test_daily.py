@@ -114,7 +114,7 @@ def test_invitations_first_mails_and_results_come_at_once_and_later_talk_with_th
 def test_switching_in_mid_turn_leaves_this_turns_deadline(club):
     ann, _ = club.start("ann", "bob", options=["--deadline", "2h"])
     club.tick("115m")
-    assert due(ann.reply("mail daily 18:00")) == "Monday 1 March, 15:07 Vienna time"
+    assert due(ann.reply("mail daily 18:00\nstatus")) == "Monday 1 March, 15:07 Vienna time"
     club.tick("12m")
     assert club.moves == 1
 

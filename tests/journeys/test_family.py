@@ -25,7 +25,8 @@ def test_talk_comes_first_then_the_sets_and_the_lead_and_dull_moves_share_a_line
     assert news(ann.last) == [
         "• Bob said: “Here I come”",
         "★ Bob collected 3 points with three 3s: a new leader!",
-        "• 5 moves collected nothing. We played a 6 for you.",
+        "• 4 moves collected nothing.",
+        "• We played a 6 for you",
     ]
 
 
@@ -71,16 +72,16 @@ def test_when_one_declines_a_rematch_the_rest_are_offered_a_new_one(small_club):
 
 def test_the_rules_come_in_a_first_game_only_and_the_unseen_cards_on_request(small_club):
     ann, _ = small_club.start("ann", "bob")
-    assert "For example: four 6s" in ann.last.text and "unseen" not in ann.last.text
+    assert "Three 3s make a set" in ann.last.text and "unseen" not in ann.last.text
     ann, cy = small_club.start("ann", "cy")
-    assert "Welcome" not in ann.last.text and "For example" not in ann.last.text and "Welcome" in cy.last.text
+    assert "Welcome" not in ann.last.text and "make a set" not in ann.last.text and "Welcome" in cy.last.text
     assert "Still unseen" in ann.reply("status").text
 
 
 def test_a_review_blames_the_cards_only_with_a_count_and_praises_only_the_winner(small_club):
     ann, bob = small_club.start("ann", "bob", hands=["7 7 7 3 3 3", "4 5 7"], options=["--first-to", 3])
     ann.reply("7 7 7")
-    bob.tap(bob.reply("hint").moves[0])
+    bob.tap(re.search(r"would play ([3-7 ]*\d)", bob.reply("hint").text)[1])
     ann.reply("3 3 3")
     review = said(bob.tap("review"))
     assert "Well played" not in review and "you had 0 chances to collect, and Ann had 1 or more" in review

@@ -94,7 +94,7 @@ def test_all_commands_and_the_bots_moves_make_one_answer(club):
     ann = club.start("ann", "bot", "bot:hard", "bot:easy", hands=[*HANDS, "5 5 5", "6 6 6"])
     answer = ann.reply("help\n3\nname Annie\nhistory")
     assert (answer.kind, club.moves) == ("turn", 4)
-    for words in ("What you can write", "Annie (you)", "The story so far", "Hard Bot played", "Easy Bot played"):
+    for words in ("What you can write", "Your turn, Annie", "The story so far", "Hard Bot played", "Easy Bot played"):
         assert words in answer.text
 
 
@@ -156,8 +156,8 @@ def test_the_recipients_token_outranks_the_quoted_one(club):
 def test_the_first_mail_says_whether_the_host_set_the_deck(club):
     shuffled, _ = club.start("ann", "bob")
     seeded, _ = club.start("cy", "dee", options=["--seed", 10**30])
-    assert "host set the deck" in seeded.last.text and "host set the deck" not in shuffled.last.text
-    for words in ("hosted by Hal", "How the game goes"):
+    assert "host set this game’s deck" in seeded.last.text and "host set this game’s deck" not in shuffled.last.text
+    for words in ("Hosted by Hal", "How the game goes"):
         assert words in shuffled.last.text and words in shuffled.last.html
     assert "you still have to send" in shuffled.last.html
     assert "How the game goes" not in shuffled.reply("status").text

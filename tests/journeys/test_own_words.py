@@ -17,10 +17,10 @@ def away(club, number=0):
     return tuple(player[key] and player[key][:13] for key in ("away_from", "away_until"))
 
 
-def test_what_only_shows_something_is_answered_after_saying_that_no_card_was_played(club):
+def test_what_only_shows_something_is_answered_at_once(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
     answer = ann.reply("Who is winning?")
-    assert answer.kind == "turn" and "No card was played" in answer.text and answer.moves
+    assert answer.kind == "turn" and "Your turn" in answer.text and answer.moves
     assert "No card" not in bob.reply("Could somebody explain the rules to me?").text and bob.last.kind == "rules"
 
 
@@ -135,7 +135,7 @@ def test_a_nudge_brings_waiting_talk_once_a_day_and_never_in_quiet_hours(club):
     (nudged,) = ann.unread()
     assert "Bob sends a friendly nudge" in nudged.text and "Dinner is ready" in nudged.text and nudged.moves
     club.wait("34h")
-    assert bob.reply("nudge").kind == "refusal" and "nudge" in bob.last.buttons
+    assert bob.reply("nudge").kind == "refusal" and "nudge" in bob.reply("status").buttons
     club.wait("10h")
     assert bob.reply("nudge").kind == "receipt" and len(ann.unread()) == 1
 

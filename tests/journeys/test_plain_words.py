@@ -46,7 +46,7 @@ def test_games_has_one_form_and_a_way_to_move_in_each_game_that_waits(small_club
     for answer in (ann.write("games"), ann.reply("games", to=waiting)):
         assert "Game 1 with Bob: your turn, until Thursday 4 March" in answer.text
         assert "Game 2 with Bob: waiting for Bob, until Thursday 4 March" in answer.text
-        assert "You (0 points) · Bob (0 points)" in answer.text and "game 1: 3 3 3 → collects 3 points" in answer.text
+        assert "Points: You 0, Bob 0" in answer.text and "game 1: 3 3 3 → collects 3 points" in answer.text
     ann.tap("3 3 3")
     assert small_club.show(1)["moves"] == 1
 

@@ -8,4 +8,4 @@ def test_the_board_for_spectators_and_the_site_holds_no_hand(club):
     club.start("ann", "bob", hands=["3 4 4", "5 6 7"])
     with club.office.look() as look:
         match = look.peek(1)
-        assert [board(match, seat).view.hand for seat in (*match.seats, None)] == [(3, 4, 4), (5, 6, 7), ()]
+        assert [board(look, match, seat).view.hand for seat in (*match.seats, None)] == [(3, 4, 4), (5, 6, 7), ()]

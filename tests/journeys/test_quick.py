@@ -49,7 +49,7 @@ def test_auto_off_ends_it_for_one_player_and_brings_no_status_mails(club):
     ann.reply("auto off")
     bob.reply("auto off")
     mover, other = (ann, bob) if club.show()["to_move"] == 1 else (bob, ann)
-    move, before = mover.last.moves[0], club.moves
+    move, before = mover.turn.moves[0], club.moves
     assert mover.reply(move) is None and club.moves == before + 1
     other.reply(other.last.moves[0])
     assert mover.last.kind == "turn" and "We played" not in mover.last.text and club.moves == before + 2

@@ -23,7 +23,7 @@ def test_from_a_strangers_first_mail_to_the_rematch(club):
     assert (question.kind, bob.mails, club.json("games")) == ("confirmation", [], [])
     assert f"waiting for {bob.address} and {cy.address}" in ann.tap("yes").text
     assert bob.kinds() == cy.kinds() == ["invitation"]
-    assert "invited by Ann" in bob.last.text and "How the game goes" in bob.last.text
+    assert "invited by Ann" in bob.last.text and "How the game goes" not in bob.last.text
     assert "You would play with Ann and Cy." in bob.last.text
     cy.tap("no")
     assert f"{cy.address}, who will not play" in ann.last.text
@@ -41,7 +41,7 @@ def test_from_a_strangers_first_mail_to_the_rematch(club):
     bob.tap("rematch", on=result)
     assert "a rematch" in ann.last.text
     ann.reply("yes")
-    assert (second.last.kind, second.last.game) == ("turn", "2") and "2 days for each move" in second.last.text
+    assert (second.last.kind, second.last.game) == ("turn", "2") and "2 days a move" in second.last.text
     dealt = [mail for mail in ann.mails if mail.kind in ("turn", "status", "result", "invitation")]
     assert all(bob.address not in mail.text + mail.html for mail in dealt + cy.mails)
     assert len(cy.mails) == 2

@@ -7,7 +7,7 @@ import pytest
 
 
 def due(mail):
-    return re.search(r"Move by (.*)\.", mail.text)[1]
+    return re.search(r"[Mm]ove by (.*)\.", mail.text)[1]
 
 
 def at(club, moment):
@@ -31,7 +31,8 @@ def test_an_unclear_place_changes_nothing_and_its_buttons_work(small_club):
     assert "found no place" in ann.reply("timezone Xyzzy").text
     assert ann.reply("timezone Cambridge").kind == "refusal"
     assert small_club.json("players")[0]["timezone"] == "Europe/Vienna"
-    assert due(ann.tap("timezone Europe/London")) == "Thursday 4 March, 12:00 London time"
+    ann.tap("timezone Europe/London")
+    assert due(ann.reply("status")) == "Thursday 4 March, 12:00 London time"
 
 
 @pytest.mark.parametrize(
@@ -63,14 +64,14 @@ def test_an_absence_ends_by_the_players_own_clocks_after_they_have_changed(small
 def test_an_hour_is_explained_by_the_settings_that_hold_after_the_whole_mail(small_club):
     ann = small_club.start("ann", "bot")
     text = ann.reply("mail daily 7:00\nquiet 21-8").text
-    assert text.count("We go by Vienna time") == text.count("comes at 08:00 instead") == 1
+    assert text.count("That is Vienna time") == text.count("comes at 08:00") == 1
     text = ann.reply("quiet 21-7\ntimezone Leeds").text
-    assert "We go by" not in text and "instead" not in text
+    assert "That is" not in text and "instead" not in text
 
 
 def test_no_reminder_and_no_deadline_falls_in_quiet_hours(club):
     ann, bob = club.start("ann", "bob")
-    assert "From 21:00 to 08:00" in bob.reply("quiet 21-8").text
+    assert "between 21:00 and 08:00" in bob.reply("quiet 21-8").text
     at(club, "2027-03-01T23:00+01:00")
     ann.tap(ann.last.moves[0])
     assert [due(mail) for mail in bob.unread()] == ["Friday 5 March, 08:00 Vienna time"]
@@ -108,8 +109,10 @@ def test_quiet_hours_last_twelve_hours_at_most(small_club, typed):
 def test_quiet_hours_apply_from_the_next_turn(small_club):
     at(small_club, "2027-03-01T23:00+01:00")
     ann = small_club.start("ann", "bot", options=["--deadline", "1d"])
-    assert due(ann.reply("quiet 21-8")) == "Tuesday 2 March, 23:00 Vienna time" and "next turn" in ann.last.text
-    assert due(ann.tap(ann.last.moves[0])) == due(ann.reply("quiet off")) == "Wednesday 3 March, 08:00 Vienna time"
+    assert due(ann.reply("quiet 21-8\nstatus")) == "Tuesday 2 March, 23:00 Vienna time" and "next turn" in ann.last.text
+    assert (
+        due(ann.tap(ann.last.moves[0])) == due(ann.reply("quiet off\nstatus")) == "Wednesday 3 March, 08:00 Vienna time"
+    )
 
 
 @pytest.mark.parametrize(

@@ -116,6 +116,11 @@ class Person:
     def last(self):
         return self.mails[-1]
 
+    @property
+    def turn(self):
+        """The latest mail that has moves. A short answer has none."""
+        return next(mail for mail in reversed(self.mails) if mail.moves)
+
     def unread(self):
         fresh, self._read = self.mails[self._read :], len(self.mails)
         return fresh

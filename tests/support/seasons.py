@@ -40,7 +40,7 @@ def move(club, game):
     shown = club.show(game)
     if shown["status"] == "playing":
         mover = club.person(shown["seats"][shown["to_move"] - 1]["address"])
-        mail = mail_about(mover, game)
+        mail = next(mail for mail in reversed(mover.mails) if mail.game == str(game) and mail.moves)
         club.deliver(mail.answer(max(mail.moves, key=len), date=club.now))
     return shown["status"] == "playing"
 

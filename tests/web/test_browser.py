@@ -71,7 +71,7 @@ def test_it_plays_by_keyboard_and_without_the_script(site, pair, browser):
     page = browser.new_page(viewport=PHONE, java_script_enabled=False)
     page.goto(links_in(pair[0].last)[0])
     heard = page.locator("main").aria_snapshot()
-    assert 'checkbox "3"' in heard and "3s: has 0, needs 3 more" in " ".join(heard.split())
+    assert 'checkbox "3"' in heard and "3s: has 0, needs 3" in " ".join(heard.split())
     with page.expect_navigation():
         for key in ("Tab", "Space", "Tab", "Tab", "Tab", "Enter"):
             page.keyboard.press(key)

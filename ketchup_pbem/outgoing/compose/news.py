@@ -82,11 +82,14 @@ def _item(line: Line) -> Item:
 
 
 def _height(items: Items) -> int:
-    """In rows on a phone, in any language. A plain move takes one, and all else may take two."""
-    letters = (
-        len(text.who) + len(text.details["text"]) + 10
-        for text, tone in items
-        if isinstance(text, Line) and tone == "talk"
-    )
-    is_short = (tone == "move" and isinstance(text, Line) for text, tone in items if tone != "talk")
-    return sum(1 + count // _LETTERS_A_ROW for count in letters) + sum(2 - each for each in is_short)
+    return sum(map(_rows, items))
+
+
+def _rows(item: Item) -> int:
+    """On a phone, in any language."""
+    text, tone = item
+    if not isinstance(text, Line):
+        return 1 if tone == "move" else 2
+    if tone == "talk":
+        return 1 + (len(text.who) + len(text.details["text"]) + 10) // _LETTERS_A_ROW
+    return 2 if tone == "event" or text.takes_the_lead or text.details["by"] not in (By.PLAYER, By.BOT) else 1

@@ -129,7 +129,9 @@ def apply(work: Work, actor: Actor, command: Command, use_case: UseCase | None =
             answer = (use_case or USE_CASES[type(command)])(work, actor, command)
     except Refused as refused:
         answer = refused.answer
-    return placed(answer + Answer(shows_game=command.facts.shows_game), actor)
+    # A question comes without the game, unless the player must see the cards to answer it.
+    shows_game = command.facts.shows_game and (command.facts.plays_cards or not answer.question)
+    return placed(answer + Answer(shows_game=shows_game), actor)
 
 
 def ask(work: Work, actor: Actor, command: Command, vouches: bool = False, topic: str = "") -> Answer:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ketchup_pbem.model import card_words
 from ketchup_pbem.model import commands as c
 from ketchup_pbem.model.commands import Command, Guess, Option
 from ketchup_pbem.model.notes import Choices, Note
@@ -42,7 +43,7 @@ def offer(work: Work, actor: Actor, guesses: Sequence[Guess], words: str, vouche
         answer += acting.ask(work, actor, possible.pop(0).command, vouches)
     is_chat = bool(guesses) and guesses[0].name == "chat" and guesses[0].sure
     if answer.question:
-        answer = replace(answer, notes=() if is_chat else answer.notes, shows_game=False)
+        answer = replace(answer, notes=() if is_chat else answer.notes, shows_game=card_words.masked(words) != words)
     ways_on = [Option(f"host: {one_line(words)}", c.TellHost(words))] if words else []
     if (found := place_if_any(work, actor)) and found[0].expects(found[1]):
         ways_on.append(Option("away 3d", c.Away("3d")))
