@@ -4,7 +4,6 @@ Every letter has the same shape, so it is written out directly: `EmailMessage` t
 move, and turns long message ids into encoded words.
 """
 
-import base64
 import binascii
 from datetime import datetime
 from email.header import Header
@@ -14,7 +13,7 @@ from ketchup_pbem.config.schema import Service
 from ketchup_pbem.outgoing.draft import Envelope
 from ketchup_pbem.text import one_line
 
-_BOUNDARY = "=_ketchup"  # Neither quoted-printable nor base64 can produce "=_".
+_BOUNDARY = "=_ketchup"  # Quoted-printable cannot produce "=_".
 
 
 def assemble(
@@ -58,9 +57,6 @@ def _subject(subject: str) -> str:
 
 
 def _part(subtype: str, content: str) -> bytes:
-    data = content.replace("\n", "\r\n").encode()
-    encoding, body = "quoted-printable", binascii.b2a_qp(data)
-    if len(body) > 2 * len(content) and len(body) > 1.6 * len(data):
-        encoding, body = "base64", base64.encodebytes(data).replace(b"\n", b"\r\n")  # Mostly not Latin
-    head = f"Content-Type: text/{subtype}; charset=utf-8\r\nContent-Transfer-Encoding: {encoding}"
+    body = binascii.b2a_qp(content.replace("\n", "\r\n").encode())
+    head = f"Content-Type: text/{subtype}; charset=utf-8\r\nContent-Transfer-Encoding: quoted-printable"
     return f"\r\n--{_BOUNDARY}\r\n{head}\r\n\r\n".encode() + body

@@ -159,5 +159,5 @@ def test_the_first_mail_says_whether_the_host_set_the_deck(club):
     assert "host set this game’s deck" in seeded.last.text and "host set this game’s deck" not in shuffled.last.text
     for words in ("Hosted by Hal", "How the game goes"):
         assert words in shuffled.last.text and words in shuffled.last.html
-    assert "you still have to send" in shuffled.last.html
+    assert "then send" in shuffled.last.html
     assert "How the game goes" not in shuffled.reply("status").text
