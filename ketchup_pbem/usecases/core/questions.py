@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from sqlmodel import bindparam, col, select, update
+from sqlmodel import bindparam, col, or_, select, update
 
 from ketchup_pbem.model.commands import BY_NAME, Command, as_data, from_data
 from ketchup_pbem.store.tables import Question
@@ -15,13 +15,13 @@ SENT = "sent"  # The topic of "Did you send this?"
 AT_THE_TABLE = "table"  # The topic of whatever the web table asks. It lapses when the player does anything else.
 _ABOUT_THE_TURN = (SENT, AT_THE_TABLE, *(name for name, kind in BY_NAME.items() if kind.facts.ends_with_turn))
 
-# Every move needs this, and building it takes longer than running it.
-_CLOSE_AFTER_A_MOVE = (
-    update(Question)
-    .filter_by(answer=None, game_id=bindparam("game"), player_id=bindparam("player"))
-    .where(col(Question.topic).in_(_ABOUT_THE_TURN))
-    .values(answer=False)
-    .execution_options(autoflush=False, synchronize_session="fetch")
+# Every move needs these, and building them takes longer than running them.
+_CLOSE = update(Question).filter_by(answer=None).values(answer=False)
+_CLOSE_AFTER_A_MOVE = _CLOSE.filter_by(game_id=bindparam("game"), player_id=bindparam("player")).where(
+    or_(*(Question.topic == topic for topic in _ABOUT_THE_TURN))
+)
+_CLOSE_AT_THE_TABLE = _CLOSE.filter_by(player_id=bindparam("player"), topic=AT_THE_TABLE).where(
+    col(Question.id) != bindparam("answered")
 )
 
 
@@ -65,8 +65,7 @@ def as_when_asked(actor: Actor, question: Question) -> Actor:
 
 
 def still_open(work: Work, question_id: int | None) -> Question | None:
-    question = work.session.get(Question, question_id) if question_id else None
-    return question if question and question.answer is None and work.now < question.expires_at else None
+    return next(iter(all_open(work, id=question_id)), None) if question_id else None
 
 
 def all_open(work: Work, **columns: object) -> Sequence[Question]:
@@ -77,10 +76,15 @@ def all_open(work: Work, **columns: object) -> Sequence[Question]:
 
 def close_after_a_move(work: Work, game_id: int, player_id: int | None) -> None:
     """A question about a holiday or a setting stays open."""
-    work.session.exec(_CLOSE_AFTER_A_MOVE, params={"game": game_id, "player": player_id})
+    work.session.connection().execute(_CLOSE_AFTER_A_MOVE, {"game": game_id, "player": player_id})
 
 
-def close(work: Work, but: int | None = None, **columns: object) -> None:
+def close_at_the_table(work: Work, actor: Actor) -> None:
+    """End what the web table has asked this player, but for the question that they are answering."""
+    values = {"player": actor.player.id, "answered": actor.question_id or 0}
+    work.session.connection().execute(_CLOSE_AT_THE_TABLE, values)
+
+
+def close(work: Work, **columns: object) -> None:
     """End the open questions that have these values, so that no answer to them counts any more."""
-    chosen = update(Question).filter_by(answer=None, **columns).where(col(Question.id) != (but or 0))
-    work.session.exec(chosen.values(answer=False).execution_options(autoflush=False))
+    work.session.connection().execute(_CLOSE.filter_by(**columns))

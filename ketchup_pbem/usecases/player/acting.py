@@ -95,7 +95,7 @@ def act(work: Work, actor: Actor, commands: Sequence[Command], doubt: Command | 
     """
     work.caused_by = actor.player
     steps, answers = _steps(work, actor, commands, doubt)
-    questions.close(work, player_id=actor.player.id, topic=questions.AT_THE_TABLE, but=actor.question_id)
+    questions.close_at_the_table(work, actor)
     if commands:
         answers += _note_presence(work, actor, steps)
     tried = {step.command for step in steps}
