@@ -13,7 +13,7 @@ from benchmarks.soak.host import PEOPLE, Host
 from benchmarks.soak.players import Players
 from benchmarks.soak.relay import Taken
 from ketchup_pbem.handler import receiving
-from ketchup_pbem.outgoing.mime import addressed
+from ketchup_pbem.outgoing.assembly import addressed
 from ketchup_pbem.service import ticking
 from ketchup_pbem.usecases.delivery import outbox
 

@@ -8,7 +8,7 @@ import click
 from jinja2 import TemplateError
 
 from ketchup_pbem.cli import wiring
-from ketchup_pbem.cli.games import game_argument
+from ketchup_pbem.cli.game_commands import game_argument
 from ketchup_pbem.cli.screen import json_option, print_json, when
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.states import Status

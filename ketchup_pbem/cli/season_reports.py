@@ -8,7 +8,7 @@ from typing import Any
 import click
 from sqlmodel import func, select
 
-from ketchup_pbem.cli import reports
+from ketchup_pbem.cli import game_reports
 from ketchup_pbem.cli.screen import print_table, print_wrapped, when
 from ketchup_pbem.cli.spreadsheet import print_csv
 from ketchup_pbem.errors import HostError
@@ -90,7 +90,7 @@ def print_fixtures(season: Season) -> None:
 
 
 def _short_names(season: Season) -> dict[int, str]:
-    names = reports.short_names([player.name for player in season.players.values()])
+    names = game_reports.short_names([player.name for player in season.players.values()])
     return dict(zip(season.players, names, strict=True))
 
 
@@ -132,7 +132,9 @@ def _print_tables(look: Work, season: Season) -> None:
         print_table(columns, table)
     if running := season.running():
         click.echo()
-        print_table(reports.GAME_COLUMNS, (reports.game_row(look, look.peek(each.game_id or 0)) for each in running))
+        print_table(
+            game_reports.GAME_COLUMNS, (game_reports.game_row(look, look.peek(each.game_id or 0)) for each in running)
+        )
 
 
 def _outlook(season: Season) -> str:

@@ -8,8 +8,8 @@ import click
 from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
-from ketchup_pbem.cli import reports, wiring
-from ketchup_pbem.cli.games import game_argument
+from ketchup_pbem.cli import game_reports, wiring
+from ketchup_pbem.cli.game_commands import game_argument
 from ketchup_pbem.cli.screen import json_option
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.states import Status
@@ -47,7 +47,7 @@ def play(game: int, cards: tuple[str, ...], player: str | None, as_json: bool) -
         if turn not in (None, match.turn):
             raise HostError(f"game {game} has gone on meanwhile; nothing was played")
         hosting.play(work, match, tuple(map(int, digits)), player)
-    reports.show(office, game, as_json)
+    game_reports.show(office, game, as_json)
 
 
 @click.command()
@@ -111,7 +111,7 @@ def replace(game: int, old: str, new: str) -> None:
     office = wiring.open_office()
     with wiring.changing(office) as work:
         hosting.replace(work, work.match(game), old, new)
-    reports.show(office, game)
+    game_reports.show(office, game)
 
 
 def _is_a_terminal() -> bool:

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from ketchup_pbem import tokens
 from ketchup_pbem.incoming import unmarked
-from ketchup_pbem.incoming.commands import meaning, moves
+from ketchup_pbem.incoming.commands import certainty, meaning
 from ketchup_pbem.incoming.commands.grammar import parse_line
 from ketchup_pbem.incoming.guessing import classifier, details, guesses
 from ketchup_pbem.incoming.message import headers, mime, robots, wrappers
@@ -130,7 +130,7 @@ def _with_guesses(reading: Reading, version: Version) -> Reading:
             # Under the subject "New game", the friends are in the text or in Cc.
             if friends := (*details.addresses(reading.words), *(() if game.players else reading.copied)):
                 return replace(reading, commands=(), doubt=replace(game, players=tuple(dict.fromkeys(friends))))
-    has_a_move = isinstance(reading.doubt, Play) and version.meaning.doubted_by != moves.AMONG_OTHER_WORDS
+    has_a_move = isinstance(reading.doubt, Play) and version.meaning.doubted_by != certainty.AMONG_OTHER_WORDS
     if reading.commands or has_a_move or isinstance(reading.doubt, Say | TellHost | Away):
         return reading
     subject, is_a_reply = meaning.without_prefixes(reading.subject)

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ketchup_pbem.config.schema import Service
 from ketchup_pbem.model.board import Line
-from ketchup_pbem.outgoing import links, mime
+from ketchup_pbem.outgoing import assembly, mailto
 from ketchup_pbem.outgoing.draft import Draft, Envelope, flattened, shortened
 from ketchup_pbem.outgoing.sources import Sources
 from ketchup_pbem.outgoing.templating import Templates
@@ -54,7 +54,7 @@ class Renderer:
     def _write(self, draft: Draft, envelope: Envelope, now: datetime, templates: Templates) -> bytes:
         lead = draft.subject_lead and templates.note(draft.subject_lead)
         subject = f"{lead} | {envelope.subject}" if lead else envelope.subject
-        return mime.assemble(draft.kind, envelope, subject, *render(templates, draft, envelope), self.service, now)
+        return assembly.assemble(draft.kind, envelope, subject, *render(templates, draft, envelope), self.service, now)
 
     def _use(self, job: Callable[[Templates], T], language: str = "en", zone: str | None = None) -> T:
         if self.overridden:
@@ -78,5 +78,5 @@ def render(templates: Templates, draft: Draft, envelope: Envelope) -> tuple[str,
         "headline": templates.note(draft.headline),
         "mail": {"kind": draft.kind, "name": draft.name, "game": envelope.game, "token": envelope.token},
     }
-    text, html = (links.fill_in(templates.part(name, blocks, frame), envelope) + "\n" for name in ("txt", "html"))
+    text, html = (mailto.fill_in(templates.part(name, blocks, frame), envelope) + "\n" for name in ("txt", "html"))
     return text, html

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ketchup_pbem.model.pages import Career, Replay, Season
+from ketchup_pbem.model.site_facts import Career, Replay, Season
 from ketchup_pbem.outgoing.templating import Templates
 
 SIGNATURE = '<meta name="generator" content="ketchup-pbem">'  # Tells our pages from others in the folder.

@@ -16,7 +16,7 @@ from ketchup_pbem.engine import VALUES
 from ketchup_pbem.model import story
 from ketchup_pbem.model.board import BotName, Line
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.outgoing import links
+from ketchup_pbem.outgoing import mailto
 from ketchup_pbem.outgoing.blocks import TALK, Block
 from ketchup_pbem.outgoing.environment import mail_environment
 from ketchup_pbem.outgoing.locale import for_language
@@ -139,8 +139,8 @@ class Templates:
     def _link(self, command: str, token: str = "") -> str:
         """A button's target, for an English command. With no token, it answers the mail that it stands in."""
         if command == TALK:
-            return links.to_talk(self.service)
-        return links.to_command(self.service, languages.spell(self.language, command), token)
+            return mailto.to_talk(self.service)
+        return mailto.to_command(self.service, languages.spell(self.language, command), token)
 
 
 def _squeezed(text: str) -> str:

@@ -157,7 +157,7 @@ def serving(config: Config, open_office: Callable[[Config], Office] = Office) ->
         stack.enter_context(server.running())
         stack.enter_context(listener.running(server.receive))
         if config.web:
-            from ketchup_pbem.web.server import running
+            from ketchup_pbem.web.serving import running
 
             stack.enter_context(running(server.office, config.web, server.note_mail, server.note_turned_away))
         yield server

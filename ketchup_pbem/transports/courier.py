@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable
 
-from ketchup_pbem.outgoing.mime import addressed
+from ketchup_pbem.outgoing.assembly import addressed
 from ketchup_pbem.store.tables import Letter
 from ketchup_pbem.transports.faults import Barred, Deferred, Fault, Rejected
 from ketchup_pbem.transports.relays import Pending, relay_for

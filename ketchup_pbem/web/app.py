@@ -16,9 +16,9 @@ from ketchup_pbem.errors import trace
 from ketchup_pbem.outgoing.sources import BUILT_IN
 from ketchup_pbem.signing import Claim, Purpose
 from ketchup_pbem.store.database import PASSING_FAULTS, describe
-from ketchup_pbem.web.limits import Limits, body_of
 from ketchup_pbem.web.pages import Pages
 from ketchup_pbem.web.pulses import Pulses
+from ketchup_pbem.web.throttle import Limits, body_of
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 _HEADERS = {

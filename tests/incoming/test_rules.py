@@ -1,7 +1,7 @@
 import pytest
 
 from ketchup_pbem import incoming
-from ketchup_pbem.incoming.commands.moves import RULES
+from ketchup_pbem.incoming.commands.certainty import RULES
 from tests.support.club import SERVICE, compose
 
 

@@ -1,6 +1,6 @@
 """Nobody is shown a card that they could not see at the table."""
 
-from ketchup_pbem.usecases.core.board import board
+from ketchup_pbem.usecases.core.showing import board
 
 
 def test_the_board_for_spectators_and_the_site_holds_no_hand(club):

@@ -11,8 +11,8 @@ from ketchup_pbem.config.schema import Service
 from ketchup_pbem.model.board import Board, BotName, Line
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.outgoing import Envelope, Renderer
+from ketchup_pbem.outgoing.assembly import addressed
 from ketchup_pbem.outgoing.compose import Said, Seen, Summary, letter
-from ketchup_pbem.outgoing.mime import addressed
 from tests.support.club import SERVICE, Mail
 
 NOW = datetime(2027, 9, 26, 12, tzinfo=UTC)

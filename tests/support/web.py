@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
 from ketchup_pbem.service import outages, ticking
-from ketchup_pbem.web.server import running
+from ketchup_pbem.web.serving import running
 from tests.support.ports import free_port
 
 _OPENER = build_opener(ProxyHandler({}))

@@ -27,7 +27,7 @@ def picture(page, title):
 
 
 def test_two_browsers_and_one_who_only_uses_mail_play_a_whole_game(site, browser, monkeypatch):
-    monkeypatch.setattr("ketchup_pbem.web.limits.REQUESTS_A_MINUTE", 6000)  # The tabs' timers run 20 times as fast.
+    monkeypatch.setattr("ketchup_pbem.web.throttle.REQUESTS_A_MINUTE", 6000)  # The tabs' timers run 20 times as fast.
     ann, bob, cy = site.start("ann", "bob", "cy", options=["--seed", 5])
     tabs, complaints = [browser.new_page(viewport=PHONE) for _ in range(2)], []
     for tab, person in zip(tabs, (ann, bob), strict=True):

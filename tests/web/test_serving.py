@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from ketchup_pbem.config.schema import Web
-from ketchup_pbem.web import limits
+from ketchup_pbem.web import throttle
 from tests.support.machine import eventually, need
 from tests.support.ports import free_port
 from tests.support.serving import KETCHUP, Serve, in_real_time
@@ -41,7 +41,7 @@ def test_a_foreign_an_odd_or_an_oversized_form_is_refused(site, pair):
 
 
 def test_a_flood_is_refused_and_costs_nobody_else_anything(site, pair, monkeypatch):
-    monkeypatch.setattr(limits, "REQUESTS_A_MINUTE", 10)
+    monkeypatch.setattr(throttle, "REQUESTS_A_MINUTE", 10)
     ann, bob = pair
     url = visit(bob).url
     assert [fetch(url).status for _ in range(12)][-4:] == [200, 429, 429, 429]

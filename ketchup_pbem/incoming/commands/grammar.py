@@ -9,8 +9,8 @@ from typing import NamedTuple
 from ketchup_pbem import tokens as references
 from ketchup_pbem.engine import Cards
 from ketchup_pbem.incoming.commands.arguments import with_arguments
+from ketchup_pbem.incoming.commands.sayings import parse_host, parse_say
 from ketchup_pbem.incoming.commands.sentences import ARROW, only_move, sentences
-from ketchup_pbem.incoming.commands.talk import parse_host, parse_say
 from ketchup_pbem.incoming.commands.words import COLON, COMMA, PICTURE, QUESTION, STOP, Token, tokens
 from ketchup_pbem.languages.vocabulary import key, language_names, of_kind, section
 from ketchup_pbem.model import commands as c

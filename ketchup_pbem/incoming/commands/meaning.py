@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming.commands import answers, moves, verdicts
+from ketchup_pbem.incoming.commands import agreement, certainty, verdicts
 from ketchup_pbem.incoming.commands.grammar import SHOWN_FIRST, Parsed, as_typed, parse_line, plain_move
 from ketchup_pbem.incoming.commands.passages import Passage, passages
 from ketchup_pbem.incoming.commands.sentences import Sentence
@@ -59,7 +59,7 @@ def of_lines(lines: Iterable[Line], sender_name: str = "") -> Meaning:
         doubted_by=doubt.doubted_by if doubt else None,
         chat=_chat(typed) if any(isinstance(command, Play) for command in commands) else "",
         first_line=next(own, ""),
-        agrees=answers.begins_with_yes([sentence for passage in typed for sentence in passage.sentences]),
+        agrees=agreement.begins_with_yes([sentence for passage in typed for sentence in passage.sentences]),
         words=_unsigned(typed),
         wrapped=any(
             line.runs_on and (parse_line(line.text) or parse_line(above.text)) for above, line in pairwise(lines)
@@ -93,7 +93,7 @@ def _requests(typed: Sequence[Passage]) -> list[tuple[int, Parsed]]:
     said = [sentence for passage in typed for sentence in passage.sentences]
     played = list(_moves(typed, said))
     found = [*played, *verdicts.commands(typed, [move for _, move in played])]
-    if not found and (answer := answers.find(said)):
+    if not found and (answer := agreement.find(said)):
         return [(0, Parsed(as_typed(answer, typed[0].line.text, None)))]
     return sorted(_with_further_lines(found, typed), key=lambda each: each[0])
 
@@ -121,7 +121,7 @@ def _moves(typed: Sequence[Passage], said: Sequence[Sentence]) -> Iterator[tuple
         raise OverLimit("commands")
     unclear = any(passage.mentions_a_game for passage in typed) or (None in games and len(games) > 1)
     for game in games:
-        if found := moves.find([each for each in said if each.game in (game, None) or not each.groups]):
+        if found := certainty.find([each for each in said if each.game in (game, None) or not each.groups]):
             line, parsed = typed[found.sentence.line].line, typed[found.sentence.line].parsed
             if parsed and parsed.command.facts.passes_words and not found.sentence.has("verb", "correction"):
                 continue  # "Say I needed that 5" is likelier to be talk.

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from ketchup_pbem.incoming.commands.grammar import Parsed, named_game, one_game_each, other_than_a_move
+from ketchup_pbem.incoming.commands.sayings import parse_say
 from ketchup_pbem.incoming.commands.sentences import LINE_END, PLEASANT, SHORT, TAKING_BACK, UNSURE, Sentence, sentences
-from ketchup_pbem.incoming.commands.talk import parse_say
 from ketchup_pbem.incoming.commands.words import COMMA, MOST_WORDS, STOP
 from ketchup_pbem.incoming.message.limits import OverLimit
 from ketchup_pbem.incoming.message.lines import Line

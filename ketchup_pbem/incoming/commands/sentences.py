@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from ketchup_pbem.engine import Cards
-from ketchup_pbem.incoming.commands.cards import HAND, Group, groups, word_at
+from ketchup_pbem.incoming.commands.named_cards import HAND, Group, groups, word_at
 from ketchup_pbem.incoming.commands.words import COLON, PICTURE, QUESTION, STOP, Word, words
 from ketchup_pbem.languages.vocabulary import Kind
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ketchup_pbem.engine import Cards
-from ketchup_pbem.incoming.commands.cards import HAND, Group, is_kept_by_what_follows, word_at
+from ketchup_pbem.incoming.commands.named_cards import HAND, Group, is_kept_by_what_follows, word_at
 from ketchup_pbem.incoming.commands.sentences import LINE_END, SHORT, Sentence
 from ketchup_pbem.incoming.commands.words import QUESTION
 

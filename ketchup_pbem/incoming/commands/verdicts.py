@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ketchup_pbem.incoming.commands import answers, context, words
+from ketchup_pbem.incoming.commands import agreement, context, words
 from ketchup_pbem.incoming.commands.grammar import Parsed, as_typed, other_than_a_move
 from ketchup_pbem.incoming.commands.passages import Passage
 from ketchup_pbem.incoming.commands.sentences import TAKING_BACK, Sentence
@@ -47,7 +47,7 @@ def _is_certain(
             return True
         case c.YesNo():  # Beside a move that may be for the same game, it is a figure of speech.
             elsewhere = all(move.certain and move.command.game not in (None, command.game) for move in moves)
-            return elsewhere and answers.stands(command, at, typed)
+            return elsewhere and agreement.stands(command, at, typed)
         case c.Leave(name) if any(word in of_kind("prose") for word in name.split()):  # Only in lower case.
             return False
         case c.Resign() | c.Leave():

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ketchup_pbem.incoming.message import lines, quotes, signatures, talk
+from ketchup_pbem.incoming.message import lines, quotes, signatures, talk_button
 from ketchup_pbem.incoming.message.body import Excerpt
 from ketchup_pbem.incoming.message.limits import Reach
 from ketchup_pbem.incoming.message.lines import Clues, Line
@@ -34,7 +34,7 @@ def read(excerpt: Excerpt, wrapped: bool, clues: Clues, reach: Reach) -> Typed:
     """`wrapped` says that a client may have broken long lines, as it does in text and not in HTML."""
     written = lines.split(excerpt.text, wrapped)
     reply = quotes.Reply(written, wrapped, clues)
-    spoken = talk.typed_around_button(written, clues) if len(written) <= 2 * reach.typed_lines else None
+    spoken = talk_button.typed_around_button(written, clues) if len(written) <= 2 * reach.typed_lines else None
     found, too_many = _within(reply.typed() if spoken is None else spoken, reach)
     found = signatures.zoned(found, clues)
     in_signature = bool(found) and found[-1].zone == "signature"

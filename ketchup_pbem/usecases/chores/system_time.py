@@ -23,8 +23,9 @@ _MOMENTS = (memos.SERVE_SEEN, memos.SERVE_RETURNED)
 def check(work: Work) -> datetime | None:
     """Note this run, and return the latest moment that has surely passed. None if the clock is not set at all.
 
-    That is the present. But for a day after a gap it is the time of a run that was an hour or more earlier, so that
-    nothing is done for good which that run did not find due too.
+    Usually that is the present. If the time has jumped by over a day since the last run, the clock may be wrong and
+    be put right soon. So for the next day we return the time of a run that was at least an hour ago: a deadline is
+    then judged only if two runs, an hour apart, both found it due.
     """
     now, memo = work.now, work.session.get(Memo, memos.CLOCKS_RAN)
     if now < _UNSET_BEFORE:
@@ -41,7 +42,7 @@ def check(work: Work) -> datetime | None:
     if wary.get("trusted") != _UNSET_BEFORE and _has_rows_from_the_future(work):
         _bring_back(work)
         work.tell_host("the system clock has gone back; whatever it had dated in the future now counts from today")
-    return wary.get("trusted", now + _SLACK)  # `serve` goes by this until its next run, a minute on.
+    return wary.get("trusted", now + _SLACK)  # `serve` uses this for a minute, so it must reach ahead.
 
 
 def _has_rows_from_the_future(work: Work) -> bool:
@@ -69,7 +70,7 @@ def _bring_back(work: Work) -> None:
     ]
     for column, limit in limits:
         session.exec(update(column.class_).where(column > limit).values({column: limit}))
-    # It may be the present that is wrong, so a clock's start is moved only if the game would otherwise wait for weeks.
+    # A turn's time counts from `left_at`. Moving it back shortens the turn, so only far-off dates are moved.
     session.exec(update(Letter).where(col(Letter.left_at) > now + _LONGEST_DELAY).values(left_at=now))
     session.exec(update(Memo).where(col(Memo.key).in_(_MOMENTS), col(Memo.at) > now).values(at=now, details={}))
     session.exec(update(Memo).where(col(Memo.key) == PAUSE).values(at=now))

@@ -34,7 +34,7 @@ class Match:
         self.note_who_can_win()
 
     def note_who_can_win(self) -> None:
-        """In a tournament, a seat whose player has had a turn and chosen no move cannot."""
+        """Not those who have resigned, nor, in a tournament, those who have had a turn and never chosen a move."""
         waited_for = self.seats[: self.turn] if self.game.tournament_id else []
         self.position = replace(
             self.position,
@@ -114,7 +114,7 @@ class Match:
         player = self.player(seat)
         if player is None or not self.present(seat):
             return player is not None
-        if player.away is None or player.away.until <= self.now:  # We may not have seen yet that they are back.
+        if player.away is None or player.away.until <= self.now:  # An absence ends at its time, stored or not.
             return False
         if self.game.away_allowed is not None and seat.away_spent >= self.game.away_allowed:
             return True

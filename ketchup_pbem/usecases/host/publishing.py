@@ -2,31 +2,33 @@
 
 from sqlmodel import col, func, select
 
-from ketchup_pbem.model import pages
+from ketchup_pbem.model import site_facts
 from ketchup_pbem.model.states import Stage, Status
 from ketchup_pbem.model.story import places
 from ketchup_pbem.store.tables import Game, Player, Seat
 from ketchup_pbem.usecases.club.season import in_stage, load
-from ketchup_pbem.usecases.core.board import board
+from ketchup_pbem.usecases.core.showing import board
 from ketchup_pbem.usecases.core.work import Work
 
 
-def seasons(work: Work) -> list[pages.Season]:
+def seasons(work: Work) -> list[site_facts.Season]:
     found = []
     for tournament in in_stage(work, Stage.PLAYING, Stage.FINISHED):
         season = load(work, tournament.id)
         divisions = [
             [
-                pages.Placing(row.place, _name(season.players[row.player]), row.played, float(row.points), row.cards)
+                site_facts.Placing(
+                    row.place, _name(season.players[row.player]), row.played, float(row.points), row.cards
+                )
                 for row in table
             ]
             for table in season.standings().values()
         ]
-        found.append(pages.Season(tournament.name, tournament.stage is Stage.FINISHED, divisions))
+        found.append(site_facts.Season(tournament.name, tournament.stage is Stage.FINISHED, divisions))
     return found
 
 
-def careers(work: Work) -> list[pages.Career]:
+def careers(work: Work) -> list[site_facts.Career]:
     if not work.config.service.ratings:
         return []
     steps = (
@@ -36,15 +38,15 @@ def careers(work: Work) -> list[pages.Career]:
         .where(col(Player.listed), col(Seat.rating_after).is_not(None))
         .order_by(col(Game.ended_at), col(Game.id))
     )
-    found: dict[int, pages.Career] = {}
+    found: dict[int, site_facts.Career] = {}
     for player, game, seat in work.session.exec(steps):
         if name := _name(player):
-            career = found.setdefault(player.id, pages.Career(name, [(game.created_at, seat.rating_before or 0)]))
+            career = found.setdefault(player.id, site_facts.Career(name, [(game.created_at, seat.rating_before or 0)]))
             career.ratings.append((game.ended_at or game.waiting_since, seat.rating_after or 0))
     return sorted(found.values(), key=lambda career: -career.ratings[-1][1])
 
 
-def replays(work: Work) -> list[pages.Replay]:
+def replays(work: Work) -> list[site_facts.Replay]:
     """Of every finished game, the latest first."""
     finished = select(Game.id).where(Game.status == Status.FINISHED)
     found = []
@@ -57,7 +59,7 @@ def replays(work: Work) -> list[pages.Replay]:
             for seat, name in zip(match.seats, match.names(), strict=True)
         )
         ended, tournament = game.ended_at or game.waiting_since, match.tournament
-        found.append(pages.Replay(game.id, ended, names, tuple(places(view)), view.turns, tournament))
+        found.append(site_facts.Replay(game.id, ended, names, tuple(places(view)), view.turns, tournament))
     return found
 
 

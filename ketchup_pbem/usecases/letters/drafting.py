@@ -12,8 +12,8 @@ from ketchup_pbem.store.tables import Player, Question, Seat
 from ketchup_pbem.usecases.club import bulletins
 from ketchup_pbem.usecases.core import clocks, links, people, questions
 from ketchup_pbem.usecases.core.answers import Answer
-from ketchup_pbem.usecases.core.board import board
 from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.showing import board
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import ratings
 from ketchup_pbem.usecases.letters import insights, posting, settings

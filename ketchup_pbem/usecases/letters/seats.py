@@ -12,8 +12,8 @@ from ketchup_pbem.store.tables import Event, Player, Seat
 from ketchup_pbem.usecases.club import records
 from ketchup_pbem.usecases.core import clocks, history, links
 from ketchup_pbem.usecases.core.answers import Answer, tell
-from ketchup_pbem.usecases.core.board import board
 from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.showing import board
 from ketchup_pbem.usecases.core.tellings import Why
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.letters import drafting, insights, kinds, posting, timing

@@ -12,8 +12,8 @@ from ketchup_pbem.store.club import Watcher
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.core import history, links
 from ketchup_pbem.usecases.core.answers import Answer
-from ketchup_pbem.usecases.core.board import board
 from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.showing import board
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.letters import drafting, posting
 from ketchup_pbem.usecases.letters.posting import Post

@@ -1,4 +1,7 @@
-"""A no to a question, or a yes or no to an invitation. `act` has put what was asked in the place of any other yes."""
+"""A no to a question, or a yes or no to an invitation.
+
+A yes to a question never comes here: `act` carries out the question's commands instead.
+"""
 
 from dataclasses import replace
 

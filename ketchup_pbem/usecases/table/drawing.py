@@ -19,8 +19,8 @@ from ketchup_pbem.signing import Claim
 from ketchup_pbem.store.tables import Game
 from ketchup_pbem.usecases.club import records
 from ketchup_pbem.usecases.core import clocks, history, links, people
-from ketchup_pbem.usecases.core.board import board
 from ketchup_pbem.usecases.core.links import Visit
+from ketchup_pbem.usecases.core.showing import board
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import undo
 from ketchup_pbem.usecases.letters import drafting, insights, spectators

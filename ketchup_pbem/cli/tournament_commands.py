@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import click
 
-from ketchup_pbem.cli import games as single_games
+from ketchup_pbem.cli import game_commands as single_games
 from ketchup_pbem.cli import season_reports, wiring
 from ketchup_pbem.cli.members.files import Members, file_option
 from ketchup_pbem.cli.screen import json_option, print_json, print_table, print_wrapped

@@ -10,7 +10,7 @@ import click
 from sqlmodel import col, select
 
 from ketchup_pbem import engine
-from ketchup_pbem.cli import reports, wiring
+from ketchup_pbem.cli import game_reports, wiring
 from ketchup_pbem.cli.screen import json_option, print_json, print_table, when
 from ketchup_pbem.cli.spreadsheet import csv_option, one_format, print_csv
 from ketchup_pbem.config import parse_duration
@@ -58,7 +58,7 @@ def new(
     office = wiring.open_office()
     with wiring.changing(office) as work:
         match = starting.start_for_host(work, entrants, Terms.of(work.config.games, deck=cards, **terms), invite)
-    reports.show(office, match.game.id, as_json)
+    game_reports.show(office, match.game.id, as_json)
     if not as_json and work.config.send.via == "maildir":
         click.echo(f"\nThe mail went into {work.config.send.folder}. To send real mail, run `ketchup init`.")
 
@@ -80,12 +80,12 @@ def games(everything: bool, as_json: bool, as_csv: bool) -> None:
             [*current, *look.session.exec(ended if everything or as_json or as_csv else ended.limit(_ENDED_SHOWN))]
         )
         if as_json:
-            print_json([reports.describe(look, look.peek(game)) for game in ids])
+            print_json([game_reports.describe(look, look.peek(game)) for game in ids])
         elif as_csv:
-            print_csv(reports.SHEET_COLUMNS, (reports.sheet_row(look, look.peek(game)) for game in ids))
+            print_csv(game_reports.SHEET_COLUMNS, (game_reports.sheet_row(look, look.peek(game)) for game in ids))
         else:
-            rows = [reports.game_row(look, look.peek(game)) for game in ids]
-            print_table(reports.GAME_COLUMNS, rows, "No games yet. Start one with `ketchup new`.")
+            rows = [game_reports.game_row(look, look.peek(game)) for game in ids]
+            print_table(game_reports.GAME_COLUMNS, rows, "No games yet. Start one with `ketchup new`.")
 
 
 @click.command()
@@ -103,7 +103,7 @@ def show(game: int, viewer: str | None, as_json: bool) -> None:
             match = look.peek(game)
         seat = hosting.find_seat(match, viewer)
         hand = engine.view(match.position, seat.number).hand if match.game.dealt else ()
-    reports.show(office, game, as_json, {} if hand is None else {"hand": hand})
+    game_reports.show(office, game, as_json, {} if hand is None else {"hand": hand})
     if hand is not None and not as_json:
         click.echo(f"\nHand: {' '.join(map(str, hand)) or 'no cards'}")
 

@@ -12,8 +12,8 @@ from ketchup_pbem.config.schema import Web
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.usecases.office import Office
 from ketchup_pbem.web import app
-from ketchup_pbem.web.limits import Limits
 from ketchup_pbem.web.pages import Pages
+from ketchup_pbem.web.throttle import Limits
 
 _MOST_CONNECTIONS = 700  # Well under the usual limit on open files, so that some are left for mail.
 

@@ -7,7 +7,7 @@ from sqlmodel import col, select
 
 from ketchup_pbem import languages
 from ketchup_pbem.cli import wiring
-from ketchup_pbem.cli.backups import erase_in_copies
+from ketchup_pbem.cli.backup_commands import erase_in_copies
 from ketchup_pbem.cli.members.files import Members, file_option
 from ketchup_pbem.cli.screen import json_option, print_json, print_table, print_wrapped, when
 from ketchup_pbem.cli.spreadsheet import csv_option, one_format, print_csv

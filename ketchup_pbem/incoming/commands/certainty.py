@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ketchup_pbem.engine import Cards
 from ketchup_pbem.incoming.commands import context, suggestions
-from ketchup_pbem.incoming.commands.cards import HAND, word_at
+from ketchup_pbem.incoming.commands.named_cards import HAND, word_at
 from ketchup_pbem.incoming.commands.sentences import (
     OF_THE_GAME,
     PARTING,
