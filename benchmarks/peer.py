@@ -17,9 +17,8 @@ ISSUES = 50
 
 
 @contextmanager
-def running(folder, relay, body):
+def running(folder, relay):
     """Yields a function that has the peer take some mails, and gives the seconds that each took."""
-    (folder / "body").write_bytes(body)
     command = [sys.executable, __file__, str(folder), str(relay.port)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
@@ -51,11 +50,7 @@ def _main(folder, port):
         db.issue.create(title="A game", nosy=users)
     db.commit()
     db.close()
-    gateway, body, sent = (
-        mailgw.MailGW(tracker, Namespace(default_class="", set_value=[])),
-        (folder / "body").read_bytes(),
-        0,
-    )
+    gateway, sent = mailgw.MailGW(tracker, Namespace(default_class="", set_value=[])), 0
     for line in sys.stdin:
         times = []
         for _ in range(int(line)):
@@ -65,7 +60,7 @@ def _main(folder, port):
                 f"Message-ID: <{uuid.uuid4().hex}@players.test>\r\nContent-Type: text/plain; charset=utf-8\r\n\r\n"
             )
             began = time.perf_counter()
-            gateway.main(io.BytesIO(head.encode() + body))
+            gateway.main(io.BytesIO(head.encode() + b"3 5\r\n"))
             times.append(time.perf_counter() - began)
             sent += 1
         print(*times, flush=True)

@@ -59,29 +59,30 @@ def fifty_tables(service):
     return tables
 
 
+def one_by_one(rounds, table, port, take, rest):
+    """Our move's time and the peer's. Real mails come singly, and find the processor's caches cold."""
+
+    def rested(job):
+        time.sleep(rest)  # Also for the last answer of the relay, and the record that the letters have left.
+        return job()
+
+    return in_turns(rounds, partial(rested, partial(table.move, port)), partial(rested, lambda: take(1)[0]))
+
+
 def distant(folder, relay):
     relay.round_trip, service = 0.03, Service(folder / "service", relay)
-    with service.serving() as (port, _):
-        table = Table(service)
-
-        def rested_move():
-            time.sleep(0.1)  # The relay's last answer is still on its way when it has the mails.
-            return table.move(port)
-
-        with peer.running(folder, relay, table.reply()[2].partition(b"\r\n\r\n")[2]) as take:
-            ours, theirs = in_turns(10, lambda: median(rested_move() for _ in range(5)), lambda: median(take(3)))
+    with service.serving() as (port, _), peer.running(folder, relay) as take:
+        ours, theirs = one_by_one(30, Table(service), port, take, rest=0.1)
     row("A move, relay 30 ms away", ms(ours), f"Roundup {ms(theirs)}", theirs / ours, ">= 3", theirs / ours >= 3)
 
 
 def move(folder, relay):
     service = Service(folder / "service", relay)
-    with service.serving() as (port, _):
-        table = Table(service)
-        with peer.running(folder, relay, table.reply()[2].partition(b"\r\n\r\n")[2]) as take:
-            ours, theirs = in_turns(20, lambda: median(table.move(port) for _ in range(15)), lambda: median(take(15)))
-            row("A move, on loopback", ms(ours), f"Roundup {ms(theirs)}", theirs / ours, "> 1", theirs > ours)
-            tables = fifty_tables(service)
-            ours, theirs = in_turns(5, lambda: moves_a_second(tables, [port], 8), lambda: 100 / sum(take(100)))
+    with service.serving() as (port, _), peer.running(folder, relay) as take:
+        ours, theirs = one_by_one(300, Table(service), port, take, rest=0.02)
+        row("A move, on loopback", ms(ours), f"Roundup {ms(theirs)}", theirs / ours, "> 1", theirs > ours)
+        tables = fifty_tables(service)
+        ours, theirs = in_turns(5, lambda: moves_a_second(tables, [port], 8), lambda: 100 / sum(take(100)))
     row("Moves a second, 50 games", f"{ours:.0f}", f"Roundup {theirs:.0f}", ours / theirs, "> 1", ours > theirs)
 
 
