@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 _HEADER = re.compile(r"^([\w-]+): (.*(?:\n .*)*)", re.MULTILINE)
 _NEXT_MOVE = re.compile(r"\A.* · move (\d+)")
-_FINAL_COUNT = re.compile(r"^The standings after (\d+) moves", re.MULTILINE)
+_FINAL_COUNT = re.compile(r"^== The standings after (\d+) moves", re.MULTILINE)
 _FOR_READER = re.compile(r"(?P<who>Time ran out, so a bot|A bot|We) played (?P<cards>[\w +,]+?) for you")
 _CHOOSERS = {"Time ran out, so a bot": "deadline", "A bot": "stand-in", "We": "order"}
 _COUNTS = {"a": 1, "two": 2, "three": 3}
@@ -48,9 +48,8 @@ class Mail:
         return [Move(cards, _CHOOSERS[line["who"]]) for line in found for cards in _moves_in(line["cards"])]
 
     def _part(self, number):
-        head, _, body = self.raw.split(b"\r\n--=_ketchup")[number].partition(b"\r\n\r\n")
-        decode = binascii.a2b_base64 if b"base64" in head else binascii.a2b_qp
-        return decode(body).decode().replace("\r", "")
+        body = self.raw.split(b"\r\n--=_ketchup")[number].partition(b"\r\n\r\n")[2]
+        return binascii.a2b_qp(body).decode().replace("\r", "")
 
 
 def cards_in(text):

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from ketchup_pbem import engine, incoming
 from ketchup_pbem.handler import receiving
-from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import By
+from ketchup_pbem.outgoing.blocks import Paragraph
 from ketchup_pbem.transports.relays import Smtp
 from ketchup_pbem.usecases.club import fixtures
 from ketchup_pbem.usecases.games import turns
-from ketchup_pbem.usecases.letters import posting, writing
+from ketchup_pbem.usecases.letters import posting, seats
 
 
 class Plant(NamedTuple):
@@ -56,19 +56,20 @@ def _lose(kind):
 
 
 def _show(change):
-    def board(real, match, seat, *rest):
-        shown, next_seat = real(match, seat, *rest), match.seats[seat.number - 1]
+    def board(real, work, match, seat, *rest):
+        shown, next_seat = real(work, match, seat, *rest), match.seats[seat.number - 1]
         return replace(shown, view=replace(shown.view, **change(match.view(next_seat))))
 
     return board
 
 
 def _add_note(words):
-    def send(real, work, renderer, *posts):
-        for player, draft, match, _ in posts:
-            if match:
-                draft.notes.append(Note("verbatim", {"text": words(match, match.seat_of(player))}))
-        real(work, renderer, *posts)
+    def with_note(post):
+        note = Paragraph(words(post.match, post.match.seat_of(post.player)))
+        return post._replace(draft=post.draft._replace(blocks=(note, *post.draft.blocks)))
+
+    def send(real, work, renderer, posts):
+        real(work, renderer, (with_note(post) if post.match else post for post in posts))
 
     return send
 
@@ -94,17 +95,17 @@ PLANTS = {
     "an order was never given": Plant("not chosen", "by order", turns, "advance", _move_unasked(By.SAFE)),
     "a bot takes a seat": Plant("not chosen", "by stand-in", turns, "advance", _move_unasked(By.STAND_IN)),
     "turn mails come as status": Plant(
-        "mail lost", "no turn", writing.kinds, "of_game", lambda real, *args: real(*args).replace("turn", "status")
+        "mail lost", "no turn", seats.kinds, "of_game", lambda real, *args: real(*args).replace("turn", "status")
     ),
     "status mails are lost": Plant("mail lost", "no status", Smtp, "offer", _lose("status")),
     "results are lost": Plant("mail lost", "no result", Smtp, "offer", _lose("result")),
     "final tables are lost": Plant("mail lost", "no final table", Smtp, "offer", _lose("standings")),
     "the next seat's hand is shown": Plant(
-        "hand shown", "but they hold", writing, "board", _show(lambda view: {"hand": view.hand})
+        "hand shown", "but they hold", seats, "board", _show(lambda view: {"hand": view.hand})
     ),
     "a note has another's cards": Plant("hand shown", "no known reason", posting, "send", _add_note(_neighbours_hand)),
     "a note has another's token": Plant("token shown", "a token of", posting, "send", _add_note(_turn_mails_token)),
-    "the rows are shown empty": Plant("wrong position", "rows", writing, "board", _show(lambda _: {"rows": (0,) * 5})),
+    "the rows are shown empty": Plant("wrong position", "rows", seats, "board", _show(lambda _: {"rows": (0,) * 5})),
     "bots never move": Plant("unfinished", "never came", turns, "advance", lambda *_: None),
     "no further table is dealt": Plant("unfinished", "1 of 2", fixtures, "go_on", lambda *_: None),
     "an error is logged": Plant("error logged", "planted", receiving, "receive", _log_an_error),

@@ -95,11 +95,12 @@ class Referee:
     def _was_time_up(self, story, turn, at):
         """Whether the player had by then been asked, warned of the bot, reminded, and given their whole time."""
         address = story.mover(turn)
-        asked = next((mail for mail in story.mails_at(address, turn) if "If time runs out" in mail.text), None)
-        if asked is None or at - asked.at < DEADLINE:
+        asked = next((mail for mail in story.mails_at(address, turn) if mail.asks), None)
+        was_warned = any("Then a bot makes it" in mail.text for mail in story.mails[address] if mail.at < at)
+        if asked is None or not was_warned or at - asked.at < DEADLINE:
             return False
         reminders = (mail for mail in self._reminders[address] if asked.at < mail.at < at)
-        return any(mail.game == story.number or f"• Game {story.number} with" in mail.text for mail in reminders)
+        return any(mail.game == story.number or f"== Game {story.number} with" in mail.text for mail in reminders)
 
     def _check_replies(self, story, address):
         """Each accepted move was played, or else refused for a good reason; and only one of the two, once."""

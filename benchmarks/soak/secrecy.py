@@ -8,13 +8,15 @@ from benchmarks.soak.rules import VALUES
 
 _TOKEN = re.compile(r"ku1[a-z2-7]{17}|ku2\w+")
 _HAND = re.compile(r"^Your hand: (.*)", re.MULTILINE)
-_CHOICE = re.compile(r"^  (?:• )?([3-7](?: [3-7])*)(?: +→|$)", re.MULTILINE)
+_CHOICE = re.compile(r"^• ([3-7](?: [3-7])*)(?: →|$)", re.MULTILINE)
 _CARD_PICTURE = re.compile(r">([3-7])</b> <span aria-hidden")
 _BUTTON = re.compile(r"body=([3-7](?:%20[3-7])*)%0D")
-_ROW = re.compile(r"^  [3-7]s .* has (\d),", re.MULTILINE)
+_ROW = re.compile(r"^  [3-7]s  (●*)○", re.MULTILINE)
 _UNSEEN = re.compile(r"(\d+)\s×\s[3-7]s")
-_SCORE = re.compile(r"^• (?:\d\. )?[\w ()]+ · (\d+) points", re.MULTILINE)
-_LISTED_GAME = re.compile(r"^• Game (\d+) with .*((?:\n .*)*)", re.MULTILINE)
+_SCORES = re.compile(r"^Points: .*", re.MULTILINE)
+_SCORE = re.compile(r"(\d+)(?:,|$)")
+_FINAL_SCORE = re.compile(r"^• \d\. .* · (\d+) points", re.MULTILINE)
+_LISTED_GAME = re.compile(r"^== Game (\d+) with .*((?:\n(?!==).*)*)", re.MULTILINE)
 _HELD = re.compile(r"You hold ([3-7 ]+)\.")
 _LISTED_CHOICE = re.compile(r"game \d+: ([3-7 ]+) →(?: Play .*)?")
 _NO_SECRET = re.compile(r"We read “[3-7 ]+”|played [\w +,]+? for you|as in “game \d+: 3 5”|Bot \d \d points")
@@ -46,7 +48,7 @@ def check_hands(mails, stories, complain):
             if seen := _view(stories, mail, int(game), latest.get((mail.to, int(game)), 0), complain):
                 _check_cards(mail, *seen, _HELD.findall(lines), _LISTED_CHOICE.findall(lines), complain)
         rest = mail.text
-        for explained in (_HAND, _CHOICE, _HELD, _LISTED_CHOICE, _NO_SECRET):
+        for explained in (_HAND, _CHOICE, _SCORES, _HELD, _LISTED_CHOICE, _NO_SECRET):
             rest = explained.sub("", rest)
         only_in_html = [cards for cards in _SEVERAL_CARDS.findall(_TAG.sub("|", html)) if cards not in mail.text]
         if stray := _SEVERAL_CARDS.findall(rest) + only_in_html:
@@ -63,14 +65,15 @@ def _view(stories, mail, game, turn, complain):
 
 
 def _check_board(mail, html, table, seat, deck, complain):
-    if tuple(map(int, _SCORE.findall(mail.text))) not in (table.scores, tuple(sorted(table.scores, reverse=True))):
+    scores = _FINAL_SCORE.findall(mail.text) or _SCORE.findall("".join(_SCORES.findall(mail.text)[:1]))
+    if tuple(map(int, scores)) not in (table.scores, tuple(sorted(table.scores, reverse=True))):
         complain("wrong position", f"{mail} lacks the scores {table.scores}")
-    if "\nThe standings after" in mail.text:
+    if "\n== The standings after" in mail.text:
         return
     hands = [*(_HAND.findall(mail.text) or [""]), " ".join(_CARD_PICTURE.findall(html))]
     buttons = [cards.replace("%20", " ") for cards in _BUTTON.findall(html)]
     _check_cards(mail, table, seat, hands, _CHOICE.findall(mail.text) + buttons, complain)
-    if list(map(int, _ROW.findall(mail.text))) != [table.rows[value] for value in VALUES]:
+    if list(map(len, _ROW.findall(mail.text))) != [table.rows[value] for value in VALUES]:
         complain("wrong position", f"{mail} has the wrong rows")
     unseen = Counter(cards_in(deck)) - table.played - Counter(table.hand(seat))
     if list(map(int, _UNSEEN.findall(mail.text))) not in ([], [unseen[value] for value in VALUES]):

@@ -15,6 +15,7 @@ class Draft(NamedTuple):
     blocks: tuple[Block, ...]
     subject_lead: Note | None = None
     is_daily: bool = False  # It may be longer.
+    move: int | None = None  # The number of the move that is awaited, if it shows a running game
 
 
 class Envelope(NamedTuple):

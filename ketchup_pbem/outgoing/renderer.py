@@ -74,7 +74,7 @@ def render(templates: Templates, draft: Draft, envelope: Envelope) -> tuple[str,
     """The text part and the HTML part."""
     blocks = [templates.worded(block) for block in flattened(draft.blocks)]
     frame = {
-        "place": templates.words.where(draft.name, envelope.game),
+        "place": templates.words.where(draft.name, envelope.game, draft.move),
         "headline": templates.note(draft.headline),
         "mail": {"kind": draft.kind, "name": draft.name, "game": envelope.game, "token": envelope.token},
     }

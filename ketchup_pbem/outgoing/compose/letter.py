@@ -19,7 +19,8 @@ def letter(kind: str, name: str, said: Said, seen: Seen, is_daily: bool = False)
         subject_lead: Note | None = Note("your_turn", {"name": name})
     else:
         subject_lead = title if kind in (Kind.ANNOUNCEMENT, Kind.INVITATION, Kind.RESULT) else None
-    return Draft(kind, name, title, tuple(_blocks(kind, name, said, seen, is_daily)), subject_lead, is_daily)
+    move = len(seen.board.view.turns) + 1 if seen.board and seen.board.status in RUNNING else None
+    return Draft(kind, name, title, tuple(_blocks(kind, name, said, seen, is_daily)), subject_lead, is_daily, move)
 
 
 def _headline(kind: str, name: str, said: Said, seen: Seen) -> Note:
