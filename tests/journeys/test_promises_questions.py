@@ -2,7 +2,10 @@
 
 import pytest
 
+from tests.support.shortcuts import last_move
+
 HANDS = ["3 4 4 7 7 6 5", "5 6 7 6 5 7 4"]
+FAILS_DMARC = {"Authentication_Results": "mx.game.test; spf=fail; dmarc=fail header.from=players.test"}
 
 
 @pytest.fixture
@@ -41,3 +44,69 @@ def test_the_table_hears_nothing_of_a_wish_that_was_only_asked_about(club, wish)
     assert bob.unread() == cy.unread() == [] and club.json("log", 1) == []
     ann.tap("yes", on=question)
     assert bob.unread() and cy.unread()
+
+
+def test_a_newer_question_about_a_move_takes_the_place_of_the_older(club, pair):
+    ann, _ = pair
+    turn = ann.last
+    older, newer = ann.reply("paly 3", to=turn), ann.reply("paly 4", to=turn)
+    assert ann.reply("yes", to=older).kind == "refusal" and club.moves == 0
+    ann.reply("yes", to=newer)
+    assert last_move(club, "Ann") == "4"
+
+
+@pytest.mark.parametrize("meanwhile", ["another's move", "another's question", "a move elsewhere"])
+def test_a_question_outlasts_what_is_not_the_players_move_in_that_game(club, pair, meanwhile):
+    ann, bob = pair
+    turn, question = ann.last, bob.reply("I think I should resign")
+    if meanwhile == "a move elsewhere":
+        club.start("bob", "cy")
+        bob.reply(bob.last.moves[0])
+        assert club.moves == 1
+    else:
+        ann.reply("3" if meanwhile == "another's move" else "I think I should resign", to=turn)
+    bob.reply("yes", to=question)
+    assert club.show(1)["status"] == "finished"
+
+
+def test_stop_ends_the_players_questions(club, pair):
+    _, bob = pair
+    first, question = bob.last, bob.reply("I think I should resign")
+    bob.reply("stop", to=first)
+    club.wait("1m")
+    bob.reply("yes", to=question)
+    assert club.show()["status"] == "playing"
+
+
+def test_an_undo_ends_everyones_questions(club, pair):
+    ann, bob = pair
+    status = ann.reply("3")
+    question = bob.reply("I think I should resign")
+    ann.reply("undo", to=status)
+    bob.tap("yes")
+    bob.reply("yes", to=question)
+    assert (club.moves, club.show()["status"]) == (0, "playing")
+
+
+@pytest.mark.parametrize("how", [{"sender": "eve@elsewhere.test"}, FAILS_DMARC], ids=["another address", "forged"])
+def test_a_yes_that_may_not_be_the_players_plays_nothing(club, pair, how):
+    ann, _ = pair
+    ann.reply("yes", to=ann.reply("paly 3"), **how)
+    assert club.moves == 0
+
+
+def test_a_mail_that_may_be_forged_does_not_replace_the_players_own_question(club, pair):
+    ann, _ = pair
+    turn, own = ann.last, ann.reply("paly 3")
+    ann.reply("paly 4", to=turn, **FAILS_DMARC)
+    ann.reply("yes", to=own)
+    assert club.moves == 1 and last_move(club, "Ann") == "3"
+
+
+def test_owning_up_to_a_mail_does_not_carry_its_move_into_a_later_turn(club, pair):
+    ann, bob = pair
+    first = ann.last
+    ann.reply("3")
+    bob.reply("5")
+    ann.tap("yes", on=ann.reply("4", to=first, **FAILS_DMARC))
+    assert club.moves == 2

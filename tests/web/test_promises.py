@@ -18,6 +18,19 @@ def test_an_undo_ends_the_links_that_were_mailed_before_it(site, pair):
     assert (visit(ann).hand, visit(bob).hand) == ("3 4 4", "5 6 7")
 
 
+def test_the_tables_question_about_resigning_ends_with_a_move_at_the_deadline(site, pair):
+    ann, bob = pair
+    table = visit(ann).play("3")
+    bob.reply("5")
+    site.tick("3m")
+    site.tick("2d")
+    asked = table.again().press("resign")
+    site.tick("1d")
+    assert site.moves == 3
+    asked.press("yes")
+    assert site.show()["status"] == "playing"
+
+
 def reminded(club, ann, bob):
     club.tick("1d")
 
