@@ -66,10 +66,10 @@ def test_the_example_shows_the_true_defaults():
     assert Config(games=shown["games"], limits=shown["limits"]) == Config()
 
 
-@pytest.mark.parametrize("place", ["manual", "help"])
+@pytest.mark.parametrize("place", ["docs/playing.md", "docs/languages.md", "templates/words/help.j2"])
 def test_every_mail_command_is_documented(place):
-    if place == "manual":
-        found = re.findall(r"`([^`]+)`", read("docs/playing.md"))
+    if place.endswith(".md"):
+        found = re.findall(r"`([^`]+)`", read(place))
     else:
         renderer = Renderer(Config().service)
         pages, _ = render(
@@ -81,7 +81,7 @@ def test_every_mail_command_is_documented(place):
     examples = [each for line in found for each in line.split(", ")]
     documented = {type(parse_line(example) or unchecked_line(example)) for example in examples}
     missing = [name for name, kind in BY_NAME.items() if kind.facts.typed and kind not in documented]
-    assert not missing, f"give an example in {'docs/playing.md' if place == 'manual' else 'templates/words/help.j2'}"
+    assert not missing, f"give an example in {place}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

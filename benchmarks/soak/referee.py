@@ -96,7 +96,7 @@ class Referee:
         """Whether the player had by then been asked, warned of the bot, reminded, and given their whole time."""
         address = story.mover(turn)
         asked = next((mail for mail in story.mails_at(address, turn) if mail.asks), None)
-        was_warned = any("Then a bot makes it" in mail.text for mail in story.mails[address] if mail.at < at)
+        was_warned = any("then a bot moves for you" in mail.text for mail in story.mails[address] if mail.at < at)
         if asked is None or not was_warned or at - asked.at < DEADLINE:
             return False
         reminders = (mail for mail in self._reminders[address] if asked.at < mail.at < at)

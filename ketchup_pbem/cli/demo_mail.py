@@ -13,7 +13,7 @@ from pathlib import Path
 import click
 
 _WIDTH = 78
-_CHOICE_LINE = re.compile(r"(?m)^  (?:• )?([3-7 ]+?)(?: +→ |\r?$)")
+_CHOICE_LINE = re.compile(r"(?m)^• ([3-7 ]+?)(?: → |\r?$)")
 
 
 def wait_for(folder: Path) -> list[EmailMessage]:

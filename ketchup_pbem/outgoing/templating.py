@@ -65,7 +65,6 @@ class Templates:
             duration=self._locale.duration,
             listed=self._listed,
             moment=self._moment,
-            day=lambda moment: self._locale.day(self._local(moment)),
             date=lambda moment: self._locale.date(self._local(moment)),
             decimal=self._locale.decimal,
             player=self.player,

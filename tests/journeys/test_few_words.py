@@ -5,6 +5,7 @@ from statistics import median
 import pytest
 
 from tests.support.letters import visible
+from tests.support.web import links_in
 
 
 @pytest.fixture
@@ -65,3 +66,28 @@ def test_a_list_gives_each_game_one_link_that_names_it(club):
         ann = club.start("ann", "bot")
     listed = ann.write("games")
     assert listed.html.count('data-part="table"') == 2 and all(f"Open game {game}" in listed.html for game in (1, 2))
+
+
+def test_a_list_in_a_games_thread_links_to_it_once(club):
+    ann, _ = club.start("ann", "bob")
+    assert len(links_in(ann.reply("games"))) == 1
+
+
+def test_a_short_answer_says_what_keeps_the_reader_from_playing(club):
+    ann, _ = club.start("ann", "bob")
+    club.run("pause", 1)
+    assert "until the host resumes" in ann.reply("mail turns").text
+    club.run("resume", 1)
+    assert "A bot is playing for you" in ann.reply("away 5d bot").text
+
+
+def test_a_first_mail_says_why_it_is_not_to_be_forwarded(club):
+    ann, _ = club.start("ann", "bob")
+    assert "can play your cards" in ann.last.text and "can play your cards" not in ann.reply("status").text
+
+
+def test_a_return_is_not_told_as_news_later(club):
+    ann, _ = club.start("ann", "bob")
+    for typed in ("away 5d", "back", "status"):
+        ann.reply(typed)
+    assert "You are back" not in ann.reply("status").text

@@ -1,5 +1,7 @@
 """Each fact that a command declares is true of it, and no step of adding a command or an event has been forgotten."""
 
+from dataclasses import fields
+
 import pytest
 
 from ketchup_pbem import languages
@@ -32,6 +34,11 @@ def state(club):
 def test_every_command_is_declared_and_has_a_use_case():
     assert set(Command.__subclasses__()) == set(BY_NAME.values()), "mark it with @command in model/commands.py"
     assert set(BY_NAME.values()) == set(USE_CASES), "list it in USE_CASES in usecases/player/acting.py"
+
+
+def test_a_command_without_arguments_says_that_it_is_bare():
+    forgotten = [kind for kind in BY_NAME.values() if kind.facts.typed and len(fields(kind)) == len(fields(Command))]
+    assert all(kind.facts.bare for kind in forgotten), "give it bare=True in model/commands.py"
 
 
 def test_every_event_says_what_others_may_see_of_it():

@@ -77,6 +77,16 @@ def test_no_line_or_subject_of_ours_reads_as_a_command_that_changes_anything(all
             assert command is None or command.facts.harmless, (title, line)
 
 
+@pytest.mark.parametrize("language", languages.available())
+def test_an_unmarked_quote_that_has_lost_its_first_line_changes_nothing(drafts, language):
+    for title, draft in drafts.items():
+        mail = write(draft, language)
+        for text in (mail.text, visible(mail.html)):
+            body = "thanks\n\n" + text.strip().partition("\n")[2]
+            reading = incoming.read(compose(mail.to, SERVICE, "Re: Ketch Up", body).as_bytes())
+            assert all(command.facts.harmless for command in reading.commands), title
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_no_quote_of_ours_yields_a_command_or_hides_a_typed_one(all_mail, seed):
     rng = Random(seed)
@@ -108,7 +118,7 @@ def test_every_button_sends_a_command_with_a_token(all_mail):
 
 def test_the_buttons_say_what_they_do_in_both_parts(gallery):
     mail = gallery["turn"]
-    in_text = re.findall(r"(?m)^  (?:• )?([3-7 ]+?)(?: +→ (.*))?$", mail.text)
+    in_text = re.findall(r"(?m)^• ([3-7 ]+?)(?: → (.*))?$", mail.text)
     assert in_text == re.findall(r"Play ([3-7 ]+)</b> ([^<]*)", mail.html)
     assert mail.moves == ["3", "3 5", "3 5 7", "3 7", "5", "5 7", "7"], "those that collect, and then by their cards"
     assert in_text[0] == ("3", "collects 3 points") and in_text[-1] == ("7", "")

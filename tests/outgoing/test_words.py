@@ -64,7 +64,7 @@ def test_every_note_in_the_package_has_a_macro_that_takes_its_fields():
             fields |= {key and key.value for key in literal.keys}
         spelled_out = None not in fields and (literal is None or isinstance(literal, ast.Dict))
         for code in constants(call.args[0]) if call.args else ():
-            assert code in macros, place
+            assert code in macros, f"{place}: write a macro {code} in templates/words/notes/"
             needs, takes = macros[code]
             assert not spelled_out or needs <= fields <= takes, (place, code)
             checked.add(code)
@@ -79,12 +79,13 @@ def test_each_maker_of_notes_is_one_that_the_package_calls():
 
 def test_every_command_has_a_sentence_that_asks_about_it():
     macros = signatures("notes")
-    assert [name for name, kind in commands.BY_NAME.items() if f"ask_{name}" not in macros] == ["yesno"]
+    missing = {f"ask_{name}" for name in commands.BY_NAME} - {*macros, "ask_yesno"}
+    assert not missing, "write these macros in templates/words/notes/questions.j2"
 
 
 def test_every_kind_of_event_has_a_macro_that_takes_its_details():
     macros, checked = signatures("news"), set()
-    assert set(Happened) == set(macros)
+    assert set(Happened) == set(macros), "each kind in model/events.py has a macro in templates/words/news/"
     for place, call in calls({"record", "announce"}):
         details = dict.fromkeys({each.arg for each in call.keywords} - {"seat"})
         has_owner = len(call.args) > 2 or any(each.arg == "seat" for each in call.keywords)

@@ -159,6 +159,8 @@ def other_than_a_move(line: str) -> Parsed | None:
         return Parsed(talk[0], None if talk[1] else "perhaps not meant for the table")
     if for_the_host := parse_host(line):
         return Parsed(for_the_host, SHOWN_FIRST)
+    if ARROW in line:  # It is one of our own.
+        return None
     if len(line) > 2 * LONGEST or len(text := fold(line).removeprefix("/")) > LONGEST:
         return None
     text = text.strip("'") if text.startswith("'") else text

@@ -48,6 +48,7 @@ class Seen(NamedTuple):
     news: tuple[Line, ...] = ()
     link: str | None = None  # To the web table
     awaits_reader: bool = False
+    hindrance: Note | None = None  # In a short answer: a pause, or a bot in the reader's seat
     is_first_letter: bool = False  # Of this game
     is_newcomer: bool = False  # They have never been sent a game.
     is_learning: bool = False  # They have had only a few turns in all.

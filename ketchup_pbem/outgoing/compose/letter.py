@@ -53,7 +53,8 @@ def of_the_game(board: Board, name: str, kind: str) -> Note:
 
 def _blocks(kind: str, name: str, said: Said, seen: Seen, is_daily: bool) -> Iterator[Block]:
     board = seen.board
-    yield from _lead(said, seen)
+    if board or not said.games:  # A list says of each game where it stands, and has its link.
+        yield from _lead(said, seen)
     for note in said.notes:
         yield Paragraph(note, "note" if said.is_done or said.asking else "alarm")
     if said.asking:
@@ -74,7 +75,7 @@ def _blocks(kind: str, name: str, said: Said, seen: Seen, is_daily: bool) -> Ite
     if seen.is_newcomer:
         yield Languages()
     if (seen.link and not (board and board.watching)) or any(each.link for each in said.games):
-        yield Paragraph(Note("do_not_forward"), "small")
+        yield Paragraph(Note("why_not_to_forward" if seen.is_first_letter else "do_not_forward"), "small")
 
 
 def _lead(said: Said, seen: Seen) -> Iterator[Block]:
@@ -82,7 +83,7 @@ def _lead(said: Said, seen: Seen) -> Iterator[Block]:
     if seen.board:
         line = game.lead(seen.board)
     else:
-        line = Note("it_is_your_turn" if said.is_done else "no_card_played") if seen.awaits_reader else None
+        line = Note("it_is_your_turn" if said.is_done else "no_card_played") if seen.awaits_reader else seen.hindrance
     if seen.link:
         yield TableLink(
             line or "", Note("watch_live" if seen.board and seen.board.watching else "play_live"), seen.link

@@ -93,7 +93,7 @@ def news(work: Work, match: Match, happened: Sequence[Event], seat: Seat, player
 def _bears_repeating(match: Match, event: Event, shown: Line) -> bool:
     if match.game.ended_at or (shown.mine and (shown.kind == Happened.TALK or shown.details.get("by") == By.PLAYER)):
         return False
-    return shown.vital or event.number > match.game.events - _REPEATED
+    return shown.kind != Happened.BACK and (shown.vital or event.number > match.game.events - _REPEATED)
 
 
 def _taking_the_lead(match: Match, latest: Sequence[Event]) -> set[int]:

@@ -8,6 +8,7 @@ from sqlmodel import col, select
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import Kind, Order, Priority, Status
 from ketchup_pbem.outgoing.compose import Asking, Seen, letter
+from ketchup_pbem.outgoing.compose.game import lead
 from ketchup_pbem.store.tables import Event, Player, Seat
 from ketchup_pbem.usecases.club import records
 from ketchup_pbem.usecases.core import clocks, history, links
@@ -58,7 +59,8 @@ def of_the_game(work: Work, match: Match, seat: Seat, owed: Owed, reader: Reader
     if shows_game:
         shown = seen(work, match, seat, happened, wound.deadline if wound else clocks.deadline_for(work, match, seat))
     else:
-        shown = Seen(link=links.for_mail(work, match, player), awaits_reader=match.expects(seat))
+        hindrance = None if match.is_to_move(seat) else lead(board(work, match, seat))
+        shown = Seen(link=links.for_mail(work, match, player), awaits_reader=match.expects(seat), hindrance=hindrance)
     if "history" in said.topics:
         shown = shown._replace(news=tuple(history.numbered(work, match, happened, player)))
     if "hint" in said.topics:

@@ -12,12 +12,9 @@ from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.work import Work
 
-_Row = list[Note | str | float]
-
 
 def section(work: Work, player: Player) -> Section:
-    head = [Note("settings_now"), Note("settings_change")]
-    return Section(None, head=head, rows=list(_rows(work, player)))
+    return Section(None, [Note("how_to_change_settings"), *_rows(work, player)])
 
 
 def remarks(work: Work, player: Player, answer: Answer) -> Iterator[Note]:
@@ -30,7 +27,7 @@ def remarks(work: Work, player: Player, answer: Answer) -> Iterator[Note]:
             yield Note("zone_assumed", {"zone": work.config.service.timezone})
 
 
-def _rows(work: Work, player: Player) -> Iterator[_Row]:
+def _rows(work: Work, player: Player) -> Iterator[Note]:
     language, zone = people.language_of(work, player), people.zone_of(work, player).key
     mail, quiet = people.mailing_of(work, player), people.quiet_hours_of(work, player)
     yield _row("setting_name", ["name Jo"], name=player.name)
@@ -52,9 +49,9 @@ def _rows(work: Work, player: Player) -> Iterator[_Row]:
     yield _row("setting_spectators", [f"spectators {'off' if player.spectators else 'on'}"], on=player.spectators)
     aliases = work.session.exec(select(Alias.address).where(Alias.player_id == player.id).order_by(col(Alias.address)))
     yield from [_row("setting_alias", [f"remove {address}"], address=address) for address in aliases] or [
-        [Note("setting_no_alias"), Note("setting_add_alias")]
+        Note("setting_no_alias")
     ]
 
 
-def _row(code: str, commands: list[str], **fields: Any) -> _Row:
-    return [Note(code, fields), Note("setting_commands", {"commands": tuple(commands)})]
+def _row(code: str, commands: list[str], **fields: Any) -> Note:
+    return Note("setting", {"state": Note(code, fields), "commands": tuple(commands)})
