@@ -142,7 +142,7 @@ def test_changing_a_setting_again_and_again_does_not_keep_the_deadline_off(small
 @pytest.mark.parametrize("language", ["de", "fr"])
 def test_the_lines_that_settings_shows_work_in_each_language(small_club, language):
     ann = small_club.start("ann", "bot", options=["--language", language])
-    rows = [row for row in ann.write("settings").text.splitlines() if row.startswith("•")]
+    rows = [row for row in ann.write("settings").text.splitlines() if "→" in row]
     lines = [line.strip() for row in rows for line in re.findall("[“„«](.*?)[”“»]", row)]
     assert len(lines) >= 12
     for line in lines:
@@ -166,7 +166,7 @@ def test_settings_shows_each_preference_with_lines_that_change_it(club):
     ):
         assert now in text
     assert "can find your name" in text and "Spectators: not allowed" in text
-    lines = [line for row in re.findall(r"(?m)^• .* · (“.*)$", text) for line in re.findall("“(.*?)”", row)]
+    lines = [line for row in re.findall(r"(?m)→ (“.*)$", text) for line in re.findall("“(.*?)”", row)]
     assert len(lines) >= 14
     for line in lines:
         club.deliver(ann.mails[0].answer(line, date=club.now))
