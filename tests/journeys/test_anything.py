@@ -76,7 +76,7 @@ def check_new_mail(club, people):
                 seats = [seat for seat, player in match.people() if player.address == person.address]
                 if "Your hand:" in mail.text:
                     assert [mail.hand] == [" ".join(map(str, match.position.hands[seat.number])) for seat in seats]
-                    lists_others = bool(re.search(r"(?m)^ *game \d+: [3-7 ]+ →", mail.text))  # With their own buttons
+                    lists_others = bool(re.search(r"(?m)^• game \d+: [3-7 ]+ →", mail.text))  # With their own buttons
                     assert bool(mail.moves) == (match.is_to_move(seats[0]) or lists_others)
                 if match.game.status == "playing":
                     awaited, clock = match.player(match.awaited), match.game.wake_at
