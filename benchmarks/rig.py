@@ -1,6 +1,7 @@
 """A relay, a running service and its players, all on loopback and as light as they can be."""
 
 import binascii
+import hashlib
 import queue
 import re
 import smtplib
@@ -143,12 +144,16 @@ class Table:
         return time.perf_counter() - began
 
 
-def play_on_the_web(link, game, version, cards):
+def cookie_of(who):
+    return {"Cookie": f"ketchup={hashlib.sha256(who.encode()).hexdigest()[:32]}"}
+
+
+def play_on_the_web(link, who, game, version, cards):
     """Where the table sends the browser next, or None if it has refused the move."""
     url = urlsplit(link)
     form = urlencode({"do": "play", "game": game, "version": version, "card": cards}, doseq=True)
     with closing(HTTPConnection(url.netloc, timeout=60)) as connection:
-        connection.request("POST", url.path, form, {"Origin": f"http://{url.netloc}"})
+        connection.request("POST", url.path, form, {"Origin": f"http://{url.netloc}", **cookie_of(who)})
         return connection.getresponse().getheader("Location")
 
 

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from itertools import cycle
 
-from benchmarks.rig import play_on_the_web
+from benchmarks.rig import cookie_of, play_on_the_web
 from ketchup_pbem.signing import Claim
 from ketchup_pbem.usecases.core import links
 from ketchup_pbem.usecases.games.dealing import Terms
@@ -17,18 +17,18 @@ _POLL = 1.2  # Seconds, as in the table's script
 
 
 def _get(connection, url):
-    connection.request("GET", url)
+    connection.request("GET", url, headers=cookie_of("tab"))
     answer = connection.getresponse()
     assert answer.status == 200, answer.status
     return answer.read().decode()
 
 
 def deal(service, number):
-    """A game against three bots. Returns its number and its table link."""
+    """A game against three bots. Returns its number and its link."""
     with service.office.work() as work:
         entrants = starting.parse_entrants([f"tab{number}@players.test", "bot", "bot", "bot:hard"])
         match = starting.start_for_host(work, entrants, Terms.of(work.config.games))
-        return match.game.id, links.url(work, "table", links.new_for_table(match, *match.people()[0]))
+        return match.game.id, links.for_mail(work, match, match.people()[0][1])
 
 
 def times_of_a_game(service, game, link):
@@ -37,7 +37,7 @@ def times_of_a_game(service, game, link):
         page = _get(connection, "/" + link.split("/", 3)[3])
         while card := re.search(r'name="card" value="(\d)"', page):
             began, version = time.perf_counter(), re.search(r'name="version" value="(\d+)"', page)[1]
-            page = _get(connection, play_on_the_web(link, game, version, [card[1]]))
+            page = _get(connection, play_on_the_web(link, "tab", game, version, [card[1]]))
             yield time.perf_counter() - began
 
 

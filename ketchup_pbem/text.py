@@ -35,7 +35,11 @@ def for_others(text: str, limit: int = 200) -> str:
 def _is_kept(character: str) -> bool:
     if character in _JOINERS or character.isspace():
         return True
-    return character not in STROKES + PICTURE_PLACE and unicodedata.category(character) not in ("Cc", "Cf", "Cs")
+    return character not in f"{STROKES}{PICTURE_PLACE}\u034f" and unicodedata.category(character) not in (
+        "Cc",
+        "Cf",
+        "Cs",
+    )
 
 
 class EncodingError(HostError):

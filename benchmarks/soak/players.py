@@ -39,7 +39,7 @@ class Players:
         self._rng, self._clock, self._changed = rng, clock, threading.Condition()
         self.replies, self.counts, self.is_unruly = [], Counter(), True
         self._on_the_way, self._in_hand, self._is_over = [], 0, False  # Each on the way is (when it is due, reply).
-        self._answered, self._latest, self._naps = set(), {}, Counter()
+        self._answered, self._latest, self._naps, self._first_links = set(), {}, Counter(), {}
 
     def read(self, taken):
         mail = Mail(taken)
@@ -60,13 +60,23 @@ class Players:
                 pass
             try:
                 if reply.link:
-                    reply.redirects += bool(play_on_the_web(reply.link, reply.game, reply.turn, reply.cards))
+                    self._play_on_the_web(reply)
                 else:
                     deliver(port, reply.sender, reply.to, reply.raw)
             except (OSError, HTTPException):
                 self._put_back(reply)
             else:
                 self._accepted(reply)
+
+    def _play_on_the_web(self, reply):
+        """At the first link that they ever had for this game, which works only in a known browser; else at the new."""
+        first = self._first_links[reply.sender, reply.game]
+        for link in dict.fromkeys((first, reply.link)):
+            if play_on_the_web(link, reply.sender, reply.game, reply.turn, reply.cards):
+                reply.redirects += 1
+                with self._changed:
+                    self.counts["replies played: at an old link, in a known browser"] += link != reply.link
+                return
 
     def calm_down(self):
         """From now on everyone answers at once. Replies that were held back go out if their turn is still open."""
@@ -120,6 +130,7 @@ class Players:
         self.replies.append(Reply(mail.to, mail.game, mail.turn, cards, to, text.replace("\n", "\r\n").encode()))
         if cards and mail.to in TURNS_ONLY and self._rng.random() < 0.5:
             self.replies[-1].link = _LINK.search(mail.text)[1]
+            self._first_links.setdefault((mail.to, mail.game), self.replies[-1].link)
         self._post(self.replies[-1], delay)
 
     def _post(self, reply, delay):

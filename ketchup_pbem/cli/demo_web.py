@@ -27,8 +27,12 @@ def play(office: Office, people: int) -> None:
     with office.work() as work:
         entrants = starting.parse_entrants([*named, *_BOTS.get(people, ())])
         match = starting.start_for_host(work, entrants, Terms.of(work.config.games))
-        urls = {one.name: links.url(work, "table", links.new_for_table(match, at, one)) for at, one in match.people()}
-    click.echo("Open the table in your browser:" if people == 1 else "Open each link in a tab of its own:")
+        urls = {one.name: links.for_mail(work, match, one) for _, one in match.people()}
+    click.echo(
+        "Open the table in your browser:"
+        if people == 1
+        else "Open each link in a browser of its own, or share one as you would a tablet:"
+    )
     for name, url in urls.items():
         click.echo(f"  {name}: {url}")
     click.echo("Ctrl-C ends the demo.")

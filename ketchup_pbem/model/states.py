@@ -113,11 +113,3 @@ class Priority(IntEnum):
     ANSWER = 1
     NEWS = 2
     ANNOUNCEMENT = 3
-
-
-class Access(StrEnum):
-    """What a link to the web table gives."""
-
-    PUBLIC = "public"  # A spectator's, or one that is spent
-    HAND = "hand"  # A mailed link shows the hand, and can play from it.
-    TABLE = "table"  # Everything

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, QueuePool, inspect
+from sqlalchemy import Connection, Engine, QueuePool, inspect
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlmodel import Session
@@ -39,7 +39,7 @@ class Database:
         self.engine = connect(url, file)
         self._sender_locks = QueuePool(self._open_sender_lock)
         # SQLite empties a connection's page cache when another has written, so all writing stays on one.
-        self._reader = connect(url, file, begin="BEGIN") if file else self.engine
+        self._reader = connect(url, file, begin="BEGIN") if file else self._with_snapshots()
 
     @contextmanager
     def write(self) -> Iterator[Session]:
@@ -71,6 +71,10 @@ class Database:
         self.engine.dispose()
         self._reader.dispose()
         self._sender_locks.dispose()
+
+    def _with_snapshots(self) -> Engine:
+        """So that a reader on PostgreSQL sees one moment, as one on SQLite does."""
+        return self.engine.execution_options(isolation_level="REPEATABLE READ")
 
     def _open_sender_lock(self) -> Any:
         """An empty SQLite file serves as a lock that works between threads and processes, on every system."""

@@ -120,6 +120,14 @@ class Alias(SQLModel, table=True):
     player_id: int = Field(foreign_key="player.id", primary_key=True)
 
 
+class Browser(SQLModel, table=True):
+    """A browser that the web table knows as this player. A shared tablet has a row for each."""
+
+    digest: str = Field(primary_key=True, repr=False)  # Of its cookie
+    player_id: int = Field(foreign_key="player.id", primary_key=True, index=True)
+    known_until: datetime
+
+
 class Game(SQLModel, table=True):
     """A game's truth is its deck and its moves. The position is replayed from them."""
 
@@ -190,6 +198,7 @@ class Seat(SQLModel, table=True):
     replied: bool = False
     unreachable: bool = False
     order: Order | None = none_or(Order)
+    ordered_at_table: bool = False
     queued: str | None = Field(default=None, repr=False)
     queued_for: int | None = None  # The number of moves made when that turn comes.
     unsaid: str | None = None  # Words beside their last move, which their next mail offers to pass on
@@ -200,8 +209,8 @@ class Seat(SQLModel, table=True):
     welcomed: bool = False
     told: int = 0  # The last event that was put in a mail.
     news_from: int = 1  # The first event since this player's last turn.
-    mailed_key: str = Field(default_factory=new_key)  # A link to the web table is live while it names one of these two.
-    table_key: str | None = None
+    mailed_key: str = Field(default_factory=new_key)  # A link to the web table is fresh while it names this.
+    hand_changes: int = 0  # A link alone shows the hand while it also names this count.
     at_table_until: datetime | None = None  # They have just moved on the web, so their mail waits.
     mail_due: datetime | None = None  # When the letter is written that was put off for that, or for the daily mail
     rated_id: int | None = None  # Whose rating the next two are. None means whoever has the seat.

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import cache, partial
 
 from starlette.applications import Starlette
@@ -16,6 +17,8 @@ from ketchup_pbem.errors import trace
 from ketchup_pbem.outgoing.sources import BUILT_IN
 from ketchup_pbem.signing import Claim, Purpose
 from ketchup_pbem.store.database import PASSING_FAULTS, describe
+from ketchup_pbem.usecases.table.seating import Caller
+from ketchup_pbem.web import cookies, forms
 from ketchup_pbem.web.pages import Pages
 from ketchup_pbem.web.pulses import Pulses
 from ketchup_pbem.web.throttle import Limits, body_of
@@ -38,7 +41,7 @@ def create(web: Web, key: bytes, pages: Pages, limits: Limits, turned_away: Call
 
     def claim_of(request: Request, purpose: Purpose) -> Claim:
         claim = signing.claim_of(key, purpose, request.path_params["secret"])
-        limits.count(request, claim)
+        limits.count(request, claim, is_poll=purpose == "pulse" and claim is not None)
         if claim is None:
             raise HTTPException(404)
         return claim
@@ -53,12 +56,15 @@ def create(web: Web, key: bytes, pages: Pages, limits: Limits, turned_away: Call
             raise
 
     async def table(request: Request) -> Response:
-        claim = claim_of(request, "table")
-        if request.method != "POST":
-            return await limits.run(partial(pages.show, claim))
-        if request.headers.get("origin") != web.origin:
-            raise HTTPException(403)
-        return await carry_out(partial(pages.submit, claim, await body_of(request)))
+        caller = Caller(claim_of(request, "table"), cookies.digest_in(request))
+        if request.method == "POST":
+            if not _is_from_our_page(request, web):
+                raise HTTPException(403)
+            return await carry_out(partial(pages.submit, caller, await body_of(request)))
+        caller = replace(caller, wanted=forms.number_in(forms.fields_of(request.scope["query_string"]), "as"))
+        response = await limits.run(partial(pages.show, caller, is_still="still" in request.query_params))
+        cookies.renew(request, response, web)
+        return response
 
     async def pulse(request: Request) -> Response:
         return PlainTextResponse(await pulses.of(claim_of(request, "pulse").game))
@@ -84,8 +90,8 @@ def create(web: Web, key: bytes, pages: Pages, limits: Limits, turned_away: Call
 
     endpoints: list[tuple[str, Endpoint, list[str]]] = [
         ("pulse/{secret}", pulse, ["GET"]),
-        ("table/{secret}", table, ["GET", "POST"]),
-        ("stop/{secret}", stop, ["GET", "POST"]),
+        ("table/{secret:path}", table, ["GET", "POST"]),
+        ("stop/{secret:path}", stop, ["GET", "POST"]),
         ("health", health, ["GET"]),
         *((name, file, ["GET"]) for name in _FILES),
     ]
@@ -96,6 +102,12 @@ def create(web: Web, key: bytes, pages: Pages, limits: Limits, turned_away: Call
         for path, endpoint, methods in endpoints
     ]
     return Starlette(routes=routes, exception_handlers={HTTPException: refuse})
+
+
+def _is_from_our_page(request: Request, web: Web) -> bool:
+    """Behind a proxy that sets `no-referrer`, a browser withholds the origin but still says that it is the same."""
+    origin, site = request.headers.get("origin", "null"), request.headers.get("sec-fetch-site")
+    return origin == web.origin or (origin, site) == ("null", "same-origin")
 
 
 def _guarded(endpoint: Endpoint) -> Endpoint:

@@ -7,7 +7,9 @@ from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.table.visiting import Form
 
 Fields = dict[str, list[str]]
-_BUTTONS: dict[str, c.Command] = {
+_BUTTONS: dict[str, c.Command | None] = {
+    "me": None,
+    "back": c.Back(typed="back"),
     "hint": c.Hint(typed="hint"),
     "undo": c.Undo(typed="undo"),
     "resign": c.Resign(typed="resign"),
@@ -27,13 +29,18 @@ def read(fields: Fields) -> Form | None:
     """None if it is no form of ours."""
     try:
         (game,) = map(int, fields["game"])
-        version, question = (int(fields[name][0]) if name in fields else None for name in ("version", "question"))
-        return Form(_command(fields), game, version, question)
+        version, question, events = (number_in(fields, name) for name in ("version", "question", "events"))
+        return Form(_command(fields), game, version, question, events, is_ticked="me" in fields)
     except (KeyError, ValueError):
         return None
 
 
-def _command(fields: Fields) -> c.Command:
+def number_in(fields: Fields, name: str) -> int | None:
+    text = fields.get(name, [""])[0]
+    return int(text) if text.isdecimal() and len(text) < 10 else None
+
+
+def _command(fields: Fields) -> c.Command | None:
     (wanted,) = fields["do"]
     if wanted == "play":
         cards = tuple(sorted(map(int, fields.get("card", ()))))

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Awaitable, Callable
 
-_FRESH_FOR, _WANTED_FOR = 0.3, 15  # Seconds
+_FRESH_FOR, _WANTED_FOR = 0.5, 15  # Seconds
 
 
 class Pulses:

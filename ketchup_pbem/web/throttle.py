@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
 REQUESTS_A_MINUTE = 300  # From one address, with one link
+POLLS_A_MINUTE = 3000  # Of one game, whose tabs may all be on one Wi-Fi
 MAX_BODY = 4096  # Bytes
 _SECONDS_FOR_A_BODY = 10
 _WORKERS, _MOST_WAITING = 2, 250
@@ -25,13 +26,13 @@ class Limits:
         self._requests: Counter[tuple[str, object]] = Counter()
         self._minute, self._waiting = time.monotonic(), 0
 
-    def count(self, request: Request, link: object) -> None:
+    def count(self, request: Request, link: object, is_poll: bool = False) -> None:
         """`link` is None for all that we did not sign, so that making links up gains nothing."""
         if time.monotonic() - self._minute > 60:
             self._requests, self._minute = Counter(), time.monotonic()
         who = request.client.host if request.client else "", link
         self._requests[who] += 1
-        if self._requests[who] > REQUESTS_A_MINUTE:
+        if self._requests[who] > (POLLS_A_MINUTE if is_poll else REQUESTS_A_MINUTE):
             raise HTTPException(429)
 
     async def run(self, job: Callable[[], T]) -> T:

@@ -1,23 +1,33 @@
 // The table works without this script. It adds the preview of ticked cards, and shows changes without a reload.
 "use strict";
 
-const POLL = 1200, POLL_WHEN_HIDDEN = 10000, CARD = 300, SET = 750, BETWEEN_MOVES = 450; // Milliseconds
-const A_ROUND = 4;
-const main = document.querySelector("main");
+const POLL = 1200, POLL_WHEN_HIDDEN = 10000, REFRESH = 15000, PATIENCE = 6000; // Milliseconds
+const CARD = 300, SET = 750, BETWEEN_MOVES = 450, A_ROUND = 4;
+const main = document.querySelector("main"), warning = document.getElementById("warning");
 const one = (selector, within = main) => within.querySelector(selector);
 const all = (selector, within = main) => [...within.querySelectorAll(selector)];
 const pause = (length) => new Promise((resolve) => setTimeout(resolve, length));
 const served = new Map([...main.children].map((part) => [part.id, part.outerHTML]));
 const hand = () => all(".card input");
-let jobs = Promise.resolve(), isOffline = false;
+let jobs = Promise.resolve(), unanswered = 0;
 
-// One request at a time, so that an older page never replaces a newer one.
+// One page at a time, so that an older one never replaces a newer.
 function inTurn(job) {
-  return (jobs = jobs.then(job).catch((error) => {
-    console.error(error);
-    isOffline = true;
-    warn(main.dataset.offline);
-  }));
+  return (jobs = jobs.then(job).catch(console.error));
+}
+
+// Null if no answer came in time, or if the trouble may pass.
+async function ask(url, options) {
+  const cancel = new AbortController(), timer = setTimeout(() => cancel.abort(), PATIENCE);
+  try {
+    const response = await fetch(url, Object.assign({ signal: cancel.signal }, options));
+    const { ok, status, redirected } = response, text = await response.text();
+    return status >= 500 || status === 408 || status === 429 ? null : { ok, status, redirected, text };
+  } catch (error) {
+    return null;
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 function add(parent, className, text) {
@@ -29,11 +39,7 @@ function speak(text) {
 }
 
 function warn(text) {
-  if (one("#notes").textContent === text) return;
-  one("#notes").replaceChildren();
-  add(one("#notes"), "note", text);
-  served.delete("notes");
-  speak(text);
+  if (warning.textContent !== text) warning.textContent = text;
 }
 
 function preview() {
@@ -70,8 +76,9 @@ async function replay(move, pace) {
 }
 
 async function replayMoves(next) {
-  const moves = all("[data-move]", next).reverse().filter((move) => move.dataset.move > Number(main.dataset.moves));
-  const followOn = next.dataset.game === main.dataset.game && moves[0]?.dataset.move - 1 === Number(main.dataset.moves);
+  const known = Number(main.dataset.moves), number = (move) => Number(move.dataset.move);
+  const moves = all("[data-move]", next).filter((move) => number(move) > known).sort((a, b) => number(a) - number(b));
+  const followOn = next.dataset.game === main.dataset.game && moves.length && number(moves[0]) === known + 1;
   const pace = Math.min(1, A_ROUND / moves.length); // A long run of moves takes little longer than a round.
   for (const move of followOn ? moves : []) {
     speak(move.textContent);
@@ -94,71 +101,106 @@ function announceTalk(next) {
   setTimeout(() => bubble.remove(), 5000);
 }
 
+function replacePart(part) {
+  const old = one(`#${part.id}`);
+  // The field for talk stays, and with it what is typed and the phone's keyboard.
+  if (one("#text", old) && one("#text", part)) return one("span", old).replaceWith(one("span", part));
+  for (const each of all("details", part)) each.open = all("details[open]", old).some(({ id }) => id === each.id);
+  old.replaceWith(part);
+  if (part.id === "head") speak(one("h1", part).textContent);
+  if (part.id === "notes" && part.children.length) {
+    speak(part.textContent);
+    part.scrollIntoView({ block: "nearest" });
+  }
+}
+
 function replaceParts(next, focused) {
-  const before = hand(), wasSent = main.classList.contains("sent");
+  const before = hand(), values = (cards) => cards.map((card) => card.value).join();
+  const keepsTicks = !main.classList.contains("sent") && next.dataset.player === main.dataset.player;
   for (const part of [...next.children].filter((part) => served.get(part.id) !== part.outerHTML)) {
     served.set(part.id, part.outerHTML);
-    one(`#${part.id}`).replaceWith(part);
-    if (part.id === "head") speak(one("h1", part).textContent);
-    if (part.id === "notes" && part.children.length) {
-      speak(part.textContent);
-      part.scrollIntoView({ block: "nearest" });
-    }
+    replacePart(part);
   }
-  const values = (cards) => cards.map((card) => card.value).join();
-  if (!wasSent && values(before) === values(hand())) hand().forEach((card, at) => (card.checked = before[at].checked));
+  if (keepsTicks && values(before) === values(hand())) hand().forEach((card, at) => (card.checked = before[at].checked));
   Object.assign(main.dataset, next.dataset);
   main.classList.remove("sent");
   preview();
-  const hasLostFocus = document.activeElement === document.body && focused;
-  if (hasLostFocus) document.getElementById(focused === "play" ? "card1" : focused)?.focus({ preventScroll: true });
+  const wanted = document.activeElement === document.body && document.getElementById(focused === "play" ? "card1" : focused);
+  if (wanted) wanted.focus({ preventScroll: true });
 }
 
-async function show(response) {
-  const page = new DOMParser().parseFromString(await response.text(), "text/html"), next = one("main", page);
-  if (!response.ok) return warn(next ? one("p", next).textContent : main.dataset.offline);
-  history.replaceState(null, "", response.url);
+async function show(answer) {
+  if (answer.status === 404) return location.replace(location.pathname);
+  const page = new DOMParser().parseFromString(answer.text, "text/html"), next = one("main", page);
+  if (!answer.ok || !next) {
+    served.delete("notes");
+    add(one("#notes"), "note", next ? one("p", next).textContent : warning.dataset.unanswered).scrollIntoView();
+    return;
+  }
   document.title = page.title;
-  isOffline = false;
   announceTalk(next);
   const focused = document.activeElement.id;
-  await replayMoves(next);
+  await replayMoves(next).catch(console.error);
   replaceParts(next, focused);
 }
 
-async function pulseAt(url) {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(response.statusText);
-  return response.text();
-}
-
 async function look() {
-  const pulses = await Promise.all(main.dataset.pulseUrls.split(" ").map(pulseAt));
-  if (isOffline || pulses.join() !== main.dataset.pulse) await show(await fetch(location.href));
+  const pulses = await Promise.all(main.dataset.pulseUrls.split(" ").map((url) => ask(url)));
+  let isReached = pulses.every(Boolean);
+  const isStale = () => pulses.map(({ text }) => text).join() !== main.dataset.pulse;
+  if (isReached && isStale()) {
+    await inTurn(async () => {
+      if (!isStale()) return; // A form's answer has brought it meanwhile.
+      const answer = await ask(location.href);
+      if ((isReached = Boolean(answer))) await show(answer);
+    });
+  }
+  if (!unanswered) warn(isReached ? "" : warning.dataset.offline);
 }
 
 async function poll() {
-  await inTurn(look);
+  await look();
   setTimeout(poll, document.hidden ? POLL_WHEN_HIDDEN : POLL);
 }
 
-main.addEventListener("submit", async (event) => {
+// Sending it again is safe: a form names the position or the question that it is meant for.
+async function sendUntilAnswered(body) {
+  for (let wait = POLL; ; wait = Math.min(2 * wait, PATIENCE)) {
+    const answer = await ask(location.href, { method: "POST", body });
+    warn(answer ? "" : warning.dataset[body.get("do")] || warning.dataset.unanswered);
+    if (answer) return answer;
+    await pause(wait);
+  }
+}
+
+async function submit(event) {
   event.preventDefault();
   const form = event.target, body = new URLSearchParams(new FormData(form));
   if (form.ariaBusy) return;
-  if (event.submitter?.name) body.set(event.submitter.name, event.submitter.value);
+  if (event.submitter && event.submitter.name) body.set(event.submitter.name, event.submitter.value);
   form.ariaBusy = "true";
-  main.classList.toggle("sent", body.get("do") === "play");
+  unanswered += 1;
   await inTurn(async () => {
-    const response = await fetch(location.href, { method: "POST", body });
-    if (response.redirected && body.get("do") === "say") form.reset();
-    await show(response);
+    const answer = await sendUntilAnswered(body).finally(() => (unanswered -= 1));
+    const field = one("#text"), said = body.get("text");
+    if (answer.redirected) {
+      history.replaceState(null, "", location.pathname);
+      main.classList.toggle("sent", body.get("do") === "play");
+      if (said && field && field.value.startsWith(said)) field.value = field.value.slice(said.length).trimStart();
+    }
+    await show(answer);
   });
   form.ariaBusy = null;
-  main.classList.remove("sent");
-});
-main.addEventListener("change", preview);
-document.addEventListener("visibilitychange", () => document.hidden || inTurn(look));
-document.body.classList.add("scripted");
-preview();
-setTimeout(poll, POLL);
+}
+
+// An older browser gets the plain forms. So that it can read this far, the script has no newer syntax than iOS 11's.
+if ([].at && window.SubmitEvent && "submitter" in SubmitEvent.prototype) {
+  main.addEventListener("submit", submit);
+  main.addEventListener("change", preview);
+  document.addEventListener("visibilitychange", () => document.hidden || look());
+  document.body.classList.add("scripted");
+  preview();
+  setTimeout(poll, POLL);
+} else if ("refreshes" in main.dataset) {
+  setTimeout(() => location.replace(location.pathname), REFRESH);
+}

@@ -3,7 +3,6 @@
 import sys
 import textwrap
 import unicodedata
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -14,7 +13,7 @@ from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.text import as_name, for_others
 from ketchup_pbem.usecases.host.announcing import lines_of
 from tests.support.club import SERVICE, compose
-from tests.support.letters import RENDERER, turn, visible, write
+from tests.support.letters import RENDERER, draft_of, turn, visible, with_board, write
 
 TOKEN = "ku1" + "b" * 17
 MARKS = [tokens.OPENING, tokens.FORMER_OPENING, tokens.CLOSING, f"{tokens.CLOSING} {TOKEN}", f"{tokens.TALK} {TOKEN}"]
@@ -53,15 +52,15 @@ def hostile(rng):
 
 def mail_with_others_words(rng):
     name = as_name(hostile(rng)) or rng.choice(NAMES)
-    draft = turn(3, 3, 1, tournament=for_others(hostile(rng), 40))
+    seen = turn(3, 3, 1, tournament=for_others(hostile(rng), 40))
     names = ("Ann", name, rng.choice(NAMES))
     talk = [Line("talk", name, False, {"text": leaks.without_our_mail(hostile(rng), [])}) for _ in range(2)]
     announced = Section(
         Note("announcement_title"), [Note("verbatim", {"text": x}) for x in lines_of("a " + hostile(rng))]
     )
     subject = RENDERER.subject("Ann" + "e" * rng.randrange(20), [*names[1:], rng.choice(NAMES)], 11)
-    draft = replace(draft, board=replace(draft.board, names=names), welcome=True, subject=subject)
-    return write(replace(draft, news=[*draft.news, *talk], sections=[announced]), rng.choice(["en", "en", "de", "fr"]))
+    seen = with_board(seen, names=names)._replace(is_newcomer=True, is_first_letter=True, news=(*seen.news, *talk))
+    return write(draft_of(seen, sections=(announced,)), rng.choice(["en", "en", "de", "fr"]), subject=subject)
 
 
 def quoted(mail, rng):

@@ -6,7 +6,7 @@ from tests.support.shortcuts import said
 
 
 def news(mail):
-    return re.findall(r"(?m)^[•★] .*", mail.text.partition("The rows")[0])
+    return re.findall(r"(?m)^[•★] .*", mail.text.partition("  3s ")[0])
 
 
 def win_at_once(club, *names):

@@ -129,7 +129,7 @@ def test_a_player_in_many_games_is_told_what_was_left_out(small_club):
     ann = small_club.person("ann")
     listed = ann.write("games")
     assert listed.moves, "the one game that waits for her is the newest, and is not cut"
-    shown = len(re.findall(r"(?m)^• Game \d+ with", listed.text))
+    shown = len(re.findall(r"(?m)^== Game \d+ with", listed.text))
     assert f"You have {35 - shown} more games" in listed.text
     small_club.deliver(listed.answer("status"))
     sent = ann.unread()

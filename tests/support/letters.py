@@ -20,8 +20,8 @@ RENDERER = Renderer(Service(address=SERVICE, host_name="Hal", timezone="Europe/V
 NAMES = ("Ann", "Maximilian", "Grandma Theresia", BotName.of("hard"), "Jean-Baptiste")
 
 
-def write(draft, language="en", renderer=RENDERER, zone=None):
-    subject = renderer.subject(draft.name, ["Bob", BotName.of("hard")], 11, language)
+def write(draft, language="en", renderer=RENDERER, zone=None, subject=None):
+    subject = subject or renderer.subject(draft.name, ["Bob", BotName.of("hard")], 11, language)
     envelope = Envelope(signing.mint(b"key", "ann@players.test"), "thread", subject, 11, language, zone)
     return Mail(addressed(renderer.letter(draft, envelope, NOW), "ann@players.test"))
 

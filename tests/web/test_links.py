@@ -1,4 +1,4 @@
-"""What a link can do, and what ends it."""
+"""What a link and a known browser can do, and what ends that."""
 
 import os
 import sqlite3
@@ -10,7 +10,7 @@ import pytest
 
 from ketchup_pbem import engine
 from ketchup_pbem.usecases.core.match import digits_of
-from tests.support.web import Page, fetch, visit
+from tests.support.web import Page, fetch, stop_link, visit
 
 
 @pytest.mark.both_databases
@@ -19,55 +19,120 @@ def test_a_mailed_link_shows_the_hand_until_a_card_leaves_it(site, pair):
     anns, bobs = visit(ann), visit(bob)
     assert (anns.hand, bobs.hand) == ("3 4 4", "5 6 7") and 'data-part="move"' not in bobs.html
     ann.reply("3")
-    assert anns.again().hand == "" and "Mail me my link" in anns.again().text and bobs.again().hand == "5 6 7"
+    assert anns.again().hand == "" and "Mail me a new link" in anns.again().text and bobs.again().hand == "5 6 7"
     assert visit(ann).hand == "4 4 7"
 
 
-@pytest.mark.parametrize("command", ["say", "hint", "undo", "resign", "auto routine", "rematch", "yes"])
-def test_a_mailed_link_can_only_play(site, pair, command):
+@pytest.mark.parametrize("command", ["hint", "undo", "resign", "auto routine", "rematch", "yes", "back"])
+def test_a_link_alone_gives_no_other_command(site, pair, command):
     page = visit(pair[0])
     before = page.pulse
-    refused = Page(site, page.url, urlencode({"do": command, "game": 1, "version": 0, "text": "hi"}).encode())
-    assert "This link cannot do that" in refused.text and page.pulse == before and site.moves == 0
+    refused = page.post(urlencode({"do": command, "game": 1, "version": 0, "me": "on"}).encode())
+    assert "othing was done" in refused.text and page.pulse == before and refused.buttons == ["me"]
+
+
+WAYS_IN = {
+    "a move": lambda page: page.play("3"),
+    "talk": lambda page: page.say("Hello"),
+    "saying so": lambda page: page.press("me"),
+}
 
 
 @pytest.mark.both_databases
-def test_playing_gives_a_table_link_which_is_confirmed_at_once_and_one_word_ends_it(site, pair):
+@pytest.mark.parametrize("way", WAYS_IN)
+def test_a_fresh_link_makes_a_browser_known_which_is_announced_once(site, pair, way):
     ann, bob = pair
-    mailed = visit(ann)
-    table = mailed.play("3")
-    assert table.url != mailed.url and table.hand == "4 4 7" and mailed.again().hand == ""
-    assert ann.kinds() == ["notice"] and "reply “revoke”" in ann.last.text and "play a 3" in ann.last.text
-    assert "had been used already" in mailed.play("3").text
+    first = ann.last
+    table = WAYS_IN[way](visit(ann))
+    assert ann.kinds() == ["notice"] and "nothing to do" in ann.last.text and "revoke" in ann.last.buttons
+    if not site.moves:
+        ann.reply("3", to=first)
     bob.reply("5")
-    assert table.again().play("7").url == table.url and ann.unread() == []
-    ann.reply("revoke")
-    assert table.again().hand == "" and visit(ann, ann.last).hand == "4 4 7"
+    assert table.again().play("7").hand == "4 4 7" and visit(ann, first).hand == ""
+    site.start("ann", "bot", hands=["5 5 6", "7 7 7"])
+    assert "sign out" in visit(ann, browser=table.browser).buttons
+    assert [mail.kind for mail in ann.mails].count("notice") == 1
+    assert "knows as yours: 1" in ann.write("settings").text
+
+
+def test_a_scanner_that_presses_every_button_takes_no_seat(site, pair):
+    ann, bob = pair
+    ann.reply("3")
+    ann.reply("undo")
+    page = visit(bob)
+    bob.unread()
+    for command in page.buttons:
+        assert "tick the box" in page.press(command, ticked=False).text
+    assert "nothing to pass on" in page.say("").text
+    assert bob.unread() == [] and "sign out" not in page.again().buttons
+    assert "sign out" in page.press("yes").buttons and site.moves == 0
+
+
+def test_a_card_played_for_you_hides_the_hand_from_the_link_but_leaves_it_fresh(site, pair):
+    ann, bob = pair
+    page = visit(bob, bob.reply("auto safe"))
+    ann.reply("3")
+    assert site.moves == 2 and page.again().hand == "" and "may have changed" in page.again().text
+    ann.reply("4")
+    for card in b"34567":  # A refusal must not tell which cards he holds.
+        assert "cannot do that" in page.post(b"do=play&game=1&version=%d&card=%c" % (site.moves, card)).text
+    assert page.again().press("me").hand
+
+
+def test_without_a_cookie_only_a_move_works_and_each_is_announced(site, pair):
+    ann, bob = pair
+    page = visit(ann, browser="")
+    refused = page.say("Keep this")
+    assert "keeps no cookies" in refused.text and 'value="Keep this"' in refused.html
+    after = page.play("3")
+    assert after.hand == "" and after.buttons == ["mail link"] and sorted(ann.kinds()) == ["notice", "status"]
+    assert "was not played twice" in page.play("3").text
+    bob.reply("5")
+    visit(ann, browser="").play("7")
+    assert sorted(ann.kinds()) == ["notice", "status", "turn"]
+
+
+def test_new_browsers_cannot_flood_a_mailbox(site, pair):
+    ann, _ = pair
+    pages = [visit(ann, ann.mails[0]).press("me") for _ in range(12)]
+    assert "too many new browsers" in pages[-1].text and len(ann.unread()) == 10 and pages[-1].play("3").hand
 
 
 ENDINGS = {
-    "a move by mail": lambda club, ann: ann.reply("4", to=ann.reply("status", to=ann.mails[0])),
-    "a move with another link": lambda club, ann: visit(ann, ann.reply("status", to=ann.mails[0])).play("4"),
-    "stop": lambda club, ann: ann.reply("stop") and ann.reply("back"),
-    "a block": lambda club, ann: [club.run("players", verb, ann.address) for verb in ("block", "unblock")],
-    "a replacement": lambda club, ann: [club.run("replace", 1, 1, who) for who in ("bot", ann.address)],
-    "a restore": lambda club, ann: club.run("restore", "--in-place", "--yes"),
+    "signing out": lambda club, ann, table: table.press("sign out"),
+    "two idle weeks": lambda club, ann, table: club.wait("337h"),
+    "revoke": lambda club, ann, table: ann.reply("revoke"),
+    "stop": lambda club, ann, table: ann.reply("stop") and ann.reply("back"),
+    "a block": lambda club, ann, table: [club.run("players", verb, ann.address) for verb in ("block", "unblock")],
+    "a restore": lambda club, ann, table: club.run("restore", "--in-place", "--yes"),
 }
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
-def test_what_ends_a_table_link_ends_it_for_good(site, pair, ending):
+def test_what_makes_us_forget_a_browser(site, pair, ending):
     ann, bob = pair
     table = visit(ann).play("3")
     bob.reply("5")
-    opened = table.again()
-    ENDINGS[ending](site, ann)
+    opened, fresh = table.again(), visit(ann)
+    ENDINGS[ending](site, ann, opened)
     moves = site.moves
     assert (table.again().status, table.again().hand) == (200, "")
     assert opened.play("7").hand == "" and site.moves == moves
+    assert bool(fresh.again().hand) == ("me" in fresh.again().buttons) == (ending in list(ENDINGS)[:2])
 
 
-def test_a_table_link_outlasts_a_deadline_an_order_and_an_undo(site):
+def test_revoke_ends_an_order_from_the_table_and_no_other(site, pair):
+    ann, bob = pair
+    bob.reply("auto take")
+    visit(bob).press("me")
+    visit(ann).play("3").press("auto routine").press("yes")
+    for person in pair:
+        person.reply("revoke")
+    with site.office.look() as look:
+        assert [seat.order for seat in look.peek(1).seats] == [None, "take"]
+
+
+def test_a_known_browser_outlasts_a_deadline_an_order_and_an_undo(site):
     ann = site.start("ann", "bot", hands=["7 6 5 7 6 5 7", "7 6 5"], options=["--deadline", "2h"])
     table = visit(ann).play("7")
     assert table.press("undo").hand == "5 6 7" and site.moves == 0 and ann.kinds() == ["notice"]
@@ -75,6 +140,59 @@ def test_a_table_link_outlasts_a_deadline_an_order_and_an_undo(site):
         site.tick(wait)
     assert site.moves == 2 and table.again().hand
     assert "We make the routine moves" in table.again().press("auto routine").press("yes").text and table.again().hand
+
+
+def test_a_shared_tablet_follows_the_turn_and_covers_the_hand(site):
+    ann, bob, cy = site.start("ann", "bob", "cy", hands=["3 4 4 7", "5 6 7 6", "7 7 7 3"])
+    tablet = visit(ann).play("3")
+    assert "cover" not in tablet.html
+    bobs = visit(bob, browser=tablet.browser).play("5")
+    assert bobs.hand == "4 4 7" and "Ann, tap to see" in bobs.text
+    cy.reply("7")
+    anns_turn = tablet.again()
+    assert anns_turn.play("7").hand == "6 6 7" and "Bob, tap to see" in tablet.again().text
+    assert "was not played twice" in anns_turn.play("7").text and site.moves == 4
+    asked = tablet.again("?as=1").press("undo")
+    assert "For Bob: Ann played 7" in asked.text and "need a yes from Cy" in asked.press("yes").text
+    bob.reply("revoke")
+    assert "cover" not in tablet.again().html and bobs.again().hand == ""
+
+
+@pytest.mark.parametrize(
+    ("cause", "reason", "buttons"),
+    [
+        (lambda club, ann: ann.reply("3"), "not known as Ann’s", ["mail link"]),
+        (lambda club, ann: ann.reply("stop"), "reply to any of our mails with “back”", []),
+        (lambda club, ann: ann.reply("resign"), "You have resigned", []),
+        (lambda club, ann: club.run("players", "block", "Ann"), "only the host", []),
+        (lambda club, ann: club.run("replace", 1, 1, "bot"), "given your seat to someone else", []),
+    ],
+)
+def test_a_page_without_a_hand_says_why_and_offers_only_what_works(site, cause, reason, buttons):
+    ann, *_ = site.start("ann", "bob", "cy", hands=["3 4 4", "5 6 7", "5 6 7"])
+    page = visit(ann)
+    cause(site, ann)
+    page = page.again()
+    assert page.hand == "" and reason in page.text and [each for each in page.buttons if each != "me"] == buttons
+
+
+def test_a_line_is_said_once_however_often_its_form_comes(site, pair):
+    page = visit(pair[0])
+    for _ in range(3):
+        latest = page.say("Ha  ha")
+    latest.say("Ha ha")
+    assert [event["kind"] for event in site.json("log", 1)] == ["talk"] * 2
+
+
+def test_live_talk_meets_no_limit_of_mail_and_after_the_end_comes_in_one_mail(site):
+    ann, bob = site.start("ann", "bob", hands=["3 3 3", "4 5 6"], options=["--first-to", 3])
+    page = visit(ann).play("3 3 3")
+    bob.unread()
+    for number in range(35):
+        page = page.say(f"Line {number}")
+    assert "Line 34" in page.text and bob.unread() == []
+    site.tick("2m")
+    assert bob.kinds() == ["notice"] and "Line 34" in bob.last.text and "result" in ann.kinds()
 
 
 def test_a_form_sent_twice_late_or_after_an_undo_plays_nothing_and_the_page_says_why(site, pair):
@@ -94,10 +212,12 @@ def test_a_form_sent_twice_late_or_after_an_undo_plays_nothing_and_the_page_says
 def test_a_spent_link_mails_a_new_one_to_its_owner_at_once_within_a_cap(site, pair):
     ann, bob = pair
     mailed = visit(ann)
-    mailed.play("3")
+    visit(ann).play("3")
     ann.unread(), bob.unread()
-    pages = [mailed.again().press("mail link") for _ in range(7)]
+    offered = mailed.again()
+    pages = [offered.press("mail link") for _ in range(7)]
     assert "on its way" in pages[0].text and "several times today" in pages[-1].text and not pages[0].hand
+    assert mailed.again().buttons == []
     assert len(ann.unread()) == 5 and bob.unread() == [] and visit(ann).hand == "4 4 7"
 
 
@@ -116,27 +236,58 @@ def test_resigning_is_confirmed_and_a_rematch_goes_on_at_the_same_table(site, pa
     ann, bob = pair
     anns = visit(ann).play("3")
     bobs = visit(bob).play("5")
-    asked = anns.again().press("resign")
-    assert site.show()["status"] == "playing" and "The winner is Bob" in asked.press("yes").text
+    opened = anns.again()
+    ann.unread()
+    asked = [opened.press("resign") for _ in range(2)][-1]
+    assert "answer the mail" in asked.text and not {"yes", "resign"} & {*asked.buttons} and len(ann.unread()) == 1
+    assert site.show()["status"] == "playing"
+    ann.tap("yes")
+    end = bobs.again().text
+    assert "the last one playing" in end and "because Ann has resigned" in end and "A win with" not in end
     assert "We are waiting for Ann" in bobs.again().press("rematch").text
     invited = anns.again()
     before = invited.pulse
     assert bobs.again().say("One more?") and invited.pulse != before
     assert "game 2" in invited.press("yes").text
     assert all(page.again().hand and "game 2" in page.again().text for page in (anns, bobs))
+    assert invited.say("Typed in game 1").url == invited.url and "Typed in game 1" in site.run("log", 2)
     site.tick("3m")
     assert [(mail.kind, mail.game) for mail in bob.mails[-2:]] == [("result", "1"), ("turn", "2")]
-    bob.reply(bob.last.moves[0])
-    assert bobs.again().hand == "" and anns.again().hand
+
+
+def test_whoever_waits_for_a_rematch_can_withdraw_and_reads_who_declined(site):
+    ann, bob, cy = site.start("ann", "bob", "cy", hands=["3 3 3", "4 5 6", "4 5 6"], options=["--first-to", 3])
+    bobs = visit(bob).press("me")
+    anns = visit(ann).play("3 3 3")
+    assert "goal of 3 points" in anns.text and "Sets: 3" in anns.text
+    anns.press("rematch")
+    bobs.again().press("yes")
+    cy.reply("no")
+    assert "no yes from Cy" in anns.again().text and "no yes from Cy" in bobs.again().text
+    assert "rematch" in anns.again().press("rematch").press("no").buttons and "no yes from Ann" in bobs.again().text
+
+
+def test_a_cancelled_game_ranks_nobody(site, pair):
+    table = visit(pair[0]).play("3")
+    site.run("cancel", 1)
+    assert "no winner" in table.again().text and "1. Ann" not in table.again().text + pair[1].last.text
+
+
+def test_against_bots_alone_the_table_itself_asks_before_resigning(site):
+    ann = site.start("ann", "bot")
+    asked = visit(ann).press("me").press("resign")
+    assert 'data-part="talk"' not in asked.html and site.show()["status"] == "playing"
+    assert "The winner is Bot" in asked.press("yes").text
 
 
 def test_only_its_owner_answers_a_question(site, pair):
     ann, bob = pair
     anns = visit(ann).play("3")
     bobs = visit(bob).play("5")
-    anns.again().press("resign")
-    Page(site, bobs.url, b"do=yes&game=1&question=1")
-    assert site.show()["status"] == "playing" and "resign from this game?" in anns.again().text
+    anns.again().press("auto routine")
+    for form in (b"do=yes&game=1&question=1", b"do=yes&game=1&question=1&as=1"):
+        assert "othing was done" in bobs.post(form).text
+    assert "yes" in anns.again().buttons
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -144,7 +295,7 @@ def test_reshuffling_what_a_viewer_may_not_see_changes_no_byte(site, seed):
     rng = Random(seed)
     ann, bob, cy = site.start("ann", "bob", "cy", options=["--seed", seed])
     spent = visit(ann)
-    table = spent.play(rng.choice(ann.last.moves))
+    table = visit(ann).play(rng.choice(ann.last.moves))
     for one in (bob, cy):
         one.reply(rng.choice(one.last.moves))
     viewers = [spent, table.again().press("hint"), visit(ann, ann.reply("status", to=ann.mails[0]))]
@@ -163,6 +314,11 @@ def test_reshuffling_what_a_viewer_may_not_see_changes_no_byte(site, seed):
     assert [(page.again().html, page.pulse) for page in viewers] == before
 
 
+def test_a_link_opens_with_whatever_a_mail_program_leaves_on_its_end(site, pair):
+    url = visit(pair[0]).url
+    assert {Page(site, url + tail).hand for tail in (".", ").", "/", "%3E", "%E2%80%9D", "?utm=x")} == {"3 4 4"}
+
+
 def test_an_unknown_link_gets_one_friendly_page(site, pair):
     url = visit(pair[0]).url
     stop = stop_link(pair[0].last)
@@ -171,7 +327,6 @@ def test_an_unknown_link_gets_one_friendly_page(site, pair):
         url + "a",
         url.replace("ku21x", "ku22x"),
         stop.replace("stop", "table"),
-        url + "%C3%A9",
         url[:26],
     ]
     pages = {(answer.status, answer.read()) for answer in map(fetch, wrong)}
@@ -190,10 +345,6 @@ def test_no_link_works_from_the_mailbox_of_an_address_that_was_corrected(site, p
     assert site.json("players")[0]["stopped"]
 
 
-def stop_link(mail):
-    return mail.message["List-Unsubscribe"].split(">")[0].lstrip("<")
-
-
 def test_the_autopilot_says_what_it_will_do_and_asks(site):
     ann, bob = site.start("ann", "bob", hands=["3 4 4 7 7 6 5", "7 6 7 6 5 7 4"])
     table = visit(ann).play("3")
@@ -207,15 +358,15 @@ def test_the_autopilot_says_what_it_will_do_and_asks(site):
 @pytest.mark.parametrize("other", ["talk", "mail", "another question"])
 def test_the_tables_question_lapses_when_the_player_does_anything_else(site, pair, other):
     ann, _ = pair
-    asked = visit(ann).play("3").press("resign")
+    asked = visit(ann).play("3").press("auto routine")
     if other == "talk":
         asked.say("Hmm")
     elif other == "mail":
         ann.reply("name Annie")
     else:
-        asked.press("auto routine").press("no")
-    assert "resign from this game?" not in asked.again().text
-    assert "had moved on" in asked.press("yes").text and site.show()["status"] == "playing"
+        asked.press("resign")
+    assert "yes" not in asked.again().buttons
+    assert "had moved on" in asked.press("yes").text and "auto routine" in asked.again().buttons
 
 
 def test_a_guess_that_was_mailed_is_not_asked_at_the_table(site, pair):

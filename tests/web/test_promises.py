@@ -18,17 +18,12 @@ def test_an_undo_ends_the_links_that_were_mailed_before_it(site, pair):
     assert (visit(ann).hand, visit(bob).hand) == ("3 4 4", "5 6 7")
 
 
-def test_the_tables_question_about_resigning_ends_with_a_move_at_the_deadline(site, pair):
-    ann, bob = pair
-    table = visit(ann).play("3")
-    bob.reply("5")
-    site.tick("3m")
-    site.tick("2d")
-    asked = table.again().press("resign")
-    site.tick("1d")
-    assert site.moves == 3
-    asked.press("yes")
-    assert site.show()["status"] == "playing"
+def test_the_tables_question_about_resigning_ends_with_a_move_at_the_deadline(site):
+    ann = site.start("ann", "bot", options=["--deadline", "2h"])
+    asked = visit(ann).press("me").press("resign")
+    for wait in ("110m", "1h"):
+        site.tick(wait)
+    assert site.moves == 2 and "had moved on" in asked.press("yes").text and site.show()["status"] == "playing"
 
 
 def reminded(club, ann, bob):

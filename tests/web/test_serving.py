@@ -14,7 +14,7 @@ from ketchup_pbem.web import throttle
 from tests.support.machine import eventually, need
 from tests.support.ports import free_port
 from tests.support.serving import KETCHUP, Serve, in_real_time
-from tests.support.web import Page, fetch, serving_the_table, visit
+from tests.support.web import Page, fetch, new_browser, serving_the_table, visit
 
 
 def test_every_page_is_strict_and_names_and_talk_stay_text(site, pair):
@@ -26,7 +26,11 @@ def test_every_page_is_strict_and_names_and_talk_stay_text(site, pair):
     )
     for each in (page, Page(site, page.url + "x")):
         assert each.headers["Cache-Control"] == "no-store" and each.headers["Referrer-Policy"] == "strict-origin"
-        assert "default-src 'none'" in each.headers["Content-Security-Policy"] and "Set-Cookie" not in each.headers
+        assert "default-src 'none'" in each.headers["Content-Security-Policy"]
+    assert set(page.headers["Set-Cookie"].split("; ")) == {
+        *(page.browser, "HttpOnly", "Max-Age=1209600", "Path=/", "SameSite=lax")
+    }
+    assert page.browser.partition("=")[2].encode() not in b"".join(map(Path.read_bytes, site.folder.glob("*.db*")))
 
 
 def test_a_foreign_an_odd_or_an_oversized_form_is_refused(site, pair):
@@ -40,12 +44,25 @@ def test_a_foreign_an_odd_or_an_oversized_form_is_refused(site, pair):
     assert site.moves == 0
 
 
+def test_our_own_form_is_taken_behind_a_proxy_that_withholds_the_origin(site, pair):
+    url, form = visit(pair[0]).url, b"do=play&game=1&version=0&card=3"
+    answers = [
+        fetch(url, form, Origin="null", Sec_Fetch_Site=site) for site in ("cross-site", "same-site", "same-origin")
+    ]
+    assert [answer.status for answer in answers] == [403, 403, 200] and site.moves == 1
+
+
+def test_a_family_with_many_tabs_is_not_refused(site, pair):
+    page = visit(pair[0])
+    assert {pulse for _ in range(12 * 50) for pulse in page.pulse} == set(page.pulse)
+
+
 def test_a_flood_is_refused_and_costs_nobody_else_anything(site, pair, monkeypatch):
     monkeypatch.setattr(throttle, "REQUESTS_A_MINUTE", 10)
     ann, bob = pair
     url = visit(bob).url
     assert [fetch(url).status for _ in range(12)][-4:] == [200, 429, 429, 429]
-    assert [fetch(f"{url}{n}").status for n in range(12)][-3:] == [404, 429, 429]
+    assert [fetch(f"{url}a{n}").status for n in range(12)][-3:] == [404, 429, 429]
     assert visit(ann).play("3").hand and bob.last.kind == "turn"
 
 
@@ -102,6 +119,7 @@ def test_the_manuals_caddy_recipe_serves_the_table_by_https_and_logs_no_link(sma
             eventually(is_up)
             table = visit(small_club.start("ann", "bot", hands=["3 4 4 7", "5 6 7"])).play("3")
             assert table.url.startswith(url) and table.hand == "4 4 7"
+            assert {"Secure", "Path=/ketchup"} < set(table.headers["Set-Cookie"].split("; "))
             assert 'src="/ketchup/table.js"' in table.html and fetch(f"{url}/table.js").status == 200
         assert [fetch(table.url, form).status for form in (None, b"do=play")] == [502, 502]
     assert "serving initial configuration" in log.read_text() and "/table/" not in log.read_text()
@@ -120,10 +138,9 @@ def test_two_workers_and_a_tick_play_a_form_once_and_log_no_secret(club):
         urls = [f"http://127.0.0.1:{port}{path}" for port in ports * 3]
         with ThreadPoolExecutor() as pool:
             ticked = pool.submit(subprocess.run, [*KETCHUP, "--config", club.config_file, "tick"], check=True)
-            posts = pool.map(
-                lambda url: fetch(url, b"do=play&game=1&version=0&card=3", Origin="http://127.0.0.1:1"), urls
-            )
-            assert sorted(b'name="card"' in answer.read() for answer in posts) == [False] * 5 + [True]
+            headers = {"Origin": "http://127.0.0.1:1", "Cookie": new_browser()}
+            posts = pool.map(lambda url: fetch(url, b"do=play&game=1&version=0&card=3", **headers), urls)
+            assert sorted(b"not played twice" in answer.read() for answer in posts) == [False] + [True] * 5
             ticked.result()
         eventually(lambda: club.collect() or len(ann.mails) == 3)
         assert club.moves == 1 and [mail.kind for mail in ann.mails] == ["turn", "notice", "status"]

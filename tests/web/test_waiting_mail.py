@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from tests.support.web import Page, fetch, links_in, visit
+from tests.support.web import Page, fetch, links_in, stop_link, visit
 
 
 @pytest.mark.both_databases
@@ -66,13 +66,25 @@ def test_a_daily_mail_keeps_its_hour_and_links_to_each_game(site, pair):
 
 def test_one_click_unsubscribes_and_a_visit_or_an_unticked_box_does_not(site, pair):
     ann, _ = pair
-    url = ann.last.message["List-Unsubscribe"].split(">")[0].lstrip("<")
+    url = stop_link(ann.last)
     assert ann.last.message["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
-    assert b'type="checkbox"' in fetch(url).read() and fetch(url, b"").status == 200
+    assert b'type="radio"' in fetch(url).read() and fetch(url, b"").status == 200
     assert not any(player["stopped"] for player in site.json("players"))
     form = b'--x\r\nContent-Disposition: form-data; name="List-Unsubscribe"\r\n\r\nOne-Click\r\n--x--'
     assert b"no more mail" in fetch(url, form).read()
     assert [player["stopped"] for player in site.json("players")] == [True, False]
+
+
+def test_the_unsubscribe_page_names_the_player_says_what_would_end_and_offers_less_mail_first(site, pair):
+    ann, _ = pair
+    site.start("ann", "cy", options=["--invite"])
+    page = Page(site, stop_link(ann.last))
+    assert "shall Ann get? Only when it is my turn One mail a day None at all. A bot would play" in page.text
+    assert "One game that has not been dealt would be called off" in page.text
+    ann.unread()
+    for _ in range(2):
+        page.post(b"List-Unsubscribe=turns")
+    assert ann.kinds() == ["receipt"] and "my turn" not in page.again().text and "a day" in page.again().text
 
 
 def test_a_link_in_talk_is_not_passed_on(site, pair):

@@ -24,18 +24,43 @@ def winners(board: Board, reader: str) -> Note:
     return Note("winner_is", {"name": names[0]}) if names else Note("nobody_has_won")
 
 
+def cheer(board: Board) -> Note | None:
+    if board.status != Status.FINISHED or not has_won(board):
+        return None
+    score = board.view.scores[board.view.seat]
+    return Note("last_one_playing") if _all_gave_up(board) else Note("congratulations", {"score": score})
+
+
+def why_it_ended(board: Board) -> Note:
+    view = board.view
+    if board.status == Status.CANCELLED:
+        return Note("has_no_result")
+    if _all_gave_up(board):
+        return Note("ended_by_resigning", {"names": [seat.name for seat in board.seats if seat.resigned]})
+    if out := [seat.name for seat in board.seats if not seat.cards_left]:
+        return Note("ended_with_the_last_card", {"name": out[0]})
+    return Note("ended_by_points", {"count": view.first_to})
+
+
+def _all_gave_up(board: Board) -> bool:
+    return len(board.seats) - len(board.view.resigned) <= 1
+
+
 def blocks(board: Board, is_whole: bool, said: Said, seen: Seen) -> Iterator[Block]:
     view, told = board.view, story.tell(board.view)
-    if is_whole and has_won(board):
-        yield Paragraph(Note("congratulations", {"score": view.scores[view.seat]}), "cheer")
+    if is_whole and (congratulations := cheer(board)):
+        yield Paragraph(congratulations, "cheer")
     earlier_talk, latest = news.in_brief(() if "history" in said.topics else seen.news)
     yield News(earlier_talk + latest)
-    yield Heading(Note("standings_title", {"count": len(view.turns)}))
-    yield Table(
-        tuple(_placed(board, place, seat, is_whole) for place, seat in told.standings),
-        numeric=frozenset({1}),
-        marked=frozenset(at for at, (_, seat) in enumerate(told.standings) if seat in view.winners),
-    )
+    if board.status == Status.CANCELLED:
+        yield Paragraph(Note("scores_in_a_line", {"seats": board.seats}))
+    else:
+        yield Heading(Note("standings_title", {"count": len(view.turns)}))
+        yield Table(
+            tuple(_placed(board, place, seat, is_whole) for place, seat in told.standings),
+            numeric=frozenset({1}),
+            marked=frozenset(at for at, (_, seat) in enumerate(told.standings) if seat in view.winners),
+        )
     if seen.tally:
         yield Paragraph(Note("tally", {"wins": seen.tally}), "strong")
     if is_whole and view.first_to:

@@ -9,13 +9,14 @@ from typing import NamedTuple
 from sqlmodel import col, or_, select
 
 from ketchup_pbem.errors import trace
+from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import Status
 from ketchup_pbem.model.turn_clock import Duty
 from ketchup_pbem.store.database import PASSING_FAULTS, lock_people
 from ketchup_pbem.store.tables import HAS_AN_ABSENCE, PARKED, Alias, Arrival, Game, Player, Seat, Token
 from ketchup_pbem.usecases.chores import system_time
 from ketchup_pbem.usecases.club import seeking
-from ketchup_pbem.usecases.core import clocks, links
+from ketchup_pbem.usecases.core import clocks, history, links
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.delivery import outbox
@@ -125,7 +126,10 @@ def _write_what_was_put_off(office: Office, work: Work, player_id: int) -> str |
     ]
     for match, seat in due:
         seat.mail_due = None
-        if seat.accepted is not False:
+        untold = {event.kind for event in history.events(work, match, seat.told + 1)}
+        if match.game.ended_at and untold == {Happened.TALK}:  # They have had the result.
+            work.tell_seat(match, seat)
+        elif seat.accepted is not False:
             work.owe(match, seat)
     return f"mail goes to {player.name}, who has left the web table" if due else None
 

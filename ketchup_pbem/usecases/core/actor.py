@@ -30,6 +30,7 @@ class Actor:
     sees_invitation: bool = False
     chosen_at: datetime | None = None  # When they chose the commands, which can overtake one another on their way
     move: Move = Move.NONE
+    at_table: bool = False  # On the web
 
 
 def place_if_any(work: Work, actor: Actor) -> tuple[Match, Seat] | None:

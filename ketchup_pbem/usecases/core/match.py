@@ -125,6 +125,10 @@ class Match:
     def view(self, seat: Seat) -> engine.View:
         return engine.view(self.position, seat.number)
 
+    def has_seated(self, player: Player) -> bool:
+        """Whether the player once had a seat that has been given to another."""
+        return any(player.id in seat.former_players for seat in self.seats)
+
     def copy(self) -> "Match":
         """A Match that later changes to this one leave alone. The two share their rows."""
         other = copy(self)

@@ -4,8 +4,6 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from sqlmodel import col
-
 from ketchup_pbem.model.absence import Absence
 from ketchup_pbem.model.dates import parse_when
 from ketchup_pbem.model.events import Happened
@@ -126,5 +124,5 @@ def withdraw(work: Work, player: Player) -> None:
             else:
                 invitations.leave(work, match, seat)
     work.drop_unsent(player)
-    links.end_all(work, col(Seat.player_id) == player.id)
+    links.end_all(work, player)
     questions.close(work, player_id=player.id)

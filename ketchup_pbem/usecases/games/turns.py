@@ -8,8 +8,8 @@ from ketchup_pbem.bots.orders import by_order, still_best
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import RUNNING, By, Status
-from ketchup_pbem.store.tables import Seat
-from ketchup_pbem.usecases.core import clocks, links, questions
+from ketchup_pbem.store.tables import Seat, new_key
+from ketchup_pbem.usecases.core import clocks, questions
 from ketchup_pbem.usecases.core.match import MISSES_ALLOWED, Match, cards_of, digits_of
 from ketchup_pbem.usecases.core.tellings import Why
 from ketchup_pbem.usecases.core.work import Work
@@ -33,9 +33,9 @@ def make_move(work: Work, match: Match, seat: Seat, cards: engine.Cards, by: By)
         questions.close_after_a_move(work, game.id, seat.player_id)
     seat.has_chosen |= by in (By.PLAYER, By.QUEUE)
     match.note_who_can_win()
-    links.spend_mailed(seat)
-    if by is By.PLAYER:  # If they moved with their table link, the table gives it back.
-        links.end_table(seat)
+    seat.hand_changes += 1
+    if by is By.PLAYER:
+        seat.mailed_key, seat.at_table_until = new_key(), None
     undo.lapse(work, match)
     work.owe_everyone(match, Why.MOVE)
     clocks.reset(game)

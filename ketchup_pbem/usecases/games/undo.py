@@ -10,7 +10,7 @@ from ketchup_pbem.model.events import BY_ORDER, Happened
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import By, Status
 from ketchup_pbem.store.tables import Event, Player, Seat
-from ketchup_pbem.usecases.core import clocks, history, links, questions
+from ketchup_pbem.usecases.core import clocks, history, questions
 from ketchup_pbem.usecases.core.actor import Actor, running_place, turn_seen
 from ketchup_pbem.usecases.core.answers import Answer, NotUnderstood, Refused, tell
 from ketchup_pbem.usecases.core.match import Match
@@ -22,22 +22,11 @@ _TOPIC = "allow_undo"
 def ask(work: Work, actor: Actor, command: Undo) -> Answer:
     """Ask to take back the last move that the player chose. With no other person to ask, it is done at once."""
     match, seat = running_place(work, actor, command)
-    if match.game.tournament_id:
-        raise Refused("undo_in_tournament")
-    if match.game.status is Status.PAUSED or match.bot_plays_for(seat):
-        raise Refused("undo_not_now")
     turn_seen(match, actor, command)
-    happened = history.events(work, match)
-    turn = _turn_to_take_back(match, seat, happened)
-    if match.game.undo_asker is not None:
+    if match.game.undo_asker == seat.number:
         return waiting(work, match)
-    since = (event for event in happened if event.number > history.standing_moves(happened)[turn].number)
-    if any(event.kind == Happened.UNDO_ASKED and event.player_id == seat.player_id for event in since):
-        raise Refused("undo_once")
-    if gone := next((voter for voter in _voters(match, seat) if not voter.gets_mail), None):
-        raise Refused("undo_cannot_ask", name=gone.name)
-    request = AllowUndo(seat.number, match.position.turns[turn].cards, later=match.turn - turn - 1)
-    if not _voters(match, seat):
+    request = _request(match, seat, history.events(work, match))
+    if not needs_consent(match, seat):
         _take_back(work, match, request)
         return tell("undo_done", cards=request.cards)
     match.game.undo_asker = seat.number
@@ -46,6 +35,34 @@ def ask(work: Work, actor: Actor, command: Undo) -> Answer:
         question = questions.ask(work, Actor(voter, match.game.id, match.game.version), [request])
         work.answer(voter, Answer(question=question, topics=frozenset({"undo"}), shows_game=True, where=match.game.id))
     return waiting(work, match)
+
+
+def can_ask(match: Match, seat: Seat, happened: Sequence[Event]) -> bool:
+    try:
+        _request(match, seat, happened)
+    except Refused:
+        return False
+    return True
+
+
+def needs_consent(match: Match, seat: Seat) -> bool:
+    return bool(_voters(match, seat))
+
+
+def _request(match: Match, seat: Seat, happened: Sequence[Event]) -> AllowUndo:
+    """What this seat would ask of the others. Raises Refused if it may not."""
+    if match.game.tournament_id:
+        raise Refused("undo_in_tournament")
+    if match.game.status is Status.PAUSED or match.bot_plays_for(seat):
+        raise Refused("undo_not_now")
+    turn = _turn_to_take_back(match, seat, happened)
+    moved_at = history.standing_moves(happened)[turn].number
+    since = (event for event in happened if event.number > moved_at)
+    if any(event.kind == Happened.UNDO_ASKED and event.player_id == seat.player_id for event in since):
+        raise Refused("undo_once")
+    if gone := next((voter for voter in _voters(match, seat) if not voter.gets_mail), None):
+        raise Refused("undo_cannot_ask", name=gone.name)
+    return AllowUndo(seat.number, match.position.turns[turn].cards, later=match.turn - turn - 1)
 
 
 def allow(work: Work, actor: Actor, command: AllowUndo) -> Answer:
@@ -99,7 +116,7 @@ def _take_back(work: Work, match: Match, request: AllowUndo) -> None:
     game.undo_asker = None
     match.replay()
     for seat in match.seats:
-        links.spend_mailed(seat)
+        seat.hand_changes += 1
         seat.queued = seat.queued_for = seat.hinted_at = None
         seat.news_from = seat.told + 1  # Repeating moves that no longer stand would mislead.
     work.announce(match, Happened.UNDONE, asker, cards=request.cards, later=request.later)

@@ -5,7 +5,7 @@ from sqlmodel import col, delete, update
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import UNSENT, Delivery
-from ketchup_pbem.store.tables import Alias, Letter, Player, Seat, Token, new_key
+from ketchup_pbem.store.tables import Alias, Letter, Player, Token, new_key
 from ketchup_pbem.usecases.core import clocks, links, people
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import presence, undo
@@ -18,7 +18,7 @@ def readdress(work: Work, player: Player, address: str) -> None:
         raise HostError(f"{address} already has a player called {player.name}")
     places = work.seats_of(player)
     work.session.exec(delete(Token).where(col(Token.player_id) == player.id))
-    links.end_all(work, col(Seat.player_id) == player.id)
+    links.end_all(work, player)
     work.session.exec(delete(Alias).where(col(Alias.address) == address))
     for match, seat in places:
         work.drop_unsent(player, match.game.id)

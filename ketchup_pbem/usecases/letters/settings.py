@@ -8,7 +8,7 @@ from sqlmodel import col, select
 from ketchup_pbem import languages
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.store.tables import Alias, Player
-from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core import links, people
 from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.work import Work
 
@@ -47,6 +47,8 @@ def _rows(work: Work, player: Player) -> Iterator[Note]:
         yield _row("setting_planned", ["back"], since=planned.since, until=planned.until)
     yield _row("setting_listed", ["unlist me" if player.listed else "list me"], on=player.listed)
     yield _row("setting_spectators", [f"spectators {'off' if player.spectators else 'on'}"], on=player.spectators)
+    if browsers := links.count_browsers(work, player):
+        yield _row("setting_browsers", ["revoke"], count=browsers)
     aliases = work.session.exec(select(Alias.address).where(Alias.player_id == player.id).order_by(col(Alias.address)))
     yield from [_row("setting_alias", [f"remove {address}"], address=address) for address in aliases] or [
         Note("setting_no_alias")

@@ -96,7 +96,7 @@ def set_order(work: Work, actor: Actor, command: Auto) -> Answer:
         seats = [seat]
     for seat in seats:
         claim(actor, seat, "auto", command)
-        seat.order = order
+        seat.order, seat.ordered_at_table = order, actor.at_table
     return tell("order_everywhere" if command.everywhere else "order_set", order=order)
 
 

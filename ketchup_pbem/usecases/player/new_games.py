@@ -10,7 +10,7 @@ from ketchup_pbem.model.commands import New, Rematch
 from ketchup_pbem.model.states import Outcome
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.store.tables import Player
-from ketchup_pbem.usecases.core import caps, links, people, questions
+from ketchup_pbem.usecases.core import caps, people, questions
 from ketchup_pbem.usecases.core.actor import Actor, seeing_the_present
 from ketchup_pbem.usecases.core.answers import Answer, Refused, tell
 from ketchup_pbem.usecases.core.match import Match
@@ -79,20 +79,35 @@ def rematch(work: Work, actor: Actor, command: Rematch) -> Answer:
             return tell("rematch_running", game=old.game.id)
         invitations.accept(work, old, seat)
         return Answer(where=old.game.id)
-    game, entrants = old.game, _playing_again(old, actor.player)
+    game, reachable = old.game, _to_invite_again(old, actor.player)
+    deadline = command.deadline or (timedelta(seconds=game.deadline) if game.deadline else "none")
+    remind, first_to = command.remind or timedelta(seconds=game.remind), command.first_to or game.first_to
+    terms = Terms.of(work.config.games, remind, deadline, first_to, quick=command.quick or game.quick)
+    again = _invite(work, actor.player, list(map(guests.Guest, reachable)), terms, is_rematch=True)
+    for seat, player in again.people():  # Whoever is at the web table is there for the rematch too.
+        seat.at_table_until = former.at_table_until if (former := old.seat_of(player)) else None
+    game.rematch_id = again.game.id
+    return Answer(where=game.rematch_id)
+
+
+def can_ask_for_rematch(work: Work, player: Player, last: Match) -> bool:
+    """`last` is the last game of the run."""
+    try:
+        check_may_start(work, player)
+        _to_invite_again(last, player)
+    except Refused:
+        return False
+    return last.game.ended_at is not None
+
+
+def _to_invite_again(old: Match, asker: Player) -> list[Entrant]:
+    entrants = _playing_again(old, asker)
     if len(entrants) > max(PLAYERS):
         raise Refused("player_count", count=len(entrants))
     reachable = [entrant for entrant in entrants if isinstance(entrant, str) or entrant.gets_mail]
     if len(reachable) < 2:
         raise Refused("cannot_invite", word=next(one.name for _, one in old.people() if one not in reachable))
-    deadline = command.deadline or (timedelta(seconds=game.deadline) if game.deadline else "none")
-    remind, first_to = command.remind or timedelta(seconds=game.remind), command.first_to or game.first_to
-    terms = Terms.of(work.config.games, remind, deadline, first_to, quick=command.quick or game.quick)
-    again = _invite(work, actor.player, list(map(guests.Guest, reachable)), terms, is_rematch=True)
-    for each in run:
-        links.carry_over(each, again)
-    game.rematch_id = again.game.id
-    return Answer(where=game.rematch_id)
+    return reachable
 
 
 def _playing_again(old: Match, asker: Player) -> list[Entrant]:

@@ -3,14 +3,11 @@
 from dataclasses import replace
 from datetime import time, timedelta
 
-from sqlmodel import col
-
 from ketchup_pbem import languages
 from ketchup_pbem.model import quiet_hours, zones
 from ketchup_pbem.model.commands import Language, Listed, Mail, Name, Quiet, Revoke, Timezone
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import Mailing
-from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.text import as_name
 from ketchup_pbem.usecases.core import links, people
 from ketchup_pbem.usecases.core.actor import Actor, claim
@@ -89,6 +86,9 @@ def set_listed(work: Work, actor: Actor, command: Listed) -> Answer:
 
 
 def revoke_links(work: Work, actor: Actor, command: Revoke) -> Answer:
-    work.seats_of(actor.player)  # Locked, so that no move at the table gives a link back meanwhile.
-    links.end_all(work, col(Seat.player_id) == actor.player.id)
+    # The games are locked first, so that no browser becomes known meanwhile.
+    for _, seat in work.seats_of(actor.player):
+        if seat.ordered_at_table:
+            seat.order, seat.ordered_at_table = None, False
+    links.end_all(work, actor.player)
     return Answer(notes=(Note("revoked"),), where=Where.EACH_GAME)

@@ -2,99 +2,160 @@
 
 from typing import NamedTuple
 
+from ketchup_pbem import leaks
 from ketchup_pbem.model import commands as c
+from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.model.states import RUNNING, Access
-from ketchup_pbem.signing import Claim
-from ketchup_pbem.store.tables import Seat
-from ketchup_pbem.usecases.core import caps, links, questions
+from ketchup_pbem.model.states import RUNNING
+from ketchup_pbem.usecases.core import caps, history, questions
 from ketchup_pbem.usecases.core.actor import Actor
-from ketchup_pbem.usecases.core.answers import Answer, refusal
-from ketchup_pbem.usecases.core.links import Visit
+from ketchup_pbem.usecases.core.answers import Answer, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import acting
+from ketchup_pbem.usecases.table import seating
+from ketchup_pbem.usecases.table.seating import Visit
 
 LINKS_A_DAY = 5  # That can be asked for, for one seat
-
-
-_ASKED_FIRST = (c.Resign(), c.Auto("routine"))  # One tap must not cost a game or play a card.
+BROWSERS_A_DAY = 10  # Each is announced by mail.
+_NOT_ME = Answer(choices=(("revoke", Note("not_me")),))
 
 
 class Form(NamedTuple):
     """A command, and the page on which it was chosen."""
 
-    command: c.Command
+    command: c.Command | None  # None for "It's me"
     game: int
     version: int | None
     question: int | None
+    events: int | None  # How many the game had had
+    is_ticked: bool  # A scanner that presses every button ticks no box.
 
 
-class Outcome(NamedTuple):
-    refusal: tuple[Note, ...] = ()
-    link: Claim | None = None  # A new table link
+class TurnedDown(Exception):
+    """It ends the transaction, so that a form which is refused leaves nothing behind."""
+
+    def __init__(self, *notes: Note) -> None:
+        self.notes = notes
 
 
-def submit(work: Work, visit: Visit, form: Form) -> Outcome:
-    """The page shows what came of it, so nothing is answered by mail."""
-    seat = visit.seat
-    if seat is None or not _may_give(visit.access, form.command):
-        return Outcome((Note("link_spent" if isinstance(form.command, c.Play) else "link_cannot"),))
-    table_key = seat.table_key  # Any move of the player's own ends it, so after one made here it is put back.
-    answers = _carry_out(work, visit, form)
-    if refused := next((answer for answer in answers if not answer.is_done), None):
-        return Outcome(refused.notes)
-    if not any(answer.played for answer in answers):
-        return Outcome()
-    assert work.config.web
-    seat.at_table_until, seat.mail_due = work.now + work.config.web.mail_after, None
-    if visit.access is Access.TABLE:
-        seat.table_key = table_key
-        return Outcome()
-    return Outcome(link=_new_link(work, visit, seat))
+def submit(work: Work, visit: Visit, form: Form) -> None:
+    """The page shows what came of it. A form may come again, since its answer can be lost."""
+    if _has_been_played(visit, form):
+        raise TurnedDown(Note("played_once"))
+    if why_not := _why_not(work, visit, form):
+        raise TurnedDown(Note(why_not))
+    match, seat, browser = visit.match, visit.seat, visit.caller.browser
+    if form.command and not _has_been_said(work, visit, form):
+        for answer in _carry_out(work, visit, form, form.command):
+            if not answer.is_done:
+                raise TurnedDown(*answer.notes)
+    if not visit.is_known:
+        told = tell("browser_known") if browser else tell("played_without_cookie", game=match.game.id)
+        work.notify(visit.player, told + _NOT_ME, game=match.game.id)
+    if browser:
+        seating.remember(work, browser, visit.player)
+        if isinstance(form.command, c.Play) and seat and work.config.web:
+            seat.at_table_until, seat.mail_due = work.now + work.config.web.mail_after, None
+
+
+def may_mail_link(work: Work, visit: Visit) -> bool:
+    seat, is_running = visit.seat, visit.match.game.status in RUNNING
+    has_a_hand = seat is not None and not seat.resigned and is_running
+    return has_a_hand and visit.player.gets_mail and caps.used(work, _links_cap(visit)) < LINKS_A_DAY
 
 
 def mail_link(work: Work, visit: Visit) -> Note:
-    """Send the position, and with it a link, to the player's own address."""
-    match, seat = visit.match, visit.seat
-    if not seat or seat.resigned or match.game.status not in RUNNING or not visit.player.gets_mail:
-        return Note("link_cannot")
-    if not caps.allow(work, caps.key(f"links {match.game.id} {seat.number}"), LINKS_A_DAY, caps.DAY):
-        return Note("links_enough")
-    work.owe(match, seat, Note("link_asked_for"))
+    """Send the position, and with it a fresh link, to the player's own address."""
+    if not (visit.seat and may_mail_link(work, visit)):
+        return Note("page_outdated")
+    caps.spend(work, _links_cap(visit), caps.DAY)
+    work.owe(visit.match, visit.seat, Note("link_asked_for"))
     return Note("link_mailed")
 
 
-def unsubscribe(work: Work, claim: Claim) -> None:
-    if player := links.holder(work, claim, lock=True):
-        acting.act(work, Actor(player, seen_at=work.now, chosen_at=work.now), [c.Stop()])
+def is_asked_to_resign(work: Work, visit: Visit) -> bool:
+    """By mail."""
+    return bool(questions.all_open(work, player_id=visit.player.id, game_id=visit.match.game.id, topic="resign"))
 
 
-def _may_give(access: Access, command: c.Command) -> bool:
-    return access is Access.TABLE or (access is Access.HAND and isinstance(command, c.Play))
+def resigns_by_mail(visit: Visit) -> bool:
+    """Against a person the game counts, so it takes more than a link that may have been forwarded."""
+    return len(visit.match.people()) > 1
 
 
-def _carry_out(work: Work, visit: Visit, form: Form) -> list[Answer]:
-    if not _is_current(work, visit, form):
-        return [refusal("page_outdated")]
-    actor = Actor(visit.player, form.game, form.version, work.now, form.question, chosen_at=work.now)
-    if form.command in _ASKED_FIRST:
-        return [acting.ask(work, actor, form.command, topic=questions.AT_THE_TABLE)]
-    return acting.act(work, actor, [form.command])
+def _links_cap(visit: Visit) -> str:
+    return caps.key(f"links {visit.match.game.id} {visit.player.id}")
 
 
-def _is_current(work: Work, visit: Visit, form: Form) -> bool:
+def _why_not(work: Work, visit: Visit, form: Form) -> str | None:
+    is_a_move = isinstance(form.command, c.Play)
+    if visit.seat and visit.is_known and visit.caller.wanted in (None, visit.player.id):
+        return None
+    if visit.is_known or not visit.is_fresh or (is_a_move and not visit.sees_hand):
+        return "link_cannot"
+    if is_a_move:
+        return None
+    if not visit.caller.browser:
+        return "needs_cookie"
+    if not (isinstance(form.command, c.Say) or (form.is_ticked and isinstance(form.command, c.YesNo | None))):
+        return "tick_the_box"
+    has_room = caps.allow(work, caps.key(f"browsers {visit.player.id}"), BROWSERS_A_DAY, caps.DAY)
+    return None if has_room else "browsers_enough"
+
+
+def _has_been_played(visit: Visit, form: Form) -> bool:
+    """Cards that have been played are public, so anyone may be told this."""
+    match = next((each for each in visit.games if each.game.id == form.game), None)
+    seat = match.seat_of(visit.player) if match else None
+    if not (match and seat and isinstance(form.command, c.Play) and form.version is not None):
+        return False
+    if not match.game.undone_version <= form.version < match.game.version:
+        return False
+    turn = match.position.turns[form.version - match.game.version]
+    return (turn.seat, turn.cards) == (seat.number, form.command.cards)
+
+
+def _has_been_said(work: Work, visit: Visit, form: Form) -> bool:
+    """Whether this line has reached the table since the form was drawn."""
+    if not isinstance(form.command, c.Say) or form.events is None:
+        return False
+    line = Happened.TALK, visit.player.id, leaks.without_our_mail(form.command.text)
+    return any(
+        (event.kind, event.player_id, event.details.get("text")) == line
+        for match in visit.games
+        for event in history.events(work, match)
+        if (event.game_id, event.number) > (form.game, form.events)
+    )
+
+
+def _actor(work: Work, visit: Visit, form: Form) -> Actor:
+    game = visit.match.game.id if isinstance(form.command, c.Say) else form.game  # Talk follows on to a rematch.
+    return Actor(visit.player, game, form.version, work.now, form.question, chosen_at=work.now, at_table=True)
+
+
+def _carry_out(work: Work, visit: Visit, form: Form, command: c.Command) -> list[Answer]:
+    actor = _actor(work, visit, form)
+    if not _is_current(work, visit, form, actor):
+        raise TurnedDown(Note("page_outdated"))
+    if command == c.Resign() and resigns_by_mail(visit):
+        questions.close_at_the_table(work, actor)
+        return [] if is_asked_to_resign(work, visit) else [_ask_by_mail(work, actor, command)]
+    if command in (c.Resign(), c.Auto("routine")):  # One tap must not cost a game or play a card.
+        return [acting.ask(work, actor, command, topic=questions.AT_THE_TABLE)]
+    return acting.act(work, actor, [command])
+
+
+def _ask_by_mail(work: Work, actor: Actor, command: c.Command) -> Answer:
+    asked = acting.ask(work, actor, command)
+    work.answer(actor.player, asked + tell("asked_at_the_table") + _NOT_ME)
+    return asked
+
+
+def _is_current(work: Work, visit: Visit, form: Form, actor: Actor) -> bool:
     """Whether the form is of this table, and is not one that only made sense at an earlier turn."""
-    if form.game not in (visit.match.game.id, visit.latest.game.id):
+    if actor.game_id not in (visit.match.game.id, visit.latest.game.id):
         return False
     if form.question is not None:
-        return any(question.id == form.question for question in links.open_questions(work, visit))
+        return any(question.id == form.question for question in seating.open_questions(work, visit))
     is_for_one_turn = isinstance(form.command, c.Hint | c.Undo | c.Auto) and form.command != c.Auto("off")
     return not is_for_one_turn or form.version == visit.match.game.version
-
-
-def _new_link(work: Work, visit: Visit, seat: Seat) -> Claim:
-    """A forwarded mail can make a move, so the seat's owner is told at once."""
-    game, choices = visit.match.game.id, (("revoke", Note("not_me")),)
-    told = Note("table_opened", {"game": game, "cards": visit.match.position.turns[-1].cards})
-    work.notify(visit.player, Answer((told,), choices=choices), game=game)
-    return links.new_for_table(visit.match, seat, visit.player)

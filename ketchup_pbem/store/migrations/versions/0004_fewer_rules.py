@@ -28,6 +28,7 @@ def upgrade() -> None:
     _results()
     _mail_that_waits()
     _tips()
+    _browsers()
 
 
 def _absences() -> None:
@@ -115,3 +116,16 @@ def _tips() -> None:
     """Whoever has played needs none."""
     op.add_column("player", sa.Column("turn_mails", sa.Integer(), nullable=False, server_default="0"))
     op.execute("UPDATE player SET turn_mails = 3 WHERE id IN (SELECT player_id FROM seat WHERE has_chosen AND replied)")
+
+
+def _browsers() -> None:
+    """A mailed link that is live names no count of changes, which reads as 0."""
+    op.drop_column("seat", "table_key")
+    op.add_column("seat", sa.Column("hand_changes", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column("seat", sa.Column("ordered_at_table", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.create_table(
+        "browser",
+        sa.Column("digest", sa.String(), primary_key=True),
+        sa.Column("player_id", sa.Integer(), sa.ForeignKey("player.id"), primary_key=True, index=True),
+        sa.Column("known_until", sa.DateTime(timezone=True), nullable=False),
+    )
