@@ -22,6 +22,7 @@ class Facts(NamedTuple):
     once_a_mail: bool = False  # Two for one game contradict each other.
     passes_words: bool = False  # To other people, so the question about it quotes them.
     for_newcomers: bool = False  # Someone who does not play here may ask for it, and is asked to confirm.
+    checks_first: bool = False  # It is refused before it changes anything, which spares it a savepoint.
     ends_with_turn: bool = False  # A question about it ends when the player moves.
     open_for: timedelta = timedelta(days=3)  # Or else after this long
 
@@ -53,7 +54,15 @@ def command(name: str, **facts: Any) -> Callable[[type[C]], type[C]]:
     return declare
 
 
-@command("play", plays_cards=True, shows_game=True, once_a_mail=True, ends_with_turn=True, open_for=_WHOLE_GAME)
+@command(
+    "play",
+    plays_cards=True,
+    checks_first=True,
+    shows_game=True,
+    once_a_mail=True,
+    ends_with_turn=True,
+    open_for=_WHOLE_GAME,
+)
 class Play(Command):
     cards: tuple[int, ...]  # Sorted. There may be too many: the engine says so.
 

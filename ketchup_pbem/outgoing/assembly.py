@@ -51,9 +51,7 @@ def addressed(raw: bytes, address: str) -> bytes:
 
 def _subject(subject: str) -> str:
     line = one_line(subject).replace("=?", "= ?")
-    if line.isascii() and len(line) < 70:
-        return line
-    return Header(line, "ascii" if line.isascii() else "utf-8", header_name="Subject").encode(linesep="\r\n")
+    return line if line.isascii() else Header(line, "utf-8", header_name="Subject").encode(linesep="\r\n")
 
 
 def _part(subtype: str, content: str) -> bytes:

@@ -21,7 +21,7 @@ def mail_environment(loader: BaseLoader, messages: NullTranslations) -> Environm
         bytecode_cache=_bytecode_cache(),
     )
     environment.policies["ext.i18n.trimmed"] = True
-    environment.install_gettext_translations(messages, newstyle=True)  # type: ignore[attr-defined]
+    environment.install_gettext_translations(messages)  # type: ignore[attr-defined]
     return environment
 
 
@@ -42,6 +42,6 @@ class _Cache(FileSystemBytecodeCache):
 def _bytecode_cache() -> _Cache | None:
     """Compiling the templates would otherwise take a fifth of each short-lived process."""
     try:
-        return _Cache(pattern="ketchup-6-%s.cache")  # A change to the Environment's options needs a new number.
+        return _Cache(pattern="ketchup-7-%s.cache")  # A change to the Environment's options needs a new number.
     except (OSError, RuntimeError):
         return None

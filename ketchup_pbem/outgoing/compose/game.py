@@ -136,7 +136,7 @@ def _offers(board: Board, seen: Seen) -> Iterator[str]:
         yield "hint"
     if seen.is_held_up:
         yield "nudge"
-    if seen.gets_each_move and not board.my_turn and board.status == Status.PLAYING:
+    if seen.gets_each_move and seen.is_learning and not board.my_turn and board.status == Status.PLAYING:
         yield "mail turns"
 
 

@@ -21,7 +21,11 @@ _REPEATED = 12  # How many lines that were in an earlier mail are shown again.
 
 def events(work: Work, match: Match, first: int = 1) -> Sequence[Event]:
     """The game's events from number `first`, secrets and all. Show them only through `line`."""
-    return work.session.exec(_EVENTS, params={"game": match.game.id, "first": first}).all()
+    game, session = match.game.id, work.session
+    # Without a flush, so that a move writes each of its rows once.
+    stored = session.exec(_EVENTS, params={"game": game, "first": first}, execution_options={"autoflush": False})
+    new = (each for each in session.new if isinstance(each, Event) and each.game_id == game and each.number >= first)
+    return [*stored, *sorted(new, key=lambda event: event.number)]
 
 
 def standing_moves(happened: Sequence[Event]) -> list[Event]:

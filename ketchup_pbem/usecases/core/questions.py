@@ -81,8 +81,9 @@ def close_after_a_move(work: Work, game_id: int, player_id: int | None) -> None:
 
 def close_at_the_table(work: Work, actor: Actor) -> None:
     """End what the web table has asked this player, but for the question that they are answering."""
-    values = {"player": actor.player.id, "answered": actor.question_id or 0}
-    work.session.connection().execute(_CLOSE_AT_THE_TABLE, values)
+    if work.config.web:
+        values = {"player": actor.player.id, "answered": actor.question_id or 0}
+        work.session.connection().execute(_CLOSE_AT_THE_TABLE, values)
 
 
 def close(work: Work, **columns: object) -> None:

@@ -14,21 +14,15 @@ from ketchup_pbem.usecases.core.work import Work
 def board(work: Work, match: Match, seat: Seat | None, due: datetime | None = None) -> Board:
     """The game as this seat sees it, with the deadline that it has to keep. With no seat, as anyone may see it."""
     game = match.game
-    public = Board(
+    if seat is None:
+        view = replace(engine.view(match.position, 0), hand=())
+        return Board(game.id, game.status.value, view, match.names(), (None,) * len(match.seats), watching=True)
+    reader, people = match.player(seat), [match.player(each) for each in match.seats]
+    return Board(
         game=game.id,
         status=game.status.value,
-        view=replace(engine.view(match.position, 0), hand=()),
-        names=match.names(),
-        away=(None,) * len(match.seats),
-        watching=True,
-    )
-    if seat is None:
-        return public
-    reader, people = match.player(seat), [match.player(each) for each in match.seats]
-    return replace(
-        public,
         view=match.view(seat),
-        watching=False,
+        names=match.names(),
         away=tuple(one.away.until if one and one.away else None for one in people),
         my_turn=match.is_to_move(seat),
         due=due,

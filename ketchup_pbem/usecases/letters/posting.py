@@ -18,6 +18,7 @@ from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 
 TURNS_WITH_TIPS = 3
+_ADD_TOKENS, _ADD_LETTERS = insert(Token), insert(Letter)
 
 
 class Reference(NamedTuple):
@@ -70,8 +71,8 @@ def send(work: Work, renderer: Renderer, posts: Iterable[Post]) -> None:
             _sent(work, post)
     if letters:  # As plain rows, which take a tenth less of a move's time than objects do.
         work.session.flush()
-        work.session.connection().execute(insert(Token), tokens)
-        work.session.connection().execute(insert(Letter), letters)
+        work.session.connection().execute(_ADD_TOKENS, tokens)
+        work.session.connection().execute(_ADD_LETTERS, letters)
 
 
 def _sent(work: Work, post: Post) -> None:
@@ -87,7 +88,8 @@ def _sent(work: Work, post: Post) -> None:
         if isinstance(place, Seat):
             is_to_be_asked_again = player.daily_at and match.expects(place)
             due = (place.mail_due or people.next_daily(work, player)) if is_to_be_asked_again else None
-            place.welcomed, place.unsaid, place.mail_due = True, None, due
+            if (place.welcomed, place.unsaid, place.mail_due) != (True, None, due):  # Even an idle assignment is slow.
+                place.welcomed, place.unsaid, place.mail_due = True, None, due
         if work.config.send.daily_cap:
             _drop_overtaken(work, player, match)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -124,7 +125,7 @@ def act(work: Work, actor: Actor, commands: Sequence[Command], doubt: Command | 
 def apply(work: Work, actor: Actor, command: Command, use_case: UseCase | None = None) -> Answer:
     """Carry out one command, in the game that it names or else the actor's."""
     try:
-        with work.undone_if_refused():
+        with nullcontext() if command.facts.checks_first else work.undone_if_refused():
             actor = _in_named_game(work, actor, command)
             answer = (use_case or USE_CASES[type(command)])(work, actor, command)
     except Refused as refused:
