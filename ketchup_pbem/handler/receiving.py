@@ -5,9 +5,10 @@ import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy.exc import IntegrityError, OperationalError
-from sqlmodel import select
+from sqlmodel import insert, select
 
 from ketchup_pbem import incoming, tokens
 from ketchup_pbem.errors import HostError, trace
@@ -20,6 +21,8 @@ from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.office import Office
 
+_Row = dict[str, Any]  # Of an Arrival. Every move stores one, and the object would take several times as long.
+_ADD = insert(Arrival)
 log = logging.getLogger(__name__)
 
 
@@ -33,19 +36,17 @@ def receive(office: Office, raw: bytes, envelope: Envelope) -> None:
     """Handle one message. When this returns it is safe on disk; if it raises, the sender must try again."""
     fingerprint, received, reading = incoming.fingerprint(raw, envelope.recipients), office.clock(), None
 
-    def arrival() -> Arrival:
-        """A new row for each try, since one that was rolled back keeps the changes made to it."""
+    def arrival() -> _Row:
         # If the reader itself has failed, the token still says whose deadline must wait.
         found = reading.tokens if reading else tokens.find(f"{envelope.recipients} {raw[:50_000].decode('latin-1')}")
-        return Arrival(
-            fingerprint=fingerprint,
-            received_at=received,
-            state=Handling.PARKED,
-            sender=one_line(reading.sender, 254) if reading else "",
-            token=next(iter(found), None),
-            envelope={"sender": envelope.sender, "recipients": list(envelope.recipients)},
-            raw=raw,
-        )
+        return {
+            "fingerprint": fingerprint,
+            "received_at": received,
+            "sender": one_line(reading.sender, 254) if reading else "",
+            "token": next(iter(found), None),
+            "envelope": {"sender": envelope.sender, "recipients": list(envelope.recipients)},
+            "raw": raw,
+        }
 
     try:
         reading = _read(office, raw, envelope)
@@ -58,7 +59,7 @@ def receive(office: Office, raw: bytes, envelope: Envelope) -> None:
     except PASSING_FAULTS:
         raise
     except Exception as error:
-        _park(office, arrival(), error)
+        _park(office, Arrival(**arrival(), state=Handling.PARKED), error)
 
 
 def retry_parked(office: Office, ids: Sequence[int]) -> list[int]:
@@ -71,7 +72,9 @@ def retry_parked(office: Office, ids: Sequence[int]) -> list[int]:
                 arrival = _parked(work, arrival_id, lock=True)
                 if arrival.raw is not None:  # Else it is still in the mailbox, which is asked for it at every fetch.
                     envelope = arrival.envelope
-                    _handle(work, incoming.read(arrival.raw, envelope["recipients"], envelope["sender"]), arrival)
+                    reading = incoming.read(arrival.raw, envelope["recipients"], envelope["sender"])
+                    row = {"received_at": arrival.received_at, "envelope": envelope, "raw": arrival.raw}
+                    arrival.sqlmodel_update(_handled(work, reading, row))
         except (HostError, *PASSING_FAULTS):
             raise
         except Exception as error:
@@ -100,19 +103,25 @@ def _read(office: Office, raw: bytes, envelope: Envelope) -> incoming.Reading:
     return reading.whole() if worth_reading else reading
 
 
-def _store_and_handle(office: Office, reading: incoming.Reading, arrival: Arrival) -> None:
+def _store_and_handle(office: Office, reading: incoming.Reading, arrival: _Row) -> None:
     """The message, its outcome, the move and the letters commit together. A repeat's fingerprint undoes them all."""
     with office.work() as work:
-        _handle(work, reading, arrival)
-        work.session.add(arrival)
-    log.info("in %d from %s: %s", arrival.id, tokens.redact(arrival.sender) or "nobody", arrival.outcome)
+        row = _handled(work, reading, arrival)
+        (number,) = work.session.connection().execute(_ADD, row).inserted_primary_key or (0,)
+    log.info("in %d from %s: %s", number, tokens.redact(row["sender"]) or "nobody", row["outcome"])
 
 
-def _handle(work: Work, reading: incoming.Reading, arrival: Arrival) -> None:
-    outcome = screen(work, reading, arrival.received_at, arrival.envelope["recipients"])
-    arrival.outcome, arrival.player_id, arrival.game_id = outcome.outcome, outcome.player_id, outcome.game_id
-    arrival.state, arrival.result = Handling.HANDLED, outcome.result
-    arrival.raw = trimmed(arrival.raw or b"", outcome.keep)
+def _handled(work: Work, reading: incoming.Reading, arrival: _Row) -> _Row:
+    """Handle the message, and return its row with what came of it."""
+    outcome = screen(work, reading, arrival["received_at"], arrival["envelope"]["recipients"])
+    return arrival | {
+        "outcome": outcome.outcome,
+        "player_id": outcome.player_id,
+        "game_id": outcome.game_id,
+        "state": Handling.HANDLED,
+        "result": outcome.result,
+        "raw": trimmed(arrival["raw"], outcome.keep),
+    }
 
 
 def _park(office: Office, arrival: Arrival, error: Exception) -> None:

@@ -25,6 +25,8 @@ def to_talk(service: Service) -> str:
 
 
 def fill_in(part: str, envelope: Envelope) -> str:
+    if TOKEN_BLANK not in part:
+        return part
     return part.replace(TOKEN_BLANK, envelope.token).replace(SUBJECT_BLANK, _as_reply(envelope.subject))
 
 

@@ -22,6 +22,9 @@ from ketchup_pbem.outgoing.environment import mail_environment
 from ketchup_pbem.outgoing.locale import for_language
 from ketchup_pbem.outgoing.sources import Sources
 
+_NOTED = Note, float
+_WORDED = *_NOTED, Line, tuple
+
 
 class Macros:
     """The macros of some files and their folders, as functions."""
@@ -97,13 +100,12 @@ class Templates:
 
     def worded(self, value: Any) -> Any:
         """A block, or any piece of one, with each Note and Line put into words."""
-        if isinstance(value, Note | float):
-            return self.note(value)
         if isinstance(value, Line):
             return self.event(value)
-        if isinstance(value, tuple):
-            return getattr(value, "_make", tuple)([self.worded(each) for each in value])
-        return value
+        if isinstance(value, _NOTED):
+            return self.note(value)
+        pieces = [self.worded(each) if isinstance(each, _WORDED) else each for each in value]
+        return getattr(value, "_make", tuple)(pieces)
 
     def note(self, note: Note | float) -> str:
         """A note's words. A fraction is written as the reader's language has it."""

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from functools import cache, partial
 
 from starlette.applications import Starlette
@@ -56,12 +55,13 @@ def create(web: Web, key: bytes, pages: Pages, limits: Limits, turned_away: Call
             raise
 
     async def table(request: Request) -> Response:
-        caller = Caller(claim_of(request, "table"), cookies.digest_in(request))
+        query = forms.fields_of(request.scope["query_string"])
+        wanted = (forms.number_in(query, name) for name in ("as", "version"))
+        caller = Caller(claim_of(request, "table"), cookies.digest_in(request), *wanted)
         if request.method == "POST":
             if not _is_from_our_page(request, web):
                 raise HTTPException(403)
             return await carry_out(partial(pages.submit, caller, await body_of(request)))
-        caller = replace(caller, wanted=forms.number_in(forms.fields_of(request.scope["query_string"]), "as"))
         response = await limits.run(partial(pages.show, caller, is_still="still" in request.query_params))
         cookies.renew(request, response, web)
         return response

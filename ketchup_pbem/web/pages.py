@@ -38,19 +38,20 @@ class Pages:
 
     def submit(self, caller: Caller, body: bytes) -> Response:
         fields = forms.fields_of(body)
-        caller = replace(caller, wanted=forms.number_in(fields, "as"))
+        sender = replace(caller, wanted=forms.number_in(fields, "as"), wanted_at=None)
         try:
             with self._office.work() as work:
-                note = _carry_out(work, _found(seating.follow(work, caller, lock=True)), fields)
+                note = _carry_out(work, _found(seating.follow(work, sender, lock=True)), fields)
         except visiting.TurnedDown as refusal:
             log.info("web, game %d: refused", caller.claim.game)
-            return self.show(caller, refusal.notes, typed=" ".join(fields.get("text", ())))
+            return self.show(sender, refusal.notes, typed=" ".join(fields.get("text", ())))
         self._mail_queued()
         log.info("web, game %d: carried out", caller.claim.game)
         if note:
             return self.show(caller, [note])
         secret = signing.sign(self._office.token_key, "table", caller.claim)
-        return RedirectResponse(f"{self._base}/table/{secret}", 303)
+        query = f"?as={caller.wanted}&version={caller.wanted_at}" if caller.wanted else ""
+        return RedirectResponse(f"{self._base}/table/{secret}{query}", 303)
 
     def pulses(self, games: list[int]) -> dict[int, str]:
         with self._office.look() as look:
@@ -85,7 +86,7 @@ class Pages:
 def _carry_out(work: Work, visit: Visit, fields: forms.Fields) -> Note | None:
     """Returns what to say, if the page itself would not show that it worked."""
     if fields.get("do") == ["mail link"]:
-        return visiting.mail_link(work, visit)
+        return visiting.mail_link(work, visit, forms.number_in(fields, "links") or 0)
     if fields.get("do") == ["sign out"]:
         seating.forget(work, visit.caller.browser or "")
     elif form := forms.read(fields):

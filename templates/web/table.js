@@ -9,7 +9,8 @@ const all = (selector, within = main) => [...within.querySelectorAll(selector)];
 const pause = (length) => new Promise((resolve) => setTimeout(resolve, length));
 const served = new Map([...main.children].map((part) => [part.id, part.outerHTML]));
 const hand = () => all(".card input");
-let jobs = Promise.resolve(), unanswered = 0;
+const unanswered = new Set(); // The forms that are on their way
+let jobs = Promise.resolve(), changedHandsAt = 0;
 
 // One page at a time, so that an older one never replaces a newer.
 function inTurn(job) {
@@ -102,9 +103,12 @@ function announceTalk(next) {
 }
 
 function replacePart(part) {
-  const old = one(`#${part.id}`);
-  // The field for talk stays, and with it what is typed and the phone's keyboard.
-  if (one("#text", old) && one("#text", part)) return one("span", old).replaceWith(one("span", part));
+  const old = one(`#${part.id}`), field = one("#text", old);
+  // The field for talk stays, and with it what is typed and the phone's keyboard. A line stays its writer's too.
+  if (field && one("#text", part)) {
+    if (one("[name=as]", old).value === one("[name=as]", part).value) return one("span", old).replaceWith(one("span", part));
+    if (field.value) return served.delete(part.id);
+  }
   for (const each of all("details", part)) each.open = all("details[open]", old).some(({ id }) => id === each.id);
   old.replaceWith(part);
   if (part.id === "head") speak(one("h1", part).textContent);
@@ -117,6 +121,7 @@ function replacePart(part) {
 function replaceParts(next, focused) {
   const before = hand(), values = (cards) => cards.map((card) => card.value).join();
   const keepsTicks = !main.classList.contains("sent") && next.dataset.player === main.dataset.player;
+  if (next.dataset.player !== main.dataset.player) changedHandsAt = Date.now();
   for (const part of [...next.children].filter((part) => served.get(part.id) !== part.outerHTML)) {
     served.set(part.id, part.outerHTML);
     replacePart(part);
@@ -155,7 +160,7 @@ async function look() {
       if ((isReached = Boolean(answer))) await show(answer);
     });
   }
-  if (!unanswered) warn(isReached ? "" : warning.dataset.offline);
+  if (!unanswered.size) warn(isReached ? "" : warning.dataset.offline);
 }
 
 async function poll() {
@@ -167,30 +172,37 @@ async function poll() {
 async function sendUntilAnswered(body) {
   for (let wait = POLL; ; wait = Math.min(2 * wait, PATIENCE)) {
     const answer = await ask(location.href, { method: "POST", body });
-    warn(answer ? "" : warning.dataset[body.get("do")] || warning.dataset.unanswered);
+    const hasMove = [...unanswered].some((form) => form.dataset.part === "move");
+    warn(answer ? "" : warning.dataset[hasMove ? "play" : "unanswered"]);
     if (answer) return answer;
     await pause(wait);
   }
 }
 
+// The cards that are on their way stay the ticked ones.
+function setBusy(form, isBusy) {
+  form.ariaBusy = isBusy ? "true" : null;
+  for (const card of all(".card input", form)) card.disabled = isBusy;
+}
+
 async function submit(event) {
   event.preventDefault();
   const form = event.target, body = new URLSearchParams(new FormData(form));
-  if (form.ariaBusy) return;
+  // On a shared tablet, a double tap must not answer for the next player too.
+  if (form.ariaBusy || (form.dataset.part === "question" && Date.now() - changedHandsAt < 1000)) return;
   if (event.submitter && event.submitter.name) body.set(event.submitter.name, event.submitter.value);
-  form.ariaBusy = "true";
-  unanswered += 1;
+  setBusy(form, true);
+  unanswered.add(form);
   await inTurn(async () => {
-    const answer = await sendUntilAnswered(body).finally(() => (unanswered -= 1));
+    const answer = await sendUntilAnswered(body).finally(() => unanswered.delete(form));
     const field = one("#text"), said = body.get("text");
     if (answer.redirected) {
-      history.replaceState(null, "", location.pathname);
       main.classList.toggle("sent", body.get("do") === "play");
       if (said && field && field.value.startsWith(said)) field.value = field.value.slice(said.length).trimStart();
     }
     await show(answer);
   });
-  form.ariaBusy = null;
+  setBusy(form, false);
 }
 
 // An older browser gets the plain forms. So that it can read this far, the script has no newer syntax than iOS 11's.

@@ -82,7 +82,7 @@ def test_an_unmarked_quote_that_has_lost_its_first_line_changes_nothing(drafts, 
     for title, draft in drafts.items():
         mail = write(draft, language)
         # A player whose name is a command can still make a line of ours read as one.
-        for text in () if re.search("New Bob|Say", mail.text) else (mail.text, visible(mail.html)):
+        for text in () if re.search("New Bob|Say|Name 35", mail.text) else (mail.text, visible(mail.html)):
             body = "thanks\n\n" + text.strip().partition("\n")[2]
             reading = incoming.read(compose(mail.to, SERVICE, "Re: Ketch Up", body).as_bytes())
             assert all(command.facts.harmless for command in reading.commands), title

@@ -142,6 +142,7 @@ def test_a_move_is_sent_until_it_is_answered_and_the_page_says_so_meanwhile(site
     tab.click("#play")
     expect(tab.get_by_role("alert")).to_contain_text("may not have been played", timeout=15_000)
     expect(tab.get_by_role("alert")).to_be_in_viewport()
+    expect(tab.locator("#card3")).to_be_disabled()
     assert tab.locator(".sent").count() == 0 and site.moves == (lost == "its answer")
     is_down = False
     expect(tab.locator(".card b")).to_have_text(["4", "4", "7"], timeout=15_000)
@@ -182,6 +183,27 @@ def test_a_shared_tablet_shows_a_hand_only_at_its_owners_tap(site, pair, browser
         tab.locator(".card").first.click()
         tab.click("#play")
     expect(tab.locator("main")).to_have_attribute("data-moves", "3")
+
+
+def test_on_a_shared_tablet_a_line_stays_its_writers_and_a_double_tap_answers_for_one(site, browser):
+    ann, bob, cy = site.start("ann", "bob", "cy", hands=["3 4 4", "5 6 7", "5 6 7"])
+    tablet = visit(bob, browser=visit(ann).press("me").browser).press("me")
+    tab = opened(browser, tablet)
+    tab.fill("#text", "Mine")
+    tablet.play("3")
+    expect(tab.locator(".cover summary")).to_contain_text("Bob")
+    tab.press("#text", "Enter")
+    expect(tab.locator("#talk")).to_have_text("Ann Mine")
+    expect(tab.locator("#text")).to_have_attribute("placeholder", "Say something as Bob")
+    tablet.again().play("5")
+    cy.reply("5")
+    cy.reply("undo")
+    tab.reload()
+    tab.evaluate("Date.now = () => 5000")
+    tab.click("#do-yes")
+    expect(tab.locator("#notes")).to_contain_text("For Bob")
+    tab.click("#do-yes")
+    assert tab.locator("[aria-busy]").count() == 0 and site.moves == 3
 
 
 def test_an_older_browser_gets_plain_forms_and_a_waiting_page_refreshes_itself(site, pair, browser):

@@ -28,7 +28,7 @@ def test_a_link_alone_gives_no_other_command(site, pair, command):
     page = visit(pair[0])
     before = page.pulse
     refused = page.post(urlencode({"do": command, "game": 1, "version": 0, "me": "on"}).encode())
-    assert "othing was done" in refused.text and page.pulse == before and refused.buttons == ["me"]
+    assert 'class="note"' in refused.html and page.pulse == before and refused.buttons == ["me"]
 
 
 WAYS_IN = {
@@ -152,8 +152,12 @@ def test_a_shared_tablet_follows_the_turn_and_covers_the_hand(site):
     anns_turn = tablet.again()
     assert anns_turn.play("7").hand == "6 6 7" and "Bob, tap to see" in tablet.again().text
     assert "was not played twice" in anns_turn.play("7").text and site.moves == 4
-    asked = tablet.again("?as=1").press("undo")
+    handed_over = tablet.again("?as=1&version=4")
+    assert "answer the mail" in handed_over.press("resign").text and "Bob, tap" in tablet.again("?as=1&version=3").text
+    handed_over.press("undo")
+    asked = tablet.again()
     assert "For Bob: Ann played 7" in asked.text and "need a yes from Cy" in asked.press("yes").text
+    assert "had been done already" in asked.press("yes").text
     bob.reply("revoke")
     assert "cover" not in tablet.again().html and bobs.again().hand == ""
 
@@ -214,8 +218,10 @@ def test_a_spent_link_mails_a_new_one_to_its_owner_at_once_within_a_cap(site, pa
     mailed = visit(ann)
     visit(ann).play("3")
     ann.unread(), bob.unread()
-    offered = mailed.again()
-    pages = [offered.press("mail link") for _ in range(7)]
+    pages = [mailed.again()]
+    for _ in range(5):
+        pages.append([pages[-1].press("mail link") for _ in range(2)][-1])
+    del pages[0]
     assert "on its way" in pages[0].text and "several times today" in pages[-1].text and not pages[0].hand
     assert mailed.again().buttons == []
     assert len(ann.unread()) == 5 and bob.unread() == [] and visit(ann).hand == "4 4 7"
@@ -267,6 +273,13 @@ def test_whoever_waits_for_a_rematch_can_withdraw_and_reads_who_declined(site):
     assert "rematch" in anns.again().press("rematch").press("no").buttons and "no yes from Ann" in bobs.again().text
 
 
+def test_the_end_says_why_there_is_no_rematch(site):
+    ann, bob = site.start("ann", "bob", hands=["3 3 3", "4 5 6"], options=["--first-to", 3])
+    bobs, anns = visit(bob), visit(ann).play("3 3 3")
+    bob.reply("stop")
+    assert "with “back”" in bobs.again().text and "nobody whom we could invite" in anns.again().text
+
+
 def test_a_cancelled_game_ranks_nobody(site, pair):
     table = visit(pair[0]).play("3")
     site.run("cancel", 1)
@@ -286,7 +299,7 @@ def test_only_its_owner_answers_a_question(site, pair):
     bobs = visit(bob).play("5")
     anns.again().press("auto routine")
     for form in (b"do=yes&game=1&question=1", b"do=yes&game=1&question=1&as=1"):
-        assert "othing was done" in bobs.post(form).text
+        assert "sign out" in bobs.post(form).buttons and site.moves == 2
     assert "yes" in anns.again().buttons
 
 

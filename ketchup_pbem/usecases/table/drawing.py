@@ -52,6 +52,7 @@ class Page:
     question_id: int | None = None  # None for an invitation
     may_withdraw: bool = False  # From a rematch
     ways_on: list[str] = field(default_factory=list)  # The buttons in the hand's place
+    links_mailed: int = 0
     tools: list[tuple[str, str]] = field(default_factory=list)  # Each button's command, and the name of its label
     cheer: Note | None = None
     why_it_ended: Note | None = None
@@ -94,6 +95,7 @@ def draw(work: Work, visit: Visit) -> Page:
         _add_the_hand(work, visit, seat, happened, page)
     else:
         page.ways_on = ["mail link"] * visiting.may_mail_link(work, visit)
+        page.links_mailed = visiting.links_mailed(work, visit)
         page.asides = list(_why_no_hand(visit, can_mail=bool(page.ways_on)))
     if may_act:
         _add_what_is_open(work, visit, page)
@@ -155,11 +157,15 @@ def _add_the_end(work: Work, visit: Visit, page: Page) -> None:
         page.tally = records.tally(work, visit.match)
     if not visit.seat or visit.match.tournament:
         return
-    if not visit.is_known:
-        can_play_on = seating.is_invited(visit) or new_games.can_ask_for_rematch(work, visit.player, visit.run[-1])
-        page.asides = [Note("play_again_by_mail")] * can_play_on
-    elif new_games.can_ask_for_rematch(work, visit.player, visit.run[-1]):
+    can_ask = new_games.can_ask_for_rematch(work, visit.player, visit.run[-1])
+    if visit.player.stopped:
+        page.asides = [Note("stopped")]
+    elif not visit.is_known:
+        page.asides = [Note("play_again_by_mail")] * (can_ask or seating.is_invited(visit))
+    elif can_ask:
         page.ways_on = ["rematch" if game.has_company(seen) else "rematch alone"]
+    elif seen.may_rematch and visit.latest.game.ended_at:
+        page.asides = [Note("nobody_for_a_rematch" if visit.run[-1].game.ended_at else "rematch_without_you")]
 
 
 def _add_what_is_open(work: Work, visit: Visit, page: Page) -> None:

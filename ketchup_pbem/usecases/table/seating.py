@@ -27,6 +27,7 @@ class Caller:
     claim: Claim
     browser: str | None = None  # The digest of its cookie
     wanted: int | None = None  # On a shared tablet: the id of the player who has it in hand
+    wanted_at: int | None = None  # If given, they have it only for this version of the game.
 
 
 @dataclass(repr=False)
@@ -124,7 +125,8 @@ def _place_in_line(work: Work, visit: Visit) -> tuple[bool, bool, bool, int]:
     turns_to_wait = (seat.number - (match.position.to_move or 0)) % len(match.seats)
     is_asked = is_invited(visit) or bool(open_questions(work, visit))
     is_out = seat.number not in match.position.winners if match.game.ended_at else seat.resigned
-    return visit.player.id != visit.caller.wanted, not is_asked, is_out, turns_to_wait
+    has_it = visit.player.id == visit.caller.wanted and visit.caller.wanted_at in (None, match.game.version)
+    return not has_it, not is_asked, is_out, turns_to_wait
 
 
 def _may_look_on(work: Work, match: Match, player: Player) -> bool:

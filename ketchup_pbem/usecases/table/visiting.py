@@ -61,11 +61,17 @@ def submit(work: Work, visit: Visit, form: Form) -> None:
 def may_mail_link(work: Work, visit: Visit) -> bool:
     seat, is_running = visit.seat, visit.match.game.status in RUNNING
     has_a_hand = seat is not None and not seat.resigned and is_running
-    return has_a_hand and visit.player.gets_mail and caps.used(work, _links_cap(visit)) < LINKS_A_DAY
+    return has_a_hand and visit.player.gets_mail and links_mailed(work, visit) < LINKS_A_DAY
 
 
-def mail_link(work: Work, visit: Visit) -> Note:
+def links_mailed(work: Work, visit: Visit) -> int:
+    return caps.used(work, _links_cap(visit))
+
+
+def mail_link(work: Work, visit: Visit, mailed_before: int) -> Note:
     """Send the position, and with it a fresh link, to the player's own address."""
+    if links_mailed(work, visit) > mailed_before:  # The same form again
+        return Note("link_mailed")
     if not (visit.seat and may_mail_link(work, visit)):
         return Note("page_outdated")
     caps.spend(work, _links_cap(visit), caps.DAY)
