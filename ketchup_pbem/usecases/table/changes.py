@@ -12,6 +12,7 @@ from sqlmodel import SQLModel, bindparam, col, func
 from ketchup_pbem.store.tables import Browser, Game, Player, Question, Seat
 from ketchup_pbem.usecases.core.work import Work
 
+_AT_ONCE = 20  # Always as many, since SQLite keeps a statement in memory for each length of the list.
 # Whole rows, so that no column can be forgotten. Decoding them would only take time.
 _ROWS: list[Any] = [
     type_coerce(column, NullType())
@@ -34,7 +35,9 @@ _STATE = (
 
 def pulses(work: Work, games: Collection[int]) -> dict[int, str]:
     """Each is signed, so it tells that something has changed and never what."""
-    states: dict[int, str] = defaultdict(str)
-    for row in work.session.connection().execute(_STATE, {"games": list(games)}):
-        states[row[0]] += repr(tuple(row))
+    states, numbers = defaultdict[int, str](str), list(games)
+    for first in range(0, len(numbers), _AT_ONCE):
+        some = [*numbers[first : first + _AT_ONCE], *[0] * _AT_ONCE][:_AT_ONCE]
+        for row in work.session.connection().execute(_STATE, {"games": some}):
+            states[row[0]] += repr(tuple(row))
     return {game: hmac.digest(work.token_key, state.encode(), "sha256").hex()[:12] for game, state in states.items()}
