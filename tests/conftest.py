@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import shutil
@@ -20,6 +21,13 @@ def pytest_runtest_makereport(item, call):
     if report.skipped and os.environ.get("NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"NO_SKIPS is set, but: {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def thawed():
+    """Each command freezes all objects, which in one long process would keep every test's garbage."""
+    yield
+    gc.unfreeze()
 
 
 @pytest.fixture(autouse=True)

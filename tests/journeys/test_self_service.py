@@ -41,7 +41,7 @@ def test_from_a_strangers_first_mail_to_the_rematch(club):
     bob.tap("rematch", on=result)
     assert "a rematch" in ann.last.text
     ann.reply("yes")
-    assert (second.last.kind, second.last.game) == ("turn", "2") and "2 days a move" in second.last.text
+    assert (second.last.kind, second.last.game) == ("turn", "2") and "2 days for each move" in second.last.text
     dealt = [mail for mail in ann.mails if mail.kind in ("turn", "status", "result", "invitation")]
     assert all(bob.address not in mail.text + mail.html for mail in dealt + cy.mails)
     assert len(cy.mails) == 2

@@ -79,6 +79,7 @@ def test_a_command_that_plays_cards_can_be_taken_back_in_the_same_mail(small_clu
 @having("checks_first")
 @pytest.mark.parametrize("ending", [" 3", " 4 4 4", " 7"])
 def test_a_command_that_checks_first_changes_nothing_when_it_is_refused(small_club, ann, line, ending):
+    ann.reply("status")  # So that she has replied before.
     before = state(small_club)
     assert ann.reply(line + ending).kind == "refusal" and state(small_club) == before
 

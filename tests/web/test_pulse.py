@@ -53,7 +53,10 @@ def test_whatever_changes_the_page_changes_its_pulse(site, seed):
         for (old, pulse, urls), (new, _, _) in zip(before, after, strict=True):
             if old != new:
                 changes += 1
-                assert ",".join(fetch(url).read().decode() for url in urls) != pulse, step
+                assert ",".join(fetch(url).read().decode() for url in urls) != pulse, (
+                    step,
+                    set(old.splitlines()) ^ set(new.splitlines()),
+                )
         before = after
         if step % 10 == 9 and links_in(people[2].last):
             tabs[2] = visit(people[2])

@@ -95,7 +95,7 @@ def draw(work: Work, visit: Visit) -> Page:
         _add_the_hand(work, visit, seat, happened, page)
     else:
         page.ways_on = ["mail link"] * visiting.may_mail_link(work, visit)
-        page.links_mailed = visiting.links_mailed(work, visit)
+        page.links_mailed = len(visiting.links_mailed(work, visit.seat)) if visit.seat else 0
         page.asides = list(_why_no_hand(visit, can_mail=bool(page.ways_on)))
     if may_act:
         _add_what_is_open(work, visit, page)

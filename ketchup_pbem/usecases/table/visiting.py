@@ -7,6 +7,7 @@ from ketchup_pbem.model import commands as c
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import RUNNING
+from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core import caps, history, questions
 from ketchup_pbem.usecases.core.actor import Actor
 from ketchup_pbem.usecases.core.answers import Answer, tell
@@ -60,22 +61,25 @@ def submit(work: Work, visit: Visit, form: Form) -> None:
 
 def may_mail_link(work: Work, visit: Visit) -> bool:
     seat, is_running = visit.seat, visit.match.game.status in RUNNING
-    has_a_hand = seat is not None and not seat.resigned and is_running
-    return has_a_hand and visit.player.gets_mail and links_mailed(work, visit) < LINKS_A_DAY
+    if seat is None or seat.resigned or not is_running:
+        return False
+    return visit.player.gets_mail and len(links_mailed(work, seat)) < LINKS_A_DAY
 
 
-def links_mailed(work: Work, visit: Visit) -> int:
-    return caps.used(work, _links_cap(visit))
+def links_mailed(work: Work, seat: Seat) -> list[float]:
+    """When, in the last day. They are kept on the seat, so that the pulse tells of them."""
+    return [at for at in seat.stamps.get("link", ()) if at > (work.now - caps.DAY).timestamp()]
 
 
 def mail_link(work: Work, visit: Visit, mailed_before: int) -> Note:
     """Send the position, and with it a fresh link, to the player's own address."""
-    if links_mailed(work, visit) > mailed_before:  # The same form again
+    seat = visit.seat
+    if seat and len(links_mailed(work, seat)) > mailed_before:  # The same form again
         return Note("link_mailed")
-    if not (visit.seat and may_mail_link(work, visit)):
+    if not (seat and may_mail_link(work, visit)):
         return Note("page_outdated")
-    caps.spend(work, _links_cap(visit), caps.DAY)
-    work.owe(visit.match, visit.seat, Note("link_asked_for"))
+    seat.stamps = {**seat.stamps, "link": [*links_mailed(work, seat), work.now.timestamp()]}
+    work.owe(visit.match, seat, Note("link_asked_for"))
     return Note("link_mailed")
 
 
@@ -87,10 +91,6 @@ def is_asked_to_resign(work: Work, visit: Visit) -> bool:
 def resigns_by_mail(visit: Visit) -> bool:
     """Against a person the game counts, so it takes more than a link that may have been forwarded."""
     return len(visit.match.people()) > 1
-
-
-def _links_cap(visit: Visit) -> str:
-    return caps.key(f"links {visit.match.game.id} {visit.player.id}")
 
 
 def _why_not(work: Work, visit: Visit, form: Form) -> str | None:
