@@ -65,8 +65,9 @@ def _view(stories, mail, game, turn, complain):
 
 
 def _check_board(mail, html, table, seat, deck, complain):
-    scores = _FINAL_SCORE.findall(mail.text) or _SCORE.findall("".join(_SCORES.findall(mail.text)[:1]))
-    if tuple(map(int, scores)) not in (table.scores, tuple(sorted(table.scores, reverse=True))):
+    final = sorted(map(int, _FINAL_SCORE.findall(mail.text)))  # Whoever chose no move comes last, whatever their score.
+    running = tuple(map(int, _SCORE.findall("".join(_SCORES.findall(mail.text)[:1]))))
+    if running != table.scores and final != sorted(table.scores):
         complain("wrong position", f"{mail} lacks the scores {table.scores}")
     if "\n== The standings after" in mail.text:
         return

@@ -14,7 +14,7 @@ class Draft(NamedTuple):
     headline: Note
     blocks: tuple[Block, ...]
     subject_lead: Note | None = None
-    is_daily: bool = False  # It may be longer.
+    may_be_long: bool = False  # It starts or winds the clock of each game that it lists, so none may be left out.
     move: int | None = None  # The number of the move that is awaited, if it shows a running game
 
 

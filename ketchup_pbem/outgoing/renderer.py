@@ -14,7 +14,7 @@ from ketchup_pbem.outgoing.sources import Sources
 from ketchup_pbem.outgoing.templating import Templates
 
 MAX_BYTES = 29_000  # With room for the headers that relays add, under 30 kB.
-MAX_BYTES_DAILY = 95_000  # It holds a table for each game. Gmail clips a mail at 102 kB.
+MAX_BYTES_LONG = 95_000  # Gmail clips a mail at 102 kB.
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ class Renderer:
         """The letter's bytes. One that is too long is shortened until it fits."""
         while True:
             raw = self._use(partial(self._write, draft, envelope, now), envelope.language, envelope.zone)
-            if len(raw) <= (MAX_BYTES_DAILY if draft.is_daily else MAX_BYTES) or not (shorter := shortened(draft)):
+            if len(raw) <= (MAX_BYTES_LONG if draft.may_be_long else MAX_BYTES) or not (shorter := shortened(draft)):
                 return raw
             draft = shorter
 

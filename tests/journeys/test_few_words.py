@@ -91,3 +91,13 @@ def test_a_return_is_not_told_as_news_later(club):
     for typed in ("away 5d", "back", "status"):
         ann.reply(typed)
     assert "You are back" not in ann.reply("status").text
+
+
+@pytest.mark.parametrize("count", [3, 14])
+def test_a_reminder_names_every_game_that_it_counts_for(club, count):
+    for _ in range(count):
+        ann, *_ = club.start("ann", "bob", "cy", hands=["3 4 5", "5 6 7", "5 6 7"])
+    ann.unread()
+    club.tick("25h")
+    (reminder,) = ann.unread()
+    assert all(f"Game {number + 1} with" in reminder.text for number in range(count))

@@ -20,7 +20,8 @@ def letter(kind: str, name: str, said: Said, seen: Seen, is_daily: bool = False)
     else:
         subject_lead = title if kind in (Kind.ANNOUNCEMENT, Kind.INVITATION, Kind.RESULT) else None
     move = len(seen.board.view.turns) + 1 if seen.board and seen.board.status in RUNNING else None
-    return Draft(kind, name, title, tuple(_blocks(kind, name, said, seen, is_daily)), subject_lead, is_daily, move)
+    blocks, may_be_long = _blocks(kind, name, said, seen, is_daily), is_daily or (kind == Kind.REMINDER and not move)
+    return Draft(kind, name, title, tuple(blocks), subject_lead, may_be_long, move)
 
 
 def _headline(kind: str, name: str, said: Said, seen: Seen) -> Note:

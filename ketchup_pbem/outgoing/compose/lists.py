@@ -7,7 +7,7 @@ from ketchup_pbem.outgoing.blocks import Block, Filler, Listing, Moves, News, Pa
 from ketchup_pbem.outgoing.compose import game, news, parts
 from ketchup_pbem.outgoing.compose.facts import Summary
 
-_IN_FULL = 3  # Waiting games with a table and buttons, but for the daily mail, in which all have
+_IN_FULL = 2  # Waiting games with a table and buttons. More would not fit, but in the daily mail, in which all have.
 
 
 def games(listed: Sequence[Summary], shown: int | None, is_daily: bool) -> Iterator[Block]:
