@@ -51,6 +51,15 @@ def test_a_result_waits_and_then_goes(site):
     assert ann.kinds() == ["result"]
 
 
+@pytest.mark.parametrize("typed", ["4", "status", "history", "name Annie"])
+def test_an_answer_that_overtakes_a_waiting_result_does_not_lose_it(site, typed):
+    ann, _ = site.start("ann", "bob", hands=["3 3 3", "4 5 6"], options=["--first-to", 3])
+    visit(ann).play("3 3 3")
+    ann.reply(typed, to=ann.mails[0])
+    site.tick("2m")
+    assert ["Congratulations" in mail.text for mail in ann.mails if mail.kind == "result"] == [True]
+
+
 def test_a_daily_mail_keeps_its_hour_and_links_to_each_game(site, pair):
     ann, bob = pair
     ann.reply("mail daily 18:00")

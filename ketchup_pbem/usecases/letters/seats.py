@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import col, select
 
+from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import Kind, Order, Priority, Status
 from ketchup_pbem.outgoing.compose import Asking, Seen, letter
@@ -48,6 +49,8 @@ def of_the_game(work: Work, match: Match, seat: Seat, owed: Owed, reader: Reader
     is_turn_mail, shows_game = timing.is_turn_mail(owed, reader), timing.shows_game(owed, reader)
     my_turn = shows_game and match.is_to_move(seat)
     moved, is_owed = bool(owed.whys & {Why.MOVE, Why.END}), is_turn_mail or Why.POSITION in owed.whys
+    if shows_game and game.ended_at and seat.mail_due:  # This letter takes the place of one that may be the result.
+        moved |= any(event.number > seat.told and event.kind != Happened.TALK for event in happened)
     kind = kinds.of_game(game.status, my_turn, moved, is_owed, answer)
     own, wound = posting.reference(work, player, match, answer.question if answer else None), None
     if is_turn_mail:
