@@ -188,7 +188,10 @@ def test_the_longest_mails_are_cut_to_size(small_club):
     answer = people[0].reply("history\nhelp\nrules\ngames\nratings", to=people[0].mails[0])
     club.tick("1d")
     assert "did not fit" in answer.text and answer.moves and people[0].last.moves
-    assert max(len(mail.raw.replace(b"\n", b"\r\n")) for person in people for mail in person.mails) < 30_000
+    reminder = people[0].last  # It counts for thirteen games, and so may be longer rather than leave one out.
+    assert reminder.kind == "reminder" and "did not fit" not in reminder.text and len(reminder.raw) < 95_000
+    others = [mail for person in people for mail in person.mails if mail is not reminder]
+    assert max(len(mail.raw.replace(b"\n", b"\r\n")) for mail in others) < 30_000
 
 
 def test_a_host_can_override_a_template_and_a_broken_one_costs_no_mail(small_club, caplog):
