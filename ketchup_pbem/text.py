@@ -77,6 +77,12 @@ def as_name(text: str) -> str | None:
     return None
 
 
+def parted_address(word: str) -> tuple[str, str]:
+    """The name and the address in `Jo <jo@x>`. A bare address has no name."""
+    name, bracket, address = word.rpartition("<")
+    return name.strip('" '), address.removesuffix(">") if bracket else address
+
+
 def guess_name(address: str) -> str:
     """A name for someone who gave none: `ann.lee@x` is Ann."""
     word = re.search(r"[a-z]+", address.partition("@")[0].lower())

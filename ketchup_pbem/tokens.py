@@ -17,7 +17,7 @@ _ANY_SECRET = re.compile(rf"{SHAPE}|(?ai:{LINK_START}\d+x[a-z\d]*)")
 OPENING = "[Ketch Up]"
 CLOSING = "Ketch Up ref"
 # Mail from version 0.1, which people can still answer, opens with this instead.
-FORMER_OPENING = "Ketch Up by email"
+FORMER_OPENING = "Ketch Up by email ·"
 # The talk button writes TALK and the token. Whatever is typed around them is for the table.
 TALK = "Ketch Up chat"
 

@@ -7,7 +7,8 @@ import click
 from ketchup_pbem import incoming, tokens
 from ketchup_pbem.cli.screen import json_option, print_json
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.model.commands import NO_REQUEST, Play, YesNo, wish_of
+from ketchup_pbem.model.commands import Play, YesNo, wish_of
+from ketchup_pbem.model.wishes import NO_REQUEST
 from ketchup_pbem.text import one_line
 
 

@@ -97,13 +97,14 @@ def show(game: int, viewer: str | None, as_json: bool) -> None:
 
     Example: ketchup show 1 --as ann@example.org
     """
-    office, hand = wiring.open_office(), None
+    office, hand, private = wiring.open_office(), None, {}
     if viewer:
         with office.look() as look:
             match = look.peek(game)
         seat = hosting.find_seat(match, viewer)
         hand = engine.view(match.position, seat.number).hand if match.game.dealt else ()
-    game_reports.show(office, game, as_json, {} if hand is None else {"hand": hand})
+        private = {"hand": hand, "order": seat.order}
+    game_reports.show(office, game, as_json, private)
     if hand is not None and not as_json:
         click.echo(f"\nHand: {' '.join(map(str, hand)) or 'no cards'}")
 

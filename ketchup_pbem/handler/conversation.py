@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ketchup_pbem.handler import provenance, reply_limits
-from ketchup_pbem.incoming import Reading
-from ketchup_pbem.model.commands import Away, Say, YesNo
+from ketchup_pbem.incoming import Reading, language_of, wishes
+from ketchup_pbem.model.commands import Away, YesNo, wish_of
 from ketchup_pbem.model.states import Outcome
 from ketchup_pbem.usecases.core import questions
 from ketchup_pbem.usecases.core.actor import Actor
 from ketchup_pbem.usecases.core.answers import Answer, not_understood
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.player import guessing, talk
+from ketchup_pbem.usecases.player import guessing
 from ketchup_pbem.usecases.player.acting import act, placed
 
-_WAYS_TO_ANSWER_AN_INVITATION = ("new", "rematch", "join", "back", "resign")
+_SETTINGS = ("away", "stop", "mail", "name", "language", "timezone", "quiet")
+_SURE_OF_THE_LANGUAGE = 0.9
+_WORDS_OF_A_WISH = 3  # Fewer tell no language, and beside a command they are a greeting.
 
 
 def carry_out(work: Work, reading: Reading, actor: Actor) -> tuple[Outcome, str]:
@@ -32,12 +34,13 @@ def carry_out(work: Work, reading: Reading, actor: Actor) -> tuple[Outcome, str]
         answers += [provenance.ask_about_old(work, actor, old)] if old else []
     if reading.over_limit:
         answers.append(placed(not_understood("over_limit", limit=reading.over_limit), actor))
-    is_guessed = not answers
-    if is_guessed:
-        answers.append(_by_guessing(work, reading, actor, is_suspect))
-    played_in = next((answer.where for answer in answers if answer.played), None)
-    if reading.chat and isinstance(played_in, int) and not any(isinstance(each, Say) for each in reading.commands):
-        talk.keep_unsaid(work, actor.player, played_in, reading.chat)
+    if is_guessed := not answers:
+        answer, reading = _by_guessing(work, reading, actor, is_suspect)
+        is_telling = len(reading.words.split()) >= _WORDS_OF_A_WISH
+        written_in = language_of(reading.words, _SURE_OF_THE_LANGUAGE) if is_telling else None
+        answers.append(guessing.in_language(work, actor, answer, written_in))
+    elif not is_suspect:
+        answers += _further_wish(work, reading, actor, answers)
     understood = not is_guessed and not all(answer.is_unclear for answer in answers)
     words = respond(work, actor, answers + _asked_again(work, actor, answers, understood), understood, reading.gist)
     if any(answer.question and answer.question.topic == "host" for answer in answers):
@@ -53,17 +56,34 @@ def _is_easily_undone(work: Work, actor: Actor) -> bool:
     return actor.sees_invitation or bool(question and not questions.needs_plain_yes(question) and not question.vouches)
 
 
-def _by_guessing(work: Work, reading: Reading, actor: Actor, is_suspect: bool) -> Answer:
-    """Where our mail asked something that matters, an unclear reply is likely about that, and it is asked again."""
-    request, question = reading.request, questions.still_open(work, actor.question_id)
+def _by_guessing(work: Work, reading: Reading, actor: Actor, is_suspect: bool) -> tuple[Answer, Reading]:
+    """The answer, and the reading with its guesses as the situation makes them.
+
+    Where our mail asked something that matters, an unclear reply is likely about that, and it is asked again.
+    """
+    guesses, second = wishes.of(reading, guessing.situation(work, actor))
+    reading, question = replace(reading, guesses=guesses), questions.still_open(work, actor.question_id)
+    wished = [each for each in (reading.request, second) if each]
     was_asked = actor.sees_invitation or (question and questions.needs_plain_yes(question))
-    wanted = request.name if request else None
-    is_heard = wanted in ("back", "host") or not actor.player.stopped
-    if not is_heard or (actor.sees_invitation and wanted in _WAYS_TO_ANSWER_AN_INVITATION):
-        return placed(not_understood("unreadable", typed=reading.first_line), actor)
-    if request and not (was_asked and reading.agrees):
-        return guessing.follow(work, actor, request, is_suspect)
-    return guessing.offer(work, actor, () if was_asked else reading.guesses, reading.words, is_suspect)
+    if actor.player.stopped and not any(each.name in ("back", "host") and each.sure for each in wished):
+        return placed(not_understood("unreadable", typed=reading.first_line), actor), reading
+    if wished and not (was_asked and reading.agrees):
+        return guessing.follow(work, actor, wished, is_suspect), reading
+    return guessing.offer(work, actor, () if was_asked else guesses, reading.words, is_suspect), reading
+
+
+def _further_wish(work: Work, reading: Reading, actor: Actor, answers: Sequence[Answer]) -> list[Answer]:
+    """As in "No thanks, and please send me no more mail". Words beside a move or beside talk are for people."""
+    has_chat = any(each.facts.plays_cards or each.facts.passes_words for each in reading.commands)
+    is_open = any(answer.question or not answer.is_done for answer in answers)
+    if has_chat or is_open or actor.player.stopped or len(reading.rest.split()) < _WORDS_OF_A_WISH:
+        return []
+    wish = wishes.beside_commands(reading, guessing.situation(work, actor))
+    is_a_setting = wish and wish.name in _SETTINGS and wish.name not in map(wish_of, reading.commands)
+    if not wish or not is_a_setting or wish.lacks_a_detail:
+        return []
+    asked = guessing.follow(work, actor, [wish], vouches=False)
+    return [replace(asked, outcome=Outcome.DONE, where=answers[-1].where)] if asked.question else []
 
 
 def respond(work: Work, actor: Actor, answers: Sequence[Answer], understood: bool, gist: str, done: str = "") -> str:

@@ -48,7 +48,7 @@ def _starts_a_game(office: Office, sender: str, actor: New) -> bool:
         if not known:
             return signup == "open" and all(map(people.is_address_or_bot, actor.players))
         try:
-            return bool(guests.resolve(look, known[0], actor.players))
+            return bool(guests.resolve(look, known[0], guests.read_back(look, known[0], actor.players)))
         except Refused:
             return False
 

@@ -56,7 +56,7 @@ def handle(work: Work, reading: Reading, senders: list[Player]) -> str:
 def _asked_for(reading: Reading) -> list[Command]:
     """The commands, a game that may have been asked for, and a guess that lacks no detail."""
     request = reading.request
-    guessed = [option.command for option in request.options[:1]] if request and not request.example else []
+    guessed = [option.command for option in request.options[:1]] if request and not request.lacks_a_detail else []
     return [*reading.commands, *([reading.doubt] if isinstance(reading.doubt, New) else []), *guessed]
 
 
@@ -65,7 +65,7 @@ def _offer_games(work: Work, reading: Reading, player: Player) -> str:
     games = work.games_of(player)
     actor = Actor(player, game_id=games[0] if len(games) == 1 else None)
     if reading.request and reading.request.name != "say":
-        answer = guessing.follow(work, actor, reading.request, vouches=True)
+        answer = guessing.follow(work, actor, [reading.request], vouches=True)
         return respond(work, actor, [answer], False, reading.gist, "answered by a guess")
     harmless = [command for command in reading.commands if command.facts.harmless]
     answers = [apply(work, actor, command) for command in harmless]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming import unmarked
+from ketchup_pbem.incoming import unmarked, wishes
 from ketchup_pbem.incoming.commands import certainty, meaning
 from ketchup_pbem.incoming.commands.grammar import parse_line
 from ketchup_pbem.incoming.guessing import classifier, details, guesses
@@ -17,6 +17,7 @@ from ketchup_pbem.incoming.message.reports import Report, Verdict
 from ketchup_pbem.incoming.reading import Reading
 from ketchup_pbem.incoming.versions import Version, best_version, summary
 from ketchup_pbem.model.commands import Away, New, Play, Say, Stop, TellHost
+from ketchup_pbem.model.wishes import Situation
 from ketchup_pbem.text import one_line
 
 _RECIPIENT_HEADERS = ("to", "cc", "delivered-to", "x-original-to", "envelope-to")
@@ -116,9 +117,9 @@ def _as_person(reading: Reading, version: Version) -> Reading:
         commands=tuple(found.commands),
         first_line=one_line(tokens.redact(found.first_line)),
         words=one_line(tokens.redact(found.words), classifier.LONGEST),
+        rest=one_line(tokens.redact(found.rest), classifier.LONGEST),
         agrees=found.agrees,
         doubt=found.doubt,
-        chat=found.chat,
         why=tuple(why),
     )
 
@@ -133,10 +134,8 @@ def _with_guesses(reading: Reading, version: Version) -> Reading:
     has_a_move = isinstance(reading.doubt, Play) and version.meaning.doubted_by != certainty.AMONG_OTHER_WORDS
     if reading.commands or has_a_move or isinstance(reading.doubt, Say | TellHost | Away):
         return reading
-    subject, is_a_reply = meaning.without_prefixes(reading.subject)
-    subject = "" if is_a_reply else subject.replace("Ketch Up", "")
     sure_at = guesses.VERY_SURE if isinstance(reading.doubt, Play) else guesses.SURE
-    guessed = replace(reading, doubt=None, guesses=guesses.guess(reading.words, subject, reading.copied, sure_at))
+    guessed = replace(reading, doubt=None, guesses=guesses.guess(wishes.all_words(reading), Situation(), sure_at))
     if reading.doubt and not guessed.request:
         return reading
     names = ", ".join(each.name for each in guessed.guesses)

@@ -6,7 +6,8 @@ from datetime import datetime
 
 from ketchup_pbem.incoming.message.limits import Limit
 from ketchup_pbem.incoming.message.reports import Robot
-from ketchup_pbem.model.commands import NO_REQUEST, Command, Guess, Play
+from ketchup_pbem.model.commands import Command, Play
+from ketchup_pbem.model.wishes import Guess
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,8 @@ class Reading:
     guesses: tuple[Guess, ...] = ()  # If there is no command and no doubt
     agrees: bool = False  # It starts with a yes, and goes on in words that we do not know.
     words: str = ""  # The start of what was typed, on one line, without a signature
+    rest: str = ""  # The part of those words that is no command, and no opening yes or no
     lines: tuple[str, ...] = ()  # All that was typed, for the host
-    chat: str = ""  # Words for other people beside a move, which were not sent to the table.
     gist: str = ""  # A digest of the typed text with its numbers left out. A robot's stays the same.
     why: tuple[str, ...] = ()  # The steps taken, for `explain`. Never a token or a quoted line.
     read_on: Callable[[], "Reading"] | None = field(default=None, compare=False)  # Set if `skim` left some unread.
@@ -51,7 +52,7 @@ class Reading:
     @property
     def request(self) -> Guess | None:
         """What the sender is very likely asking for, in words of their own."""
-        return next((each for each in self.guesses if each.sure and each.name not in NO_REQUEST), None)
+        return next((each for each in self.guesses if each.is_a_request), None)
 
     @property
     def suggests(self) -> tuple[int, ...] | None:

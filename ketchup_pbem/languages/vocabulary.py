@@ -15,15 +15,15 @@ Kind = Literal[
     "retraction", "correction", "rejecting", "others", "unit", "label", "game", "pointer", "open", "choice", "wish",
     "proposal", "asking", "prose", "padding", "aside", "relay", "link", "am", "pm", "clock",
     "subject", "praise", "outcry", "apology", "abbreviation", "between", "repeat", "partitive", "device", "particle",
-    "misheard", "compliment", "indefinite", "within", "numbered", "keeping", "mishap", "parting",
-    "till", "naming", "company", "returning",
+    "misheard", "compliment", "indefinite", "within", "numbered", "keeping", "mishap", "parting", "mine",
+    "till", "naming", "returning",
     "numbers", "counts", "plurals", "nouns", "run", "figure", "comma", "name",
 ]  # fmt: skip
-Section = Literal["commands", "perhaps", "openers", "options", "months", "weekdays", "durations", "numbers"]
+Section = Literal["commands", "perhaps", "openers", "options", "months", "weekdays", "durations", "numbers", "wishes"]
 
 _ROUND_COMMANDS = (
     "wish", "proposal", "asking", "prose", "particle", "padding", "aside", "relay", "link", "am", "pm", "clock",
-    "within", "numbered", "till", "naming", "company", "returning",
+    "within", "numbered", "till", "naming", "returning",
 )  # fmt: skip
 _ACCENT = re.compile("[\u0300-\u036f]")
 _NOT_IN_A_KEY = re.compile(r"[^\w,]+")
@@ -51,6 +51,9 @@ class Table:
         """The meaning of `phrase`, if it has exactly one."""
         found = self.meanings.get(phrase, ())
         return next(iter(found)) if len(found) == 1 else None
+
+    def means(self, meaning: str, phrase: str) -> bool:
+        return meaning in self.meanings.get(phrase, ())
 
     def span(self, keys: Sequence[str], at: int = 0) -> int:
         """How many of `keys` the longest phrase that starts at `at` takes up, or 0."""

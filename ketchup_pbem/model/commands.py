@@ -65,6 +65,7 @@ def command(name: str, **facts: Any) -> Callable[[type[C]], type[C]]:
 )
 class Play(Command):
     cards: tuple[int, ...]  # Sorted. There may be too many: the engine says so.
+    chat: str = field(default="", compare=False)  # What was written beside it for other people, a paragraph to a line
 
 
 @command("ask", harmless=True)
@@ -72,13 +73,21 @@ class Ask(Command):
     """`commands` is the second page of the help."""
 
     topic: Literal[
-        "status", "history", "games", "rules", "help", "commands", "ratings", "settings", "stats", "review", "players"
-    ]
+        "status", "history", "games", "rules", "help", "commands", "ratings", "settings", "stats", "review", "players",
+        "tally",
+    ]  # fmt: skip
 
 
 @command("say", passes_words=True, shows_game=True)
 class Say(Command):
     text: str  # Empty when the button was sent with nothing added.
+
+
+@command("share")
+class Share(Command):
+    """Whether the chat beside the player's moves goes to the table."""
+
+    on: bool
 
 
 @command("host", passes_words=True)
@@ -127,15 +136,32 @@ class Resign(Command):
     pass
 
 
-@command("new", for_newcomers=True)
-class New(Command):
-    """`players` holds addresses, bots (`bot`, `bot:hard`) and the words of names, in the order typed."""
+@dataclass(frozen=True)
+class NewGame(Command):
+    """`players` holds addresses (`jo@x`, `Jo <jo@x>`), bots (`bot`, `bot:hard`) and the words of names, as typed."""
 
-    players: tuple[str, ...]
+    players: tuple[str, ...] = ()
     remind: timedelta | None = None
     deadline: timedelta | Literal["none"] | None = None
     first_to: int | None = None
     quick: bool = False
+    language: str | None = None  # In which newcomers are invited
+    is_read_back: bool = False  # A question has said whom we take the words to mean.
+
+
+@command("new", for_newcomers=True)
+class New(NewGame):
+    pass
+
+
+@command("cancel", bare=True)
+class Cancel(Command):
+    """Call off a game that has not been dealt."""
+
+
+@command("start", bare=True)
+class Start(Command):
+    """Deal a game to those who have said yes."""
 
 
 @command("yesno", once_a_mail=True)
@@ -144,13 +170,8 @@ class YesNo(Command):
 
 
 @command("rematch", bare=True)
-class Rematch(Command):
-    """The terms that are given replace those of the old game."""
-
-    remind: timedelta | None = None
-    deadline: timedelta | Literal["none"] | None = None
-    first_to: int | None = None
-    quick: bool = False
+class Rematch(NewGame):
+    """Whoever is named joins the old game's players, and the terms that are given replace its terms."""
 
 
 @command("mail")
@@ -254,6 +275,16 @@ class AddAlias(Command):
     address: str
 
 
+@command("likewise", typed=False)
+class Likewise(Command):
+    """Do for others at the player's address what the player has just done for themselves."""
+
+    done: Literal["away", "back", "stop"]
+    players: tuple[int, ...]
+    names: tuple[str, ...]
+    absence: Away | None = None
+
+
 @command("allow_undo", typed=False, grave=True, shows_game=True, ends_with_turn=True, open_for=_WHOLE_GAME)
 class AllowUndo(Command):
     """Agree to another's `undo`, of these `cards` and the `later` moves."""
@@ -261,23 +292,6 @@ class AllowUndo(Command):
     asker: int  # Their seat
     cards: tuple[int, ...]
     later: int
-
-
-class Option(NamedTuple):
-    line: str  # In English, as a button would send it
-    command: Command
-
-
-class Guess(NamedTuple):
-    """What a mail with no command may be asking for. Nothing is changed on a guess."""
-
-    name: str  # Such as "away". A mail with no request is "chat", and one with a move that we cannot read is "move".
-    options: tuple[Option, ...] = ()  # Commands that would serve, the likeliest first
-    sure: bool = True
-    example: str = ""  # A line to show, if the mail lacks a detail that the command needs
-
-
-NO_REQUEST = ("chat", "move")
 
 
 def wish_of(command: Command) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ketchup_pbem.model.states import By, Order
 
+A_REMARK = 200  # Characters. Longer talk is a letter.
 Details = dict[str, Any]
 BY_ORDER = tuple(map(By, Order))
 SECRET_CHOOSERS = (By.QUEUE, *BY_ORDER)  # To everyone else, these are the player's own moves.

@@ -14,7 +14,7 @@ class Draft(NamedTuple):
     headline: Note
     blocks: tuple[Block, ...]
     subject_lead: Note | None = None
-    may_be_long: bool = False  # It starts or winds the clock of each game that it lists, so none may be left out.
+    may_be_long: bool = False  # It holds a player's letter, or winds the clock of each game that it lists.
     move: int | None = None  # The number of the move that is awaited, if it shows a running game
 
 

@@ -73,8 +73,10 @@ class Renderer:
 def render(templates: Templates, draft: Draft, envelope: Envelope) -> tuple[str, str]:
     """The text part and the HTML part."""
     blocks = [templates.worded(block) for block in flattened(draft.blocks)]
+    # Several people may share the mailbox, so each answer says whose it is.
+    needs_name = envelope.is_answer and draft.headline.fields.get("name") != draft.name
     frame = {
-        "place": templates.words.where(draft.name, envelope.game, draft.move),
+        "place": templates.words.where(draft.name, envelope.game, draft.move, needs_name),
         "headline": templates.note(draft.headline),
         "mail": {"kind": draft.kind, "name": draft.name, "game": envelope.game, "token": envelope.token},
     }

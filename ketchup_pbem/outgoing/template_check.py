@@ -52,7 +52,7 @@ def drafts() -> Iterator[Draft]:
     news = (Line("move", "Bob", False, {"cards": (3,), "points": 3, "by": "player"}),)
     seen = Seen(board, news, "https://club.example", is_first_letter=True, is_newcomer=True, is_learning=True)
     section = Section(Note("good_to_know"), as_written=("Hello",))
-    asking = Asking(Note("ask_new", {"command": New(("bot",)), "vouches": True}))
+    asking = Asking(Note("ask_new", {"command": New(("bot",)), "vouches": True, "guests": []}))
     yield letter("turn", "Ann", Said(), seen)
     yield letter("result", "Ann", Said(), Seen(replace(board, status="finished", view=engine.view(position, 0))))
     yield letter("confirmation", "Ann", Said(asking=asking, sections=(section,), topics=frozenset({"help"})), Seen())

@@ -189,7 +189,7 @@ class Seat(SQLModel, table=True):
     player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
     bot: str | None = None  # The level, when there is no player.
     accepted: bool | None = None  # None while invited.
-    invited_as: str | None = None  # As typed in `new`. None once they accept.
+    invited_as: str | None = None  # As typed in `new`, such as `Oma <hk@x>`. None once they accept.
     resigned: bool = False
     misses: int = 0
     has_chosen: bool = False  # A move, themselves
@@ -201,7 +201,7 @@ class Seat(SQLModel, table=True):
     ordered_at_table: bool = False
     queued: str | None = Field(default=None, repr=False)
     queued_for: int | None = None  # The number of moves made when that turn comes.
-    unsaid: str | None = None  # Words beside their last move, which their next mail offers to pass on
+    shares: bool | None = None  # The chat beside their moves goes to the table. None until that has been offered.
     hinted_at: int | None = None  # The number of moves made when they last took a hint
     stamps: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     former_players: list[int] = Field(default_factory=list, sa_type=JSON)  # A bot is 0.

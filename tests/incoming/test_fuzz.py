@@ -103,7 +103,7 @@ messages = st.one_of(
 def assert_sound(raw):
     """What the handler relies on, whatever came in."""
     reading = read(raw)
-    stored = [reading.sender, reading.sender_name, reading.subject, reading.first_line, reading.diagnosis, reading.chat]
+    stored = [reading.sender, reading.sender_name, reading.subject, reading.first_line, reading.diagnosis, reading.rest]
     stored += [command.typed for command in reading.commands]
     assert b"\0" not in "".join(stored).encode(), "no database stores a NUL or a lone surrogate"
     assert not tokens.find(" ".join([*stored[3:], *reading.why])), "what is quoted back or logged has no token"

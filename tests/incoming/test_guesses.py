@@ -31,7 +31,7 @@ def test_the_weights_were_made_from_the_present_examples():
         ("I am going on holiday on Friday", "away from on Friday for 7d"),
         ("Going away to France on 12 March, back on the 20th", "away from on 12 March until on the 20th"),
         ("Please let me resign from game 2", "game 2: resign"),
-        ("I'd like to start a game with Bob and my neighbour sue@example.org", "new Bob sue@example.org"),
+        ("I'd like to start a game with Bob and my neighbour sue@example.org", 'new "Bob" sue@example.org'),
         ("I would like to play with my sister, zoe@example.org.", "new zoe@example.org"),
         ("Hello,\nCould the others see me as Grandpa Jim instead?\nJim", "name Grandpa Jim"),
         ("Die Uhrzeiten stimmen bei mir nicht, ich wohne in Chicago.", "timezone America/Chicago"),

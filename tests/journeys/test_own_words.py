@@ -107,16 +107,6 @@ def test_chat_with_a_card_value_is_not_offered_to_the_table(club):
     assert "at the table" not in ann.reply("Lovely to see you all, and the six grandchildren too!").text
 
 
-def test_chat_beside_a_move_is_a_button_in_the_next_mail(club):
-    ann, bob = club.start("ann", "bob", hands=HANDS)
-    ann.reply("mail turns")
-    assert ann.reply("I play the 3.\nThe roses are doing beautifully this year.") is None
-    bob.reply("5")
-    ann.tap("say: The roses are doing beautifully this year.")
-    ann.reply("4")
-    assert "roses" in bob.last.text and not any("say:" in button for button in bob.last.buttons)
-
-
 def test_further_lines_of_talk_go_after_a_yes(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
     assert "“I have made dumplings. Bring the photos.”?" in said(

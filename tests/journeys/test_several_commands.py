@@ -101,10 +101,10 @@ def test_the_table_can_talk_for_a_week_after_the_end(club):
     assert ann.reply("say Hello again").kind == "refusal" and bob.unread() == []
 
 
-def test_talk_that_runs_into_the_quoted_hand_is_cut_short(club):
+def test_talk_that_runs_into_the_quoted_hand_is_refused(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
-    ann.reply("3\nsay good luck In any words: 3 3 5")
-    assert "good luck" in bob.last.text and "3 3 5" not in bob.last.text
+    assert "none of them were passed on" in ann.reply("3\nsay good luck In any words: 3 3 5").text
+    assert "good luck" not in bob.last.text and "3 3 5" not in bob.last.text
 
 
 def test_a_refused_command_leaves_nothing_behind(club, monkeypatch):

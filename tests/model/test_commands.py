@@ -6,7 +6,7 @@ import pytest
 
 from ketchup_pbem import languages
 from ketchup_pbem.incoming.commands.grammar import parse_line, unchecked_line
-from ketchup_pbem.model.commands import BY_NAME, Command
+from ketchup_pbem.model.commands import BY_NAME, Command, NewGame
 from ketchup_pbem.model.events import _PUBLIC, Happened
 from ketchup_pbem.usecases.player.acting import USE_CASES
 
@@ -32,7 +32,8 @@ def state(club):
 
 
 def test_every_command_is_declared_and_has_a_use_case():
-    assert set(Command.__subclasses__()) == set(BY_NAME.values()), "mark it with @command in model/commands.py"
+    declared = {*Command.__subclasses__(), *NewGame.__subclasses__()} - {NewGame}
+    assert declared == set(BY_NAME.values()), "mark it with @command in model/commands.py"
     assert set(BY_NAME.values()) == set(USE_CASES), "list it in USE_CASES in usecases/player/acting.py"
 
 

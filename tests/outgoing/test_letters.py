@@ -182,7 +182,7 @@ def test_the_longest_mails_are_cut_to_size(small_club):
     club.run("new", *(f"{'語' * 23}{number} <p{number}@players.test>" for number in range(5)))
     people = [club.person(f"p{number}") for number in range(5)]
     for person in people:
-        person.reply("\n".join(f"say {number} {'<語' * 150}" for number in range(6)))
+        person.reply("\n".join(f"say {number} {'<語' * 99}" for number in range(6)))
     for _ in range(12):
         club.run("new", people[0].address, "bot")
     answer = people[0].reply("history\nhelp\nrules\ngames\nratings", to=people[0].mails[0])

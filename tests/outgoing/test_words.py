@@ -79,7 +79,7 @@ def test_each_maker_of_notes_is_one_that_the_package_calls():
 
 def test_every_command_has_a_sentence_that_asks_about_it():
     macros = signatures("notes")
-    missing = {f"ask_{name}" for name in commands.BY_NAME} - {*macros, "ask_yesno"}
+    missing = {f"ask_{name}" for name, kind in commands.BY_NAME.items() if not kind.facts.harmless} - {*macros}
     assert not missing, "write these macros in templates/words/notes/questions.j2"
 
 

@@ -24,6 +24,7 @@ def with_arguments(opener: str, head: str, rest: str) -> Command | None:
     if rest[:1] in ("'", "@") or (rest[:1] in ("-", ".") and rest[1:2].isalpha()):
         return None
     is_a_form = rest.lstrip().startswith(":") and not head.islower()  # "Name: John Smith", in a signature.
+    goes_on = rest.lstrip()[:1] in ("!", ".")  # As in "Rematch! You were lucky"
     is_bare = not rest.strip(" .") and (_is_usual(opener, head) or " " in head)
     rest = _trimmed(rest)
     if not rest and not is_bare and opener not in ("new", "mail daily", "standings"):
@@ -42,8 +43,8 @@ def with_arguments(opener: str, head: str, rest: str) -> Command | None:
             return _away(rest)
         case "new":
             return parse_new(head, rest) if rest or is_bare else None
-        case "rematch" if (terms := parse_new(head, rest)) and not terms.players:
-            return c.Rematch(terms.remind, terms.deadline, terms.first_to, terms.quick)
+        case "rematch" if (game := parse_new(head, rest)) and not (goes_on and game.players):
+            return c.Rematch(**vars(game))
         case "mail daily" if not rest or dates.parse_time(rest):
             return c.Mail("daily", dates.parse_time(rest))
         case "name" if not is_a_form and (name := _name(rest, vouched=_starts_a_persons_name(head, rest))):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ketchup_pbem.engine import Cards
 from ketchup_pbem.incoming.commands import context, suggestions
-from ketchup_pbem.incoming.commands.named_cards import HAND, word_at
+from ketchup_pbem.incoming.commands.named_cards import HAND, Group, word_at
 from ketchup_pbem.incoming.commands.sentences import (
     OF_THE_GAME,
     PARTING,
@@ -115,7 +115,7 @@ def _is_one_card(sentence: Sentence) -> bool:
 
 
 def _has_a_rival(move: Candidate, after: bool) -> bool:
-    return any(_names_other_cards(other, move.cards, after) for other in (move.later if after else move.earlier))
+    return any(_names_other_cards(other, move, after) for other in (move.later if after else move.earlier))
 
 
 def _may_be_another_number(said: Sequence[Sentence], at: int) -> bool:
@@ -148,10 +148,24 @@ def _is_talk(sentence: Sentence) -> bool:
     return not (sentence.understood or sentence.in_footer or sentence.looks_like_a_name)
 
 
-def _names_other_cards(sentence: Sentence, move: Cards, after: bool) -> bool:
+def _names_other_cards(sentence: Sentence, move: Candidate, after: bool) -> bool:
     """Whether a sentence names cards that may be meant as well as the move, or instead of it."""
     if sentence.in_footer and not sentence.has("verb", "addition", *TAKING_BACK):
-        return sentence.move not in (None, move) and not sentence.has("run")
+        return sentence.move not in (None, move.cards) and not sentence.has("run")
     repeats = not sentence.has("addition", *UNSURE) and not word_at(sentence.words, 0).has("joiner")
-    others = (group for group in sentence.groups if not (repeats and group.cards == move))
-    return any(sentence.may_be_cards(group, wary=after) for group in others)
+    others = (group for group in sentence.groups if not (repeats and group.cards == move.cards))
+    is_plain = move.said[move.at].has("verb")
+    return any(
+        sentence.may_be_cards(each, wary=after) and not (is_plain and _is_news(sentence, each)) for each in others
+    )
+
+
+def _is_news(sentence: Sentence, group: Group) -> bool:
+    """Whether the number is deep in a sentence that has nothing of the game in it: "We were 6 in the tent"."""
+    if (
+        sentence.has("verb", "addition", "hedge", "contrast", "keeping", *OF_THE_GAME, *TAKING_BACK)
+        or sentence.end == QUESTION
+    ):
+        return False
+    is_amid_words = group.start > 1 and group.end < len(sentence.words) - 1
+    return is_amid_words and not sentence.words[group.start].has("article")

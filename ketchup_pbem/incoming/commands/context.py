@@ -56,6 +56,8 @@ def _leads_in(before: Sentence, this: Sentence, bare: bool) -> bool:
         return True
     if clause.understood or before.words[-1].has(*PLEASANT):
         return False
+    if this.starts_a_paragraph and this.has("subject") and not has_colon and not clause.has(*OF_THE_GAME, "verb"):
+        return False
     if clause.has(*UNSURE) and clause.has("verb", *OF_THE_GAME):
         return True
     if has_colon:  # Only "I play…" is surely the writer's own move, whatever introduces it.

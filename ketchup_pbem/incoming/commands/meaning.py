@@ -6,17 +6,15 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from ketchup_pbem import tokens
-from ketchup_pbem.incoming.commands import agreement, certainty, verdicts
+from ketchup_pbem.incoming.commands import agreement, certainty, chat, verdicts
 from ketchup_pbem.incoming.commands.grammar import SHOWN_FIRST, Parsed, as_typed, parse_line, plain_move
 from ketchup_pbem.incoming.commands.passages import Passage, passages
 from ketchup_pbem.incoming.commands.sentences import Sentence
 from ketchup_pbem.incoming.message.limits import MAX_COMMANDS, OverLimit
 from ketchup_pbem.incoming.message.lines import Line
-from ketchup_pbem.model import card_words
 from ketchup_pbem.model.commands import Command, Play, Resign, Say, TellHost, Undo
-from ketchup_pbem.text import one_line
 
-_SENTENCE = re.compile(r"\S.*?(?:[.!?]+(?= )|$)")
+_FIRST_CLAUSE = re.compile(r"^[^,.!;]*+[,.!; ]*+")
 _REPLY_PREFIX = re.compile(
     r"(?i)\s*+(?:\[[^\]]{0,30}\]|(re|aw|sv|antw|odp|res|r|vs|ynt|回复|答复)(?:\[\d+\])? ?[:：])\s*+"
 )
@@ -27,10 +25,10 @@ class Meaning:
     commands: list[Command] = field(default_factory=list)  # Certain, in the order typed, each once.
     doubt: Command | None = None  # To ask about. Never among the commands.
     doubted_by: str | None = None  # The name of the rule that made it a doubt
-    chat: str = ""  # A greeting or remark beside a certain move.
     first_line: str = ""
     agrees: bool = False
     words: str = ""  # All that is above the writer's name and signature
+    rest: str = ""  # Those words without the commands, or without an opening yes or no
     wrapped: bool = False  # A command may have been cut, or made, by wrapping.
     lines: list[Line] = field(default_factory=list, repr=False)
 
@@ -53,14 +51,16 @@ def of_lines(lines: Iterable[Line], sender_name: str = "") -> Meaning:
     doubt = max(doubts, key=lambda each: _weight(each.command), default=None)
     obeyed = {at for at, parsed in found if parsed.certain}
     own = (passage.line.text for at, passage in enumerate(typed) if passage.line.zone == "text" or at in obeyed)
+    agrees = agreement.begins_with_yes([sentence for passage in typed for sentence in passage.sentences])
+    rest = _unsigned([passage for at, passage in enumerate(typed) if not (at in obeyed and passage.parsed)])
     return Meaning(
         commands,
         doubt=doubt.command if doubt else None,
         doubted_by=doubt.doubted_by if doubt else None,
-        chat=_chat(typed) if any(isinstance(command, Play) for command in commands) else "",
         first_line=next(own, ""),
-        agrees=agreement.begins_with_yes([sentence for passage in typed for sentence in passage.sentences]),
+        agrees=agrees,
         words=_unsigned(typed),
+        rest=_FIRST_CLAUSE.sub("", rest) if agrees or any(not typed[at].parsed for at in obeyed) else rest,
         wrapped=any(
             line.runs_on and (parse_line(line.text) or parse_line(above.text)) for above, line in pairwise(lines)
         ),
@@ -91,8 +91,14 @@ def add_subject(meaning: Meaning, subject: str) -> None:
 def _requests(typed: Sequence[Passage]) -> list[tuple[int, Parsed]]:
     """Every move and command, certain or not, in the order typed and with the place of its line."""
     said = [sentence for passage in typed for sentence in passage.sentences]
-    played = list(_moves(typed, said))
-    found = [*played, *verdicts.commands(typed, [move for _, move in played])]
+    moves = list(_moves(typed, said))
+    others = list(verdicts.commands(typed, [move for _, move in moves]))
+    if len(moves) == 1:  # Beside moves in several games, we could not tell which table the chat is for.
+        sentence, move = moves[0]
+        words, others = chat.beside(sentence, typed, others)
+        assert isinstance(move.command, Play)
+        moves = [(sentence, move._replace(command=replace(move.command, chat=words)))]
+    found = [*((sentence.line, move) for sentence, move in moves), *others]
     if not found and (answer := agreement.find(said)):
         return [(0, Parsed(as_typed(answer, typed[0].line.text, None)))]
     return sorted(_with_further_lines(found, typed), key=lambda each: each[0])
@@ -114,8 +120,8 @@ def _with_further_lines(found: list[tuple[int, Parsed]], typed: Sequence[Passage
             yield at, Parsed(as_typed(Say(more), more, parsed.command.game), SHOWN_FIRST)
 
 
-def _moves(typed: Sequence[Passage], said: Sequence[Sentence]) -> Iterator[tuple[int, Parsed]]:
-    """The move for each game that is named, with the number of its line."""
+def _moves(typed: Sequence[Passage], said: Sequence[Sentence]) -> Iterator[tuple[Sentence, Parsed]]:
+    """The move for each game that is named, with the sentence that says it."""
     games = list(dict.fromkeys(sentence.game for sentence in said if sentence.groups))
     if len(games) > MAX_COMMANDS:
         raise OverLimit("commands")
@@ -127,7 +133,7 @@ def _moves(typed: Sequence[Passage], said: Sequence[Sentence]) -> Iterator[tuple
                 continue  # "Say I needed that 5" is likelier to be talk.
             move = as_typed(Play(found.cards), line.text, found.sentence.game)
             of_its_line = "which game is meant" if unclear else verdicts.WRAPPED if line.runs_on else None
-            yield found.sentence.line, Parsed(move, found.doubted_by or of_its_line)
+            yield found.sentence, Parsed(move, found.doubted_by or of_its_line)
 
 
 def _unsigned(typed: Sequence[Passage]) -> str:
@@ -135,22 +141,6 @@ def _unsigned(typed: Sequence[Passage]) -> str:
     if len(own) > 1 and all(sentence.looks_like_a_name for sentence in own[-1].sentences):
         own.pop()
     return " ".join(passage.line.text for passage in own)
-
-
-def _chat(typed: Sequence[Passage]) -> str:
-    """The lines that have words for other people and no card. "Please" and "thanks" are for us."""
-    lines = [
-        passage.line.text
-        for passage in typed
-        if not passage.in_footer and not passage.parsed and any(map(_is_for_people, passage.sentences))
-    ]
-    pieces = [piece for line in lines for piece in _SENTENCE.findall(line) if not card_words.holds_one(piece)]
-    return one_line(tokens.redact(" ".join(pieces)))
-
-
-def _is_for_people(sentence: Sentence) -> bool:
-    greets = sentence.has("social") or (sentence.has("polite") and sentence.has("name"))
-    return greets or not (sentence.understood or sentence.looks_like_a_name)
 
 
 def _weight(doubt: Command) -> tuple[bool, ...]:

@@ -25,7 +25,7 @@ def groups(words: Sequence[Word]) -> list[Group]:
     """Each group of cards, except numbers that are something else: "at 6", "5 days", "your 7"."""
     found, at = [], 0
     while at < len(words):
-        group = _group(words, at)
+        group = _adorned(words, at) or _group(words, at)
         group = group and _rejected_part(words, group)
         group = group and _without_a_kept_part(words, group)
         if group and not _is_counting(words, group):
@@ -35,6 +35,21 @@ def groups(words: Sequence[Word]) -> list[Group]:
                 found.append(group._replace(exact=False))  # "I'm playing with 5", or "I'll play in 5".
         at = group.end if group else max(at + 1, _after_articles(words, at))
     return found
+
+
+def _adorned(words: Sequence[Word], start: int) -> Group | None:
+    """A card behind words that we do not know: "my big brave 4", "three stout fives". It can only be asked about."""
+    first = words[start]
+    unknown = list(
+        takewhile(lambda word: word.key.isalpha() and word.kinds <= {"praise"}, words[start + 1 : start + 3])
+    )
+    at = start + 1 + len(unknown)
+    card = word_at(words, at)
+    if all(word.kinds for word in unknown) or not _is_card(card):
+        return None
+    if first.has("numbers", "counts") and first.value <= HAND and card.has("plurals"):
+        return Group((card.value,) * first.value, start, at + 1, exact=False)
+    return Group((card.value,), start, at + 1, exact=False) if first.has("mine") and not card.has("plurals") else None
 
 
 def _rejected_part(words: Sequence[Word], group: Group) -> Group | None:
@@ -52,6 +67,9 @@ def _without_a_kept_part(words: Sequence[Word], group: Group) -> Group | None:
     goes_on = following.key.isalpha() and not following.has("verb", "helper", "filler", "polite", "noun", "addition")
     is_kept = is_kept_by_what_follows(words, group)
     commas = [at for at in range(group.start, group.end) if words[at].has("comma") and words[at + 1].has("article")]
+    commas = [
+        at for at in commas if not any(word.has("joiner") for word in words[at : group.end])
+    ]  # Else it is a list.
     joiners = [at for at in range(group.start, group.end) if words[at].has("comma", "joiner")]
     cuts = (commas if goes_on or is_kept else []) or (joiners if is_kept else [])
     return _group(words[: cuts[-1]], group.start) if cuts else group
@@ -73,6 +91,8 @@ def _is_labelled(words: Sequence[Word], group: Group) -> bool:
 
 def _is_counting(words: Sequence[Word], group: Group) -> bool:
     after = word_at(words, group.end)
+    if words[group.start].has("mine") and (len(after.key) == 1 or after.has("label", "open")):  # "Mon 6 sur la pile"
+        return False
     among_other_numbers = after.has("joiner") and word_at(words, group.end + 1).has("figure")
     return among_other_numbers or (after.has("unit", "figure", "numbers") and not after.has("social"))
 

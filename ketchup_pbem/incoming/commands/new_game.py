@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from ketchup_pbem.languages.vocabulary import in_language_of, key, of_kind, section
+from ketchup_pbem import languages
+from ketchup_pbem.languages.vocabulary import in_language_of, key, language_names, of_kind, section
 from ketchup_pbem.model import dates
 from ketchup_pbem.model.commands import New
 from ketchup_pbem.text import ADDRESS
@@ -12,7 +13,9 @@ SHORT_GAME = 20
 _MOST_WORDS = 16
 _LEVELS = {"easy", "normal", "hard"}
 _MAILTO_LINK = re.compile(r"(?i)[<(\[]mailto:[^\s<>()\[\]]*+[>)\]]")  # Outlook's ann@x<mailto:ann@x>.
-_NAME_BEFORE_ADDRESS = re.compile(r'(?:"[^"<>]*+"|(?:\b(?!Bot\b)[A-Z][^\s<>@,;]*+ ){1,3}) ?(?=<[^\s<>@]++@)')
+_LABEL = r'(?:"[^"<>]*+"|(?:\b(?!Bot\b)[A-ZÀ-Þ][^\s<>@,;]*+ ){0,2}\b(?!Bot\b)[A-ZÀ-Þ][^\s<>@,;]*+) ?'
+_LABELLED = re.compile(rf"({_LABEL}<[^\s<>@]++@[^\s<>]++>)")
+_NAME_BEFORE_ADDRESS = re.compile(rf"{_LABEL}(?=<[^\s<>@]++@)")
 _BRACKETS = re.compile(r"(?i)mailto:|[<>\[\]()]")
 _PIECE = re.compile(r'(?i)"[^"]*+"|«[^»]*+»|[^\s,;"@]++@[^\s,;"]++|bot:\w++|[^\s,;:="]++|,')
 _NAME = re.compile(r"[^\s\d@:/?!<>=]+")
@@ -25,7 +28,7 @@ def undecorated(text: str) -> str:
 
 def parse_new(head: str, text: str) -> New | None:
     """The game that is asked for; None for prose, such as "New phone". `head` is the opening word as typed."""
-    pieces = _PIECE.findall(undecorated(text))
+    pieces = _pieces(text)
     keys = [piece if "@" in piece or piece[0] in '"«,' else key(piece) for piece in pieces]
     game, opener, at = New(()), key(head), 0
     while at < len(pieces):
@@ -36,6 +39,12 @@ def parse_new(head: str, text: str) -> New | None:
     only_lower_case_words = game == New(game.players) and all(map(_is_plain_word, game.players)) and game.players
     is_a_remark = only_lower_case_words and head.istitle() and " " not in head and keys[0] not in of_kind("padding")
     return None if is_a_remark else game
+
+
+def _pieces(text: str) -> list[str]:
+    """An address in brackets is one piece with the name before it."""
+    parts = _LABELLED.split(_MAILTO_LINK.sub("", text))
+    return [each for at, part in enumerate(parts) for each in ([part] if at % 2 else _PIECE.findall(undecorated(part)))]
 
 
 def _is_plain_word(player: str) -> bool:
@@ -50,6 +59,8 @@ def _options(keys: list[str], at: int) -> tuple[set[str], int]:
 
 def _setting(game: New, pieces: list[str], keys: list[str], at: int) -> tuple[New, int] | None:
     options, end = _options(keys, at)
+    if section("openers").one(keys[at]) == "language" and (code := _language(keys[at + 1 : at + 2])):
+        return replace(game, language=code), at + 2
     if "quick" in options:
         return replace(game, quick=True), end
     if "short" in options:
@@ -63,6 +74,11 @@ def _setting(game: New, pieces: list[str], keys: list[str], at: int) -> tuple[Ne
             if length := dates.duration(" ".join(pieces[end:last])):
                 return replace(game, remind=length) if "remind" in options else replace(game, deadline=length), last
     return None
+
+
+def _language(keys: list[str]) -> str | None:
+    word = "".join(keys)
+    return word if word in languages.available() else language_names().one(word)
 
 
 def _bots(game: New, keys: list[str], at: int) -> tuple[New, int] | None:
@@ -80,6 +96,10 @@ def _bots(game: New, keys: list[str], at: int) -> tuple[New, int] | None:
 
 
 def _player(game: New, opener: str, piece: str, at: int) -> tuple[New, int] | None:
+    if piece.endswith(">"):
+        label, _, address = piece.rpartition("<")
+        named = f"{label.strip()} <{address.lower().removeprefix('mailto:')}"
+        return replace(game, players=(*game.players, named)), at + 1
     quoted = piece[0] in '"«'
     name = piece.strip('"«» ') if quoted else piece
     word = key(name)

@@ -12,7 +12,7 @@ from ketchup_pbem.incoming.commands.words import COMMA, MOST_WORDS, STOP
 from ketchup_pbem.incoming.message.limits import OverLimit
 from ketchup_pbem.incoming.message.lines import Line
 from ketchup_pbem.languages.vocabulary import key
-from ketchup_pbem.model.commands import Ask, Back, Stop, Undo, YesNo
+from ketchup_pbem.model.commands import Ask, Back, Cancel, Stop, Undo, YesNo
 from ketchup_pbem.text import fold
 
 _IN_BRACKETS = re.compile(r"\[[^\[\]]{1,300}\]")
@@ -59,6 +59,7 @@ def passages(lines: Iterable[Line], sender_name: str) -> list[Passage]:
             found[-1].sentences[-1].end = found[-1].sentences[-1].end or STOP
         for sentence in passage.sentences:
             sentence.line, sentence.in_footer, sentence.game = number, passage.in_footer, game
+        passage.sentences[0].starts_a_paragraph = line.after_gap
         found.append(passage)
         at += len(passage.sentences)
         size += sum(len(sentence.words) + _SENTENCE_AS_WORDS for sentence in passage.sentences)
@@ -85,7 +86,7 @@ def _unless_a_label(bracket: re.Match[str]) -> str:
 
 def _is_only_a_command(passage: Passage) -> bool:
     """Whether it says nothing about the other lines. "No" or "Stop!" may take one back; "my hand" is a heading."""
-    if not passage.parsed or not passage.parsed.certain or isinstance(passage.parsed.command, YesNo | Undo):
+    if not passage.parsed or not passage.parsed.certain or isinstance(passage.parsed.command, YesNo | Undo | Cancel):
         return False
     if isinstance(passage.parsed.command, Stop):
         return passage.line.text.isalpha() and passage.line.text.islower()

@@ -8,7 +8,7 @@ from itertools import takewhile
 from ketchup_pbem.engine import Cards
 from ketchup_pbem.incoming.commands.named_cards import HAND, Group, groups, word_at
 from ketchup_pbem.incoming.commands.words import COLON, PICTURE, QUESTION, STOP, Word, words
-from ketchup_pbem.languages.vocabulary import Kind
+from ketchup_pbem.languages.vocabulary import Kind, section
 
 ARROW = "→"
 LINE_END = ""
@@ -29,6 +29,7 @@ class Sentence:
     exclaimed: bool = False
     line: int = 0  # Which of the typed lines it is on.
     in_footer: bool = False
+    starts_a_paragraph: bool = False
     game: int | None = None
 
     @cached_property
@@ -231,5 +232,7 @@ def _is_within_a_sentence(before: Word, after: Word, has_verb: bool) -> bool:
     if after.key[:1].isdigit():
         return before.has("abbreviation")
     if before.key[:1].isdigit() and after.key[:1].isalpha():
+        if has_verb and after.key in section("weekdays"):
+            return False
         return after.has("unit") or not (has_verb or after.kinds) or (after.text.islower() and not after.kinds)
     return False

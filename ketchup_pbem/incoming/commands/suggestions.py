@@ -59,8 +59,12 @@ def _weight(sentence: Sentence, clause: Sentence, group: Group) -> int:
         return 4 + 2 * by_a_verb + (sentence.move is not None)
     if by_a_verb:
         return 0 if _is_denied(clause, group) else 3 if clause.has("past", "later", "negation") else 6
-    if clause.has("holding", "quantity", "question") or (sentence.end == QUESTION and len(words) > SHORT + 1):
+    if sentence.end == QUESTION and len(words) > SHORT + 1:
         return 0
+    if clause.has("holding", "quantity", "question"):  # But "My 7 comes flying like a dragon" is no question.
+        is_a_card = words[group.start].has("mine") or words[group.end - 1].has("plurals")
+        is_held = any(word.has("holding", "quantity", "question") for word in words[: group.start][-2:])
+        return int(is_a_card and len(words) > 2 * SHORT - 1 and not is_held)
     at_an_edge = group.start == 0 or group.end == len(words) or len(words) <= SHORT
     signs = (len(group.cards) > 1) + words[group.start].has("article")
     return 1 + signs if signs or at_an_edge else 0

@@ -54,7 +54,7 @@ def _is_certain(
             return not moves and _stands_alone(typed[at], typed)
         case _ if command.facts.grave:
             return all(move.certain for move in moves) and _stands_alone(typed[at], typed)
-        case c.Undo():  # Beside a move it takes back that one.
+        case c.Undo() | c.Cancel():  # Beside a move it takes back that one.
             withdrawn = bool(moves)
         case c.Away() if not typed[at].line.text[:1].islower():  # An absence note starts so too.
             withdrawn = not all(other is typed[at] or _is_neutral(other) for other in typed)
@@ -109,7 +109,7 @@ def _stands_alone(passage: Passage, typed: Sequence[Passage]) -> bool:
 def _is_neutral(passage: Passage) -> bool:
     said = passage.sentences
     if passage.parsed:
-        return passage.parsed.certain and passage.parsed.command not in (c.YesNo(False), c.Undo())
+        return passage.parsed.certain and passage.parsed.command not in (c.YesNo(False), c.Undo(), c.Cancel())
     if passage.in_footer:
         return not any(each.has(*TAKING_BACK, "negation", "hedge") or each.end == words.QUESTION for each in said)
     return all(each.move or (each.words and each.is_pleasantry) for each in said)

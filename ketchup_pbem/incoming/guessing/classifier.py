@@ -52,6 +52,10 @@ def judge(text: str) -> Opinion:
     return Opinion(_ranked(names[:split], scores[:split]), _ranked(names[split:], scores[split:]))
 
 
+def labels() -> list[str]:
+    return list(_model()[0]["labels"])
+
+
 def _ranked(names: list[str], scores: list[float]) -> dict[str, float]:
     odds = [math.exp(score - max(scores)) for score in scores]
     return {name: each / sum(odds) for each, name in sorted(zip(odds, names, strict=True), reverse=True)}

@@ -1,7 +1,7 @@
 """Dates, lengths, names and addresses in free text. Each function gives what it finds, the likeliest first."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 from functools import cache
 from itertools import combinations, groupby, pairwise
@@ -51,13 +51,8 @@ def addresses(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each.lower().rstrip(".!?'") for each in ADDRESS.findall(undecorated(text))))
 
 
-def companies(text: str, copied: Sequence[str]) -> list[str]:
-    """Whom to invite: the names that follow "with", the addresses in the text, and those in Cc."""
-    words = _words(text)
-    bots = ["bot"] * any("bot" in section("options").meanings.get(word, ()) for word in key(text).split())
-    named = [word for before, word in pairwise(words) if _joins(before) and _is_a_name(word)]
-    people = list(dict.fromkeys([*named, *addresses(text), *copied]))
-    return [" ".join([*people[:8], *bots])] if people or bots else []
+def length(text: str) -> timedelta | None:
+    return dates.duration((absence(text)[1] or "").partition(" ")[2])
 
 
 def names(text: str) -> list[str]:
@@ -76,13 +71,15 @@ def places(text: str) -> list[str]:
     words, found = _words(text), []
     for at, word in list(enumerate(words))[1:]:
         if word[:1].isupper() or key(words[at - 1]) in of_kind("naming"):
-            phrases = (" ".join(words[at : at + length]) for length in (3, 2, 1))
+            phrases = (" ".join(words[at : at + size]) for size in (3, 2, 1))
             found += [zone for phrase in phrases if key(phrase) not in lexicon() for zone in zones.called(phrase)[:1]]
     return list(dict.fromkeys(reversed(found)))[:3]
 
 
 def languages_named(text: str) -> list[str]:
-    return [code for word in reversed(key(text).split()) if (code := language_names().one(word))]
+    """German gives a language's name an ending, as in "in französischer Sprache"."""
+    words = (re.sub("(?<=sch)e[mnrs]?$", "", word) for word in reversed(key(text).split()))
+    return [code for word in words if (code := language_names().one(word))]
 
 
 def _words(text: str) -> list[str]:
@@ -105,9 +102,9 @@ def _phrases(text: str, fits: Callable[[str], bool]) -> Iterator[tuple[list[str]
 
 def _is_a_time(phrase: str) -> bool:
     words = key(phrase).split()
-    length = dates.duration(" ".join(words[dates.lead(words) :]))
+    lasts = dates.duration(" ".join(words[dates.lead(words) :]))
     has_amount = any(word[0].isdigit() or dates.number(word) or word in of_kind("article") for word in words)
-    is_vague = length is not None and (length < timedelta(hours=1) or not has_amount)  # As in "a few days"
+    is_vague = lasts is not None and (lasts < timedelta(hours=1) or not has_amount)  # As in "a few days"
     return spans.is_a_period(phrase) or (not is_vague and spans.is_one(phrase))
 
 
@@ -123,19 +120,16 @@ def _words_about_time() -> set[str]:
 
 def _is_rejected(before: list[str]) -> bool:
     """Whether the name that follows these words is the old one, or only starts a sentence."""
-    last = (key(" ".join(before[-length:])) for length in (1, 2, 3))
+    last = (key(" ".join(before[-size:])) for size in (1, 2, 3))
     return before[-1] in ".!?" or any(phrase in of_kind("negation", "rejecting") for phrase in last)
 
 
-def _joins(word: str) -> bool:
-    return word == "," or key(word) in of_kind("company")
-
-
-def _is_a_name(word: str) -> bool:
+def is_a_name(word: str) -> bool:
     plain = key(word.removesuffix("'s"))
     is_known = plain in lexicon() and plain not in of_kind("person")
+    is_known |= section("wishes").means("a name", plain)
     return word[:1].isupper() and not is_known and plain not in section("options") and plain not in of_kind("prose")
 
 
 def _is_name_at(numbered: tuple[int, str]) -> bool:
-    return _is_a_name(numbered[1])
+    return is_a_name(numbered[1])

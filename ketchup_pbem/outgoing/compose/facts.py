@@ -55,5 +55,4 @@ class Seen(NamedTuple):
     gets_each_move: bool = False
     is_held_up: bool = False  # It has been waiting long for someone else.
     hint: Section | None = None
-    unsaid: str | None = None  # Words beside their last move, which a button passes to the table
     tally: tuple[tuple[str, int], ...] = ()  # In a result: each player's wins at this same table

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ketchup_pbem.model.board import Board
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import RUNNING, Kind, Status
-from ketchup_pbem.outgoing.blocks import Block, Button, Buttons, Heading, Help, Languages, Paragraph, TableLink
+from ketchup_pbem.outgoing.blocks import Block, Heading, Help, Languages, Paragraph, TableLink
 from ketchup_pbem.outgoing.compose import game, lists, news, parts, result
 from ketchup_pbem.outgoing.compose.facts import Said, Seen
 from ketchup_pbem.outgoing.draft import Draft
@@ -20,8 +20,8 @@ def letter(kind: str, name: str, said: Said, seen: Seen, is_daily: bool = False)
     else:
         subject_lead = title if kind in (Kind.ANNOUNCEMENT, Kind.INVITATION, Kind.RESULT) else None
     move = len(seen.board.view.turns) + 1 if seen.board and seen.board.status in RUNNING else None
-    blocks, may_be_long = _blocks(kind, name, said, seen, is_daily), is_daily or (kind == Kind.REMINDER and not move)
-    return Draft(kind, name, title, tuple(blocks), subject_lead, may_be_long, move)
+    may_be_long = is_daily or (kind == Kind.REMINDER and not move) or any(map(news.is_a_letter, seen.news))
+    return Draft(kind, name, title, tuple(_blocks(kind, name, said, seen, is_daily)), subject_lead, may_be_long, move)
 
 
 def _headline(kind: str, name: str, said: Said, seen: Seen) -> Note:
@@ -67,8 +67,6 @@ def _blocks(kind: str, name: str, said: Said, seen: Seen, is_daily: bool) -> Ite
         yield from game.blocks(board, kind, name, said, seen)
     elif board:
         yield from result.blocks(board, kind == Kind.RESULT, said, seen)
-    if seen.unsaid:
-        yield Buttons((Button(f"say: {seen.unsaid}", Note("quoted", {"text": seen.unsaid}), Note("unsaid")),))
     yield from parts.sections(each for each in said.sections if each.below)
     yield from lists.games(said.games, board.game if board else None, is_daily)
     if seen.is_newcomer and board and "rules" not in said.topics:

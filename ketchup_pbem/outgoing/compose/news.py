@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from ketchup_pbem.model.board import Line
-from ketchup_pbem.model.events import SECRET_CHOOSERS, Happened
+from ketchup_pbem.model.events import A_REMARK, SECRET_CHOOSERS, Happened
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import By
 from ketchup_pbem.outgoing.blocks import Item, News
@@ -16,8 +17,12 @@ _A_ROUND = 5  # Up to so many moves are each told, if there is room.
 Items = tuple[Item, ...]
 
 
+def is_a_letter(line: Line) -> bool:
+    return line.kind == Happened.TALK and len(line.details["text"]) > A_REMARK
+
+
 def in_full(lines: Sequence[Line]) -> News:
-    return News(tuple(map(_item, lines)))
+    return News(_items(lines))
 
 
 def in_brief(lines: Sequence[Line]) -> tuple[Items, Items]:
@@ -25,15 +30,17 @@ def in_brief(lines: Sequence[Line]) -> tuple[Items, Items]:
 
     That has as much detail as fits: every move, or else the sets, or the reader's own sets, or only the points.
     """
-    talk = tuple(_item(line) for line in lines if line.kind == Happened.TALK)
-    first = next((at for at in range(len(talk)) if _height(talk[at:]) <= _ROWS_OF_TALK), len(talk) - 1)
+    talk = [line for line in lines if line.kind == Happened.TALK]
+    fits = (at for at in range(len(talk)) if sum(_rows(_item(line)) for line in talk[at:]) <= _ROWS_OF_TALK)
+    first = next(fits, len(talk) - 1)
+    earlier, latest = _items(talk[:first]), _items(talk[first:])
     rest = [line for line in lines if line.kind != Happened.TALK]
-    room = _ROWS - _height(talk[first:]) - bool(talk)  # Its frame takes a row.
+    room = _ROWS - _height(latest) - bool(talk)  # Its frame takes a row.
     story = in_full(rest).items if sum(line.kind == Happened.MOVE for line in rest) <= _A_ROUND else None
     for is_told in (_collects, _is_readers_own_set, lambda move: False):
         if story is None or _height(story) > room:
             story = _folded(rest, is_told)
-    return talk[:first], talk[first:] + (story or ())
+    return earlier, latest + (story or ())
 
 
 def _folded(lines: Sequence[Line], is_told: Callable[[Line], bool]) -> Items:
@@ -75,9 +82,24 @@ def _is_readers_own(move: Line) -> bool:
     return bool(move.mine and move.details["by"] == By.PLAYER)
 
 
+def _items(lines: Sequence[Line]) -> Items:
+    return tuple(item for line in lines for item in _paragraphs(line))
+
+
+def _paragraphs(line: Line) -> Items:
+    """The writer of a letter is only told that it went."""
+    if line.kind != Happened.TALK or line.details.get("beside_a_move"):
+        return (_item(line),)
+    first, *further = line.details["text"].split("\n")
+    opening = _item(replace(line, details={"text": first}))
+    return opening, *(Item(Note("quoted", {"text": text}), "talk") for text in further)
+
+
 def _item(line: Line) -> Item:
+    if line.kind == Happened.TALK:
+        return Item(line, "move" if line.details.get("beside_a_move") else "talk")
     if line.kind != Happened.MOVE:
-        return Item(line, "talk" if line.kind == Happened.TALK else "event")
+        return Item(line, "event")
     return Item(line, "move" if not line.details["points"] else "own set" if line.mine else "set")
 
 
@@ -92,4 +114,4 @@ def _rows(item: Item) -> int:
         return 1 if tone == "move" else 2
     if tone == "talk":
         return 1 + (len(text.who) + len(text.details["text"]) + 10) // _LETTERS_A_ROW
-    return 2 if tone == "event" or text.takes_the_lead or text.details["by"] not in (By.PLAYER, By.BOT) else 1
+    return 2 if tone == "event" or text.takes_the_lead or text.details.get("by") not in (By.PLAYER, By.BOT, None) else 1

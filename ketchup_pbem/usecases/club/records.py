@@ -52,8 +52,8 @@ def of(work: Work, player: Player) -> Record:
     return record
 
 
-def tally(work: Work, match: Match) -> tuple[tuple[str, int], ...]:
-    """How often each of these players has won among just these, the most first. Empty after their first game."""
+def tally(work: Work, match: Match, from_games: int = 0) -> tuple[tuple[str, int], ...]:
+    """How often each of these players has won among just these, the most first. Empty below `from_games`."""
     seats = {(seat.player_id, seat.bot): name for seat, name in zip(match.seats, match.names(), strict=True)}
     company = Counter((seat.player_id, seat.bot) for seat in match.seats)
     games = _finished_games(work, match.people()[0][1])
@@ -63,7 +63,7 @@ def tally(work: Work, match: Match) -> tuple[tuple[str, int], ...]:
         merits = _merits(places)
         won = (place for place, merit in zip(places, merits, strict=True) if merit == max(merits))
         wins.update(seats[place.player_id, place.bot] for place in won)
-    return tuple(wins.most_common()) if len(theirs) > 1 else ()
+    return tuple(wins.most_common()) if len(theirs) >= from_games else ()
 
 
 def _finished_games(work: Work, player: Player) -> Iterator[list[_Place]]:

@@ -33,6 +33,7 @@ class Answer:
     sections: tuple[Section, ...] = ()
     headline: Note | None = None
     standings: tuple[int, ...] = ()  # Tournaments to show, as they are when the work ends
+    language: str | None = None  # Of its letter, if that is not the player's own
 
     @property
     def is_done(self) -> bool:
@@ -55,6 +56,7 @@ class Answer:
             self.sections + other.sections,
             self.headline or other.headline,
             self.standings + other.standings,
+            self.language or other.language,
         )
 
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 from sqlmodel import bindparam, select
 
 from ketchup_pbem.model.board import BotName, Line
-from ketchup_pbem.model.events import SECRET_CHOOSERS, Happened, seen_by_others
+from ketchup_pbem.model.events import A_REMARK, SECRET_CHOOSERS, Happened, seen_by_others
 from ketchup_pbem.model.states import By
 from ketchup_pbem.store.tables import Event, Player, Seat
 from ketchup_pbem.usecases.core.match import Match
@@ -96,6 +96,8 @@ def news(work: Work, match: Match, happened: Sequence[Event], seat: Seat, player
 
 def _bears_repeating(match: Match, event: Event, shown: Line) -> bool:
     if match.game.ended_at or (shown.mine and (shown.kind == Happened.TALK or shown.details.get("by") == By.PLAYER)):
+        return False
+    if shown.kind == Happened.TALK and len(shown.details["text"]) > A_REMARK:
         return False
     return shown.kind != Happened.BACK and (shown.vital or event.number > match.game.events - _REPEATED)
 

@@ -12,7 +12,7 @@ from ketchup_pbem.model.board import BotName
 from ketchup_pbem.model.states import RUNNING, Status
 from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.tables import Game, Player, Seat
-from ketchup_pbem.text import guess_name
+from ketchup_pbem.text import as_name, guess_name, parted_address
 
 MISSES_ALLOWED = 3
 
@@ -87,7 +87,7 @@ class Match:
     def _name_of(self, seat: Seat) -> str:
         if player := self.player(seat):
             return player.name
-        return BotName.of(seat.bot) if seat.bot else guess_name(seat.invited_as or "")
+        return BotName.of(seat.bot) if seat.bot else _called(seat.invited_as or "")
 
     def company(self, reader: Seat, only_invited: bool = False) -> list[str]:
         """The others, as this seat may know them. With `only_invited`, those who have yet to answer."""
@@ -102,7 +102,18 @@ class Match:
 
     def _as_invited(self, word: str, reader: Seat | None) -> str:
         typed_it = reader is not None and reader.player_id == self.game.asker_id
-        return guess_name(word) if "@" in word and not typed_it else word
+        return _called(word) if "@" in word and (not typed_it or parted_address(word)[0]) else word
+
+    def greeting(self, seat: Seat) -> str:
+        """The name of this seat's player. A newcomer has the one that the inviter typed, for good if they accept."""
+        player = self.players[seat.player_id or 0]
+        typed = None if player.known or player.given_name else as_name(parted_address(seat.invited_as or "")[0])
+        return typed or player.name
+
+    def has_a_shared_mailbox(self) -> bool:
+        """Whether two of those who have accepted share a mailbox."""
+        addresses = [player.address for seat, player in self.people() if seat.accepted]
+        return len(set(addresses)) < len(addresses)
 
     def present(self, seat: Seat) -> bool:
         """Whether a person has this seat and can be asked for a move, now or after an absence."""
@@ -134,6 +145,11 @@ class Match:
         other = copy(self)
         other.seats, other.players = list(self.seats), dict(self.players)
         return other
+
+
+def _called(invited_as: str) -> str:
+    name, address = parted_address(invited_as)
+    return as_name(name) or guess_name(address)
 
 
 def cards_of(digits: str) -> engine.Cards:

@@ -17,7 +17,7 @@ from ketchup_pbem.model.quiet_hours import QuietHours, next_time
 from ketchup_pbem.model.states import Mailing
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.store.tables import Alias, Game, Player, Seat
-from ketchup_pbem.text import NAME_LENGTH, as_name, guess_name, one_line
+from ketchup_pbem.text import NAME_LENGTH, as_name, guess_name, one_line, parted_address
 from ketchup_pbem.usecases.core.work import Work
 
 
@@ -220,5 +220,5 @@ def quiet_hours_of(work: Work, player: Player) -> QuietHours:
 
 
 def is_address_or_bot(word: str) -> bool:
-    """Whether the word is an address or a bot, and so no free text."""
-    return bool(bot_level(word) or usable_address(word))
+    """Whether the word is a bot, or an address with or without a name."""
+    return bool(bot_level(word) or usable_address(parted_address(word)[1]))

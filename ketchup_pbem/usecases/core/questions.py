@@ -49,6 +49,15 @@ def ask(work: Work, actor: Actor, commands: Sequence[Command], vouches: bool = F
     return question
 
 
+def merged(asked: Sequence[Question]) -> Question:
+    """One question in place of these. It ends as soon as any of them would have."""
+    kept, *others = sorted(asked, key=lambda question: question.topic not in _ABOUT_THE_TURN)
+    kept.commands = [each for question in asked for each in question.commands]
+    for other in others:
+        kept.expires_at, other.answer = min(kept.expires_at, other.expires_at), False
+    return kept
+
+
 def commands_of(question: Question) -> list[Command]:
     return list(map(from_data, question.commands))
 

@@ -72,4 +72,4 @@ def _games(work: Work, letter: Letter, reader: Player) -> list[int]:
 
 
 def _is_quoted(talk: str, text: str) -> bool:
-    return re.search(rf"[“„«]\s?{re.escape(talk)}\s?[”“»]", text) is not None
+    return all(re.search(rf"[“„«]\s?{re.escape(paragraph)}\s?[”“»]", text) for paragraph in talk.split("\n"))

@@ -8,6 +8,7 @@ from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import Delivery, Kind, Status
 from ketchup_pbem.store.tables import Letter, Player, Seat
+from ketchup_pbem.text import parted_address
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.decisions import decision
 from ketchup_pbem.usecases.core.match import Match
@@ -23,12 +24,15 @@ _FOR_THE_HOST = {
 
 
 def send(work: Work, match: Match) -> None:
-    """Invite everyone but the player who asked for the game."""
-    match.game.lapses_at = work.now + OPEN_FOR
+    """Invite everyone but those at the address of the player who asked for the game. With nobody left, deal it."""
+    match.game.lapses_at, asker = work.now + OPEN_FOR, match.players.get(match.game.asker_id or 0)
     for seat, player in match.people():
-        if player.id != match.game.asker_id:
+        if asker and player.address == asker.address:
+            seat.invited_as = None
+        else:
             seat.accepted = None
             work.owe(match, seat)
+    _deal_or_call_off(work, match)
 
 
 @decision("accept")
@@ -37,17 +41,19 @@ def accept(work: Work, match: Match, seat: Seat) -> None:
         return
     if seat.accepted is False:
         work.record(match, Happened.RELENTED, seat)
-    seat.accepted, seat.invited_as = True, None
     if player := match.player(seat):
+        if (name := match.greeting(seat)) != player.name:
+            player.name = player.given_name = name
         player.known = True
         _remove_second_seats(work, match, player)
+    seat.accepted, seat.invited_as = True, None
     _deal_or_call_off(work, match)
 
 
 def _remove_second_seats(work: Work, match: Match, player: Player) -> None:
     """Remove the empty seats that were kept for the player's addresses, since they were named more than once."""
     for seat in [seat for seat in match.seats if seat.invited_as and not seat.player_id]:
-        if player in people.writing_from(work, people.usable_address(seat.invited_as or "") or ""):
+        if player in people.writing_from(work, people.usable_address(parted_address(seat.invited_as or "")[1]) or ""):
             match.seats.remove(seat)
             work.session.delete(seat)
     for number, seat in enumerate(match.seats):
@@ -67,6 +73,15 @@ def leave(work: Work, match: Match, seat: Seat) -> None:
         status.cancel(work, match, by_host=False)
     elif seat.accepted is not False:
         _go_on_without(work, match, [seat], Happened.DECLINED)
+
+
+@decision("start")
+def start(work: Work, match: Match) -> None:
+    """Deal the game to those who have said yes."""
+    if match.game.status is Status.INVITING:
+        for seat in match.seats:
+            seat.accepted = bool(seat.accepted)
+        _deal_or_call_off(work, match)
 
 
 @decision("undelivered")

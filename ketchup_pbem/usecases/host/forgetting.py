@@ -139,7 +139,7 @@ def _erase_from_games(work: Work, player: Player, mention: re.Pattern[str]) -> N
     for seat in work.session.exec(select(Seat).where(col(Seat.game_id).in_(games))):
         seat.subject = None
         if seat.player_id == player.id:
-            seat.mail_due, seat.unsaid, seat.invited_as = None, None, None
+            seat.mail_due, seat.invited_as = None, None
         elif seat.invited_as and not seat.player_id:
             seat.invited_as = mention.sub(FORGOTTEN, seat.invited_as)
     happened = select(Event).where(col(Event.game_id).in_(games), Event.kind != Happened.MOVE)

@@ -1,15 +1,15 @@
 """Looking up what an answer asks to have shown: its question, lists and sections. Nothing here changes anything."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 
-from ketchup_pbem.model.commands import AllowUndo, New, Play
+from ketchup_pbem.model.commands import AllowUndo, Command, NewGame, Play
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import Mailing
 from ketchup_pbem.outgoing.compose import Asking, Said, Summary
 from ketchup_pbem.store.tables import Player, Question, Seat
-from ketchup_pbem.usecases.club import bulletins
+from ketchup_pbem.text import parted_address
+from ketchup_pbem.usecases.club import bulletins, records
 from ketchup_pbem.usecases.core import clocks, links, people, questions
 from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.match import Match
@@ -31,6 +31,8 @@ def said(work: Work, player: Player, answer: Answer, match: Match | None = None)
     notes = [*answer.notes, *settings.remarks(work, player, answer)]
     matches = [work.peek(game_id) for game_id in work.games_of(player)] if "games" in answer.topics else []
     games, references = listed(work, player, matches)
+    if "tally" in answer.topics and match:
+        notes.append(Note("tally", {"wins": records.tally(work, match)}))
     if "games" in answer.topics and not matches:
         notes.append(Note("no_games"))
     if matches[_GAMES_LISTED:]:
@@ -63,17 +65,31 @@ def asking(work: Work, player: Player, question: Question) -> Asking:
     commands = questions.commands_of(question)
     if question.topic == questions.SENT:
         return Asking(Note("ask_sent", {"typed": tuple(each.typed for each in commands)}))
-    (command,) = commands
+    notes = [_question(work, player, question, command) for command in commands]
+    if notes[1:]:
+        return Asking(Note("ask_both", {"questions": notes}))
+    return Asking(notes[0], commands[0].cards if isinstance(commands[0], Play) else ())
+
+
+def _question(work: Work, player: Player, question: Question, command: Command) -> Note:
     fields: dict[str, object] = {"command": command}
     if command.facts.for_newcomers:
         fields["vouches"] = question.vouches
     if isinstance(command, AllowUndo):
         fields["name"] = work.peek(question.game_id or 0).names()[command.asker]
-    elif isinstance(command, New):
-        # To a stranger whose address was forged we repeat no free text.
-        shown = tuple(word for word in command.players if player.known or people.is_address_or_bot(word))
-        fields["command"] = replace(command, players=shown[:12])
-    return Asking(Note(f"ask_{command.facts.name}", fields), command.cards if isinstance(command, Play) else ())
+    elif isinstance(command, NewGame):
+        fields["guests"] = [note for word in command.players[:12] if (note := _guest(player, word))]
+    return Note(f"ask_{command.facts.name}", fields)
+
+
+def _guest(asker: Player, word: str) -> Note | None:
+    """To a stranger whose address was forged we repeat no free text."""
+    name, address = parted_address(word) if "@" in word else (word, "")
+    if level := people.bot_level(word):
+        return Note("guest_bot", {"level": level})
+    if not asker.known and not people.usable_address(address):
+        return None
+    return Note("guest", {"name": name if asker.known else "", "address": address, "is_own": address == asker.address})
 
 
 def invitation(match: Match, seat: Seat) -> Note:
@@ -85,6 +101,7 @@ def invitation(match: Match, seat: Seat) -> Note:
             "asker": asker.name if asker else None,
             "others": match.company(seat),
             "rematch": game.is_rematch,
+            "shared_mailbox": match.has_a_shared_mailbox(),
             "deadline": timedelta(seconds=game.deadline) if game.deadline else None,
             "first_to": game.first_to,
             "expires": game.lapses_at,

@@ -43,6 +43,7 @@ class Post(NamedTuple):
     clocks: Sequence[Wound] = ()
     starts_turn: bool = False
     news_of: Sequence[tuple[Match, Seat | Watcher]] = ()  # It tells all that is new at these places.
+    language: str | None = None  # If it is not the player's own
 
 
 def renderer_for(config: Config) -> Renderer:
@@ -88,8 +89,8 @@ def _sent(work: Work, post: Post) -> None:
         if isinstance(place, Seat):
             is_to_be_asked_again = player.daily_at and match.expects(place)
             due = (place.mail_due or people.next_daily(work, player)) if is_to_be_asked_again else None
-            if (place.welcomed, place.unsaid, place.mail_due) != (True, None, due):  # Even an idle assignment is slow.
-                place.welcomed, place.unsaid, place.mail_due = True, None, due
+            if (place.welcomed, place.mail_due) != (True, due):  # Even an idle assignment is slow.
+                place.welcomed, place.mail_due = True, due
         if work.config.send.daily_cap:
             _drop_overtaken(work, player, match)
 
@@ -101,7 +102,7 @@ def _letter(work: Work, renderer: Renderer, post: Post) -> dict[str, object]:
         f"{match.game.thread if match else 'player'}.{player.id}",
         _subject(renderer, player, match, language),
         match.game.id if match else None,
-        language,
+        post.language or language,
         player.zone,
         links.url(work, "stop", Claim(player_key=player.link_key)),
         post.is_answer,
@@ -126,7 +127,7 @@ def _subject(renderer: Renderer, player: Player, match: Match | None, language: 
         first, *others = match.names()
         return renderer.subject(first, others, match.game.id, language)
     if seat.subject is None:
-        seat.subject = renderer.subject(player.name, match.company(seat), match.game.id, language)
+        seat.subject = renderer.subject(match.greeting(seat), match.company(seat), match.game.id, language)
     return seat.subject
 
 

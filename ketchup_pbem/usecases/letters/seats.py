@@ -24,6 +24,7 @@ from ketchup_pbem.usecases.letters.routing import Owed
 from ketchup_pbem.usecases.letters.timing import Reader
 
 _SLOW = timedelta(hours=12)
+_WAYS_ON = tuple((name, Note("wish", {"name": name})) for name in ("start", "cancel"))
 
 
 def seen(work: Work, match: Match, seat: Seat, happened: Sequence[Event], due: datetime | None) -> Seen:
@@ -40,7 +41,6 @@ def seen(work: Work, match: Match, seat: Seat, happened: Sequence[Event], due: d
         is_learning=player.turn_mails < posting.TURNS_WITH_TIPS,
         gets_each_move=drafting.wants_all_mail(work, match, player),
         is_held_up=is_running and not my_turn and work.now - game.waiting_since > _SLOW,
-        unsaid=seat.unsaid,
     )
 
 
@@ -69,7 +69,7 @@ def of_the_game(work: Work, match: Match, seat: Seat, owed: Owed, reader: Reader
     if "hint" in said.topics:
         shown = shown._replace(hint=insights.hint(match, seat))
     if kind is Kind.RESULT and game.status is Status.FINISHED:
-        shown = shown._replace(tally=records.tally(work, match))
+        shown = shown._replace(tally=records.tally(work, match, from_games=2))
     return Post(
         player,
         letter(kind, player.name, said, shown),
@@ -81,6 +81,7 @@ def of_the_game(work: Work, match: Match, seat: Seat, owed: Owed, reader: Reader
         clocks=[wound] if wound else [],
         starts_turn=is_turn_mail,
         news_of=[(match, seat)] if shows_game else [],
+        language=words.language,
     )
 
 
@@ -89,21 +90,21 @@ def before_the_deal(work: Work, match: Match, seat: Seat, owed: Owed, is_owed: b
     is_open, words = seat.accepted is None and not called_off, (answer or Answer()) + owed.unasked
     if called_off:
         words += tell("dropped")
-    elif seat.accepted is not None:
-        words += (
-            tell("waiting_for", names=match.company(seat, only_invited=True)) if seat.accepted else tell("you_declined")
-        )
-    elif terms := _order_in_force(match, seat).notes:  # Below the question, which says who invites.
+    elif seat.accepted is False:
+        words += tell("you_declined")
+    elif seat.accepted and not words.question:
+        words += tell("waiting_for", names=match.company(seat, only_invited=True))
+        words += Answer(choices=_WAYS_ON if player.id == match.game.asker_id else ())
+    elif is_open and (terms := _order_in_force(match, seat).notes):  # Below the question, which says who invites.
         words += Answer(sections=(Section(Note("good_to_know"), terms, below=True),))
     said, references = drafting.said(work, player, words, match)
     if is_open:
         said = said._replace(asking=said.asking or Asking(drafting.invitation(match, seat)))
     shown = Seen(is_newcomer=is_open and _is_newcomer(work, player))
-    draft = letter(kinds.of_invitation(is_open, is_owed, answer), player.name, said, shown)
+    draft = letter(kinds.of_invitation(is_open, is_owed, answer), match.greeting(seat), said, shown)
     own = posting.reference(work, player, match, answer.question if answer else None)
-    return Post(
-        player, draft, [own, *references], match, Priority.ANSWER if answer else Priority.NEWS, answer is not None
-    )
+    priority = Priority.ANSWER if answer else Priority.NEWS
+    return Post(player, draft, [own, *references], match, priority, answer is not None, language=words.language)
 
 
 def _is_newcomer(work: Work, player: Player) -> bool:

@@ -46,7 +46,8 @@ def _alone(work: Work, player: Player, kind: str, words: Answer, match: Match | 
     said, references = drafting.said(work, player, words)
     draft = letter(kind, player.name, said, Seen(link=links.for_mail(work, match, player) if match else None))
     priority = Priority.TURN if match else Priority.ANNOUNCEMENT if kind == Kind.ANNOUNCEMENT else Priority.NEWS
-    return Post(player, draft, [posting.reference(work, player, match, words.question), *references], match, priority)
+    own = posting.reference(work, player, match, words.question)
+    return Post(player, draft, [own, *references], match, priority, language=words.language)
 
 
 def _to_table(work: Work, match: Match, routes: Routes) -> Iterator[Post]:

@@ -38,9 +38,10 @@ USE_CASES: dict[type[Command], UseCase] = {
     c.Auto: moves.set_order,
     c.Resign: moves.resign,
     c.Hint: hints.take,
-    c.Undo: undo.ask,
+    c.Undo: new_games.take_back,
     c.AllowUndo: undo.allow,
     c.Say: talk.say,
+    c.Share: talk.set_sharing,
     c.TellHost: talk.tell_host,
     c.Nudge: waiting.nudge,
     c.Give: waiting.give,
@@ -48,9 +49,12 @@ USE_CASES: dict[type[Command], UseCase] = {
     c.Away: going_away.away,
     c.Back: going_away.back,
     c.Stop: going_away.stop,
+    c.Likewise: going_away.likewise,
     c.Revoke: preferences.revoke_links,
     c.New: new_games.new,
     c.Rematch: new_games.rematch,
+    c.Cancel: new_games.cancel,
+    c.Start: new_games.start,
     c.YesNo: yes_no.answer,
     c.Mail: preferences.set_mail,
     c.Language: preferences.set_language,
@@ -74,6 +78,7 @@ _CHECKS: dict[type[Command], Callable[[Work, Actor, Any], Command]] = {
     c.TellHost: talk.checked_for_host,
     c.Away: going_away.checked,
     c.New: new_games.checked,
+    c.Rematch: new_games.checked,
     c.Join: entries.checked,
     c.Seek: seekers.checked,
 }
@@ -151,6 +156,14 @@ def ask(work: Work, actor: Actor, command: Command, vouches: bool = False, topic
     return apply(work, actor, command, asking)
 
 
+def ask_together(work: Work, actor: Actor, commands: Sequence[Command], vouches: bool) -> Answer:
+    """One question, whose yes carries out those of the commands that can be. The others are refused."""
+    answers = [ask(work, actor, command, vouches) for command in commands]
+    asked = [answer.question for answer in answers if answer.question]
+    together = sum(answers[1:], answers[0])
+    return replace(together, question=questions.merged(asked)) if asked else together
+
+
 def is_possible(work: Work, actor: Actor, command: Command) -> bool:
     """Whether it would be worth asking about."""
     with work.rehearsal():
@@ -215,7 +228,8 @@ def _note_presence(work: Work, actor: Actor, steps: Sequence[_Step]) -> list[Ans
     player.mail_problem = None
     for _, seat in places:
         seat.replied, seat.unreachable = True, False
-    is_leaving = any(isinstance(each, c.Stop) for each in commands) or all(each == _NO for each in commands)
+    speaks_of_others = all(each == _NO or isinstance(each, c.Likewise) for each in commands)
+    is_leaving = speaks_of_others or any(isinstance(each, c.Stop) for each in commands)
     if player.stopped and not is_leaving and not is_late(actor, player, "stop"):
         claim(actor, player, "stop", commands[0])
         presence.set_gets_mail(work, player, False, player.blocked)

@@ -1,16 +1,18 @@
-"""`away`, `back` and `stop`."""
+"""`away`, `back` and `stop`. Each offers to do the same for the others at a shared address."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from typing import Literal
 
 from ketchup_pbem.model import spans
 from ketchup_pbem.model.absence import Absence
-from ketchup_pbem.model.commands import Away, Back, Stop
+from ketchup_pbem.model.commands import Away, Back, Likewise, Stop
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.spans import Span
 from ketchup_pbem.model.states import RUNNING
 from ketchup_pbem.store.tables import Player
-from ketchup_pbem.usecases.core import people
+from ketchup_pbem.usecases.core import people, questions
 from ketchup_pbem.usecases.core.actor import Actor, claim
 from ketchup_pbem.usecases.core.answers import Answer, Refused, Where, tell
 from ketchup_pbem.usecases.core.work import Work
@@ -20,6 +22,51 @@ _BETWEEN_ABSENCES = timedelta(days=7)  # With less, two absences share one limit
 
 
 def away(work: Work, actor: Actor, command: Away) -> Answer:
+    presence.catch_up(work, actor.player, work.now)
+    absence = checked(work, actor, command)
+    return _away(work, actor, command) + _offer(work, actor, "away", lambda one: one.gets_mail, absence)
+
+
+def back(work: Work, actor: Actor, command: Back) -> Answer:
+    return _back(work, actor, command) + _offer(work, actor, "back", lambda one: bool(one.stopped or one.away))
+
+
+def stop(work: Work, actor: Actor, command: Stop) -> Answer:
+    return _stop(work, actor, command) + _offer(work, actor, "stop", lambda one: one.gets_mail)
+
+
+def _offer(
+    work: Work,
+    actor: Actor,
+    done: Literal["away", "back", "stop"],
+    fits: Callable[[Player], bool],
+    absence: Away | None = None,
+) -> Answer:
+    """Ask whether to do the same for the others at the player's address."""
+    others = [one for one in people.at_address(work, actor.player.address) if one is not actor.player and fits(one)]
+    if not others:
+        return Answer()
+    command = Likewise(done, tuple(one.id for one in others), tuple(one.name for one in others), absence)
+    return Answer(question=questions.ask(work, Actor(actor.player), [command]))
+
+
+def likewise(work: Work, actor: Actor, command: Likewise) -> Answer:
+    for player in people.at_address(work, actor.player.address):
+        if player.id not in command.players:
+            continue
+        other = Actor(player, seen_at=actor.seen_at, chosen_at=actor.chosen_at)
+        if command.absence:
+            _away(work, other, command.absence)
+        elif command.done == "stop":
+            _stop(work, other, Stop())
+        else:
+            claim(other, player, "stop", command)
+            presence.set_gets_mail(work, player, False, player.blocked)
+            _back(work, other, Back())
+    return tell("done_likewise", names=command.names)
+
+
+def _away(work: Work, actor: Actor, command: Away) -> Answer:
     """Stop the player's clocks, now or from a day that lies ahead."""
     player = actor.player
     presence.catch_up(work, player, work.now)
@@ -90,7 +137,7 @@ def _choice(span: Span, bot: bool) -> tuple[str, Note]:
     return line, Note("away_choice", {"until": span.end, "since": span.begin})
 
 
-def back(work: Work, actor: Actor, command: Back) -> Answer:
+def _back(work: Work, actor: Actor, command: Back) -> Answer:
     """End the absence. If there is none, call off the one that lies ahead."""
     player = actor.player
     claim(actor, player, "away", command)
@@ -102,7 +149,7 @@ def back(work: Work, actor: Actor, command: Back) -> Answer:
     return tell("away_called_off" if is_called_off else "back")
 
 
-def stop(work: Work, actor: Actor, command: Stop) -> Answer:
+def _stop(work: Work, actor: Actor, command: Stop) -> Answer:
     """Send the player no more mail. A bot holds their seats."""
     claim(actor, actor.player, "stop", command)
     presence.set_gets_mail(work, actor.player, True, actor.player.blocked)

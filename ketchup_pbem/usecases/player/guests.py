@@ -9,7 +9,7 @@ from sqlmodel import col, or_, select
 
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.store.tables import Player
-from ketchup_pbem.text import one_line
+from ketchup_pbem.text import as_name, one_line, parted_address
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.answers import Refused
 from ketchup_pbem.usecases.core.people import Person
@@ -35,7 +35,7 @@ def resolve(work: Work, asker: Player, words: Sequence[str], typed: str = "") ->
         who: Player | Person | str | None = people.bot_level(rest[0])
         length = 1
         if not who and "@" in rest[0]:
-            who = _by_address(work, asker, rest[0])
+            who = _by_address(work, asker, *parted_address(rest[0]))
         elif not who:
             who, length = _by_name(work, asker, rest, typed)
         guest = Guest(who, " ".join(rest[:length]))
@@ -47,20 +47,55 @@ def resolve(work: Work, asker: Player, words: Sequence[str], typed: str = "") ->
     return guests
 
 
-def without_labels(work: Work, asker: Player, words: Sequence[str]) -> tuple[str, ...]:
-    """The words without any unknown name that stands just before an address, as in `new Jo jo@x`."""
-    kept, rest = [], list(words)
+def read_back(work: Work, asker: Player, words: Sequence[str]) -> tuple[str, ...]:
+    """The words as we take them, one for each guest.
+
+    A name that we do not know belongs to the address after it, as in `new Jo jo@x`. A past opponent's name is a guest
+    of its own, also at the start of `Tom Oma <hk@x>`.
+    """
+    taken: list[str] = []
+    rest = list(words)
     while rest:
-        length, unknown = 1, list(takewhile(lambda word: not people.is_address_or_bot(word), rest))
-        try:
-            length = _by_name(work, asker, rest, "")[1] if unknown else 1
-        except Refused:
-            if len(unknown) <= _WORDS_IN_A_NAME and "@" in "".join(rest[len(unknown) : len(unknown) + 1]):
-                del rest[0]
-                continue
-        kept += rest[:length]
-        del rest[:length]
-    return tuple(kept)
+        plain = list(takewhile(lambda word: "@" not in word and not people.bot_level(word), rest))
+        following = "".join(rest[len(plain) : len(plain) + 1])
+        if not plain:
+            taken += _parted_from_a_friend(work, asker, rest.pop(0))
+        elif length := _words_of_a_name(work, asker, plain):
+            taken.append(" ".join(rest[:length]))
+            del rest[:length]
+        elif len(plain) <= _WORDS_IN_A_NAME and "@" in following and not parted_address(following)[0]:
+            taken.append(f'"{" ".join(plain)}" <{following}>')
+            del rest[: len(plain) + 1]
+        else:
+            taken.append(rest.pop(0))
+    return tuple(taken)
+
+
+def is_a_guess(words: Sequence[str], read: Sequence[str]) -> bool:
+    """Whether `read_back` has had to decide which name goes with an address."""
+    return [word for word in words if "@" in word] != [word for word in read if "@" in word]
+
+
+def _words_of_a_name(work: Work, asker: Player, words: list[str]) -> int:
+    try:
+        return _by_name(work, asker, words, "")[1]
+    except Refused:
+        return 0
+
+
+def _parted_from_a_friend(work: Work, asker: Player, word: str) -> list[str]:
+    label, address = parted_address(word)
+    first, _, others = label.partition(" ")
+    if word.startswith('"') or not others or first.casefold() in address:
+        return [word]
+    is_a_friend = any(one is not asker and one.name.casefold() == first.casefold() for one in friends(work, asker))
+    return [first, f"{others} <{address}>"] if is_a_friend else [word]
+
+
+def friends(work: Work, player: Player) -> Sequence[Player]:
+    """Those whom the player has played with, and everyone at their address, themselves too."""
+    met = or_(col(Player.id).in_(people.played_with(player)), Player.address == player.address)
+    return work.session.exec(select(Player).where(Player.address != "", met)).all()
 
 
 def named(work: Work, asker: Player, name: str) -> Player:
@@ -72,16 +107,19 @@ def _is_plainly_the_same(one: Guest, other: Guest) -> bool:
     return one.typed == other.typed if "@" in one.typed + other.typed else one.who is other.who
 
 
-def _by_address(work: Work, asker: Player, word: str) -> Player | Person:
-    address = people.usable_address(word)
+def _by_address(work: Work, asker: Player, label: str, word: str) -> Player | Person:
+    """A new name at the asker's own address is a new player there. Elsewhere it only names a newcomer."""
+    address, name = people.usable_address(word), as_name(label)
     if not address:
         raise Refused("bad_address", word=one_line(word, 80))
     known = people.writing_from(work, address)
     if not known and work.config.service.owns(address):
         raise Refused("bad_address", word=address)
-    if any(player is asker for player in known):
-        return asker
-    return known[0] if known else Person(address)
+    called = next((one for one in known if name and people.is_called(one, name)), None)
+    if not any(one is asker for one in known):
+        return called or (known[0] if known else Person(address, name))
+    is_own_name = not name or not asker.known or name.casefold().split()[0] == asker.name.casefold().split()[0]
+    return called or (asker if is_own_name else Person(asker.address, name))
 
 
 def _by_name(work: Work, asker: Player, words: list[str], typed: str) -> tuple[Player, int]:
@@ -90,14 +128,13 @@ def _by_name(work: Work, asker: Player, words: list[str], typed: str) -> tuple[P
     A first name will do for someone the asker has played with. Someone who is not listed is found only by a full
     name, and is never suggested.
     """
-    met = or_(col(Player.id).in_(people.played_with(asker)), Player.address == asker.address)
-    friends = work.session.exec(select(Player).where(Player.address != "", met)).all()
+    met = friends(work, asker)
     members = work.session.exec(select(Player.id, Player.name, Player.listed).where(col(Player.known))).all()
     for length in range(min(len(words), _WORDS_IN_A_NAME), 0, -1):
         written = " ".join(words[:length])
         name = written.casefold()
-        found = [one for one in friends if one.name.casefold() == name]
-        found = found or [one for one in friends if one.name.casefold().split()[0] == name]
+        found = [one for one in met if one.name.casefold() == name]
+        found = found or [one for one in met if one.name.casefold().split()[0] == name]
         found = [one for one in found if one is not asker] or found
         found = found or [
             work.session.get_one(Player, player_id)
@@ -110,7 +147,7 @@ def _by_name(work: Work, asker: Player, words: list[str], typed: str) -> tuple[P
             if len(set(map(str.casefold, names))) < len(names):
                 raise Refused("several_called", word=written)
             raise _question(written, names, typed)
-    visible = {one.name for one in friends} | {called for _, called, listed in members if listed}
+    visible = {one.name for one in met} | {called for _, called, listed in members if listed}
     near = [name for name in sorted(visible - {asker.name}) if people.resembles(name, words[0])]
     raise _question(words[0], near, typed)
 

@@ -5,7 +5,7 @@ from sqlmodel import col, select
 from ketchup_pbem.model.commands import Ask
 from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Game, Seat
-from ketchup_pbem.usecases.core.actor import Actor
+from ketchup_pbem.usecases.core.actor import Actor, place_if_any
 from ketchup_pbem.usecases.core.answers import Answer, Refused, Where
 from ketchup_pbem.usecases.core.work import Work
 
@@ -17,6 +17,8 @@ def ask(work: Work, actor: Actor, command: Ask) -> Answer:
         raise Refused("no_ratings")
     if command.topic == "review":
         return Answer(topics=frozenset({"review"}), where=_game_to_review(work, actor, command))
+    if command.topic == "tally" and not ((found := place_if_any(work, actor)) and found[0].game.dealt):
+        return Answer(topics=frozenset({"stats"}))  # Before the deal it would tell who is behind an address.
     if command.topic == "players" and not actor.player.known:
         raise Refused("club_members_only")
     no_game = command.topic in _ABOUT_ONE_GAME and actor.game_id is None

@@ -20,6 +20,7 @@ from ketchup_pbem.usecases.core.answers import Answer, NotUnderstood, Refused, t
 from ketchup_pbem.usecases.core.match import Match, digits_of
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import presence, status, turns, undo
+from ketchup_pbem.usecases.player import talk
 
 
 def play(work: Work, actor: Actor, command: Play) -> Answer:
@@ -35,6 +36,7 @@ def play(work: Work, actor: Actor, command: Play) -> Answer:
         raise Refused("paused", typed=command.typed)
     if turn != match.turn and not command.game:
         raise Refused("old_turn" if was_theirs or match.awaited is seat else "not_your_turn", typed=command.typed)
+    chat = command.chat or _chat_that_waits(work, actor)
     try:
         if turn != match.turn:
             engine.play(match.position, seat.number, command.cards)  # So that we ask only about a move that can be made
@@ -43,7 +45,14 @@ def play(work: Work, actor: Actor, command: Play) -> Answer:
         turns.make_move(work, match, seat, command.cards, By.PLAYER)
     except engine.Refusal as refusal:
         raise Refused(refusal.code, typed=command.typed) from None
-    return Answer(played=True)
+    return Answer(played=True) + talk.share(work, actor, match, seat, chat)
+
+
+def _chat_that_waits(work: Work, actor: Actor) -> str:
+    """That of a letter whose move we had to ask about, if this is the answer. The button for yes sends the cards."""
+    question = questions.still_open(work, actor.question_id)
+    asked = questions.commands_of(question) if question else ()
+    return next((each.chat for each in asked if isinstance(each, Play) and each.game in (None, actor.game_id)), "")
 
 
 def checked(work: Work, actor: Actor, command: Play) -> Play:

@@ -1,26 +1,30 @@
-"""Games that players ask for by mail: `new` and `rematch`."""
+"""Games that players ask for by mail: `new` and `rematch`, and `cancel` and `start` before the deal."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
+from typing import TypeVar
 
 from ketchup_pbem.engine import DECK
 from ketchup_pbem.engine.position import PLAYERS
-from ketchup_pbem.model.commands import New, Rematch
-from ketchup_pbem.model.states import Outcome
+from ketchup_pbem.model.commands import Cancel, Command, New, NewGame, Rematch, Start, Undo
+from ketchup_pbem.model.states import Outcome, Status
 from ketchup_pbem.store.database import lock_people
-from ketchup_pbem.store.tables import Player
+from ketchup_pbem.store.tables import Player, Seat
+from ketchup_pbem.text import parted_address
 from ketchup_pbem.usecases.core import caps, people, questions
-from ketchup_pbem.usecases.core.actor import Actor, seeing_the_present
-from ketchup_pbem.usecases.core.answers import Answer, Refused, tell
+from ketchup_pbem.usecases.core.actor import Actor, place_if_any, seeing_the_present
+from ketchup_pbem.usecases.core.answers import Answer, Refused, Where, tell
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.people import Person
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import dealing, invitations
+from ketchup_pbem.usecases.games import dealing, invitations, undo
 from ketchup_pbem.usecases.games.dealing import Entrant, Terms
 from ketchup_pbem.usecases.player import guests
 
+G = TypeVar("G", bound=NewGame)
 _CLOCKS = (timedelta(hours=1), timedelta(days=365))  # Shorter ones would let a player flood the others.
+_PLAYERS_AT_AN_ADDRESS = 5
 _CONFIRMATIONS_A_DAY = 3  # To one unknown address
 
 
@@ -29,23 +33,66 @@ def new(work: Work, actor: Actor, command: New) -> Answer:
     check_may_start(work, actor.player)
     questions.close(work, id=actor.question_id, topic="new")
     _check_terms(command)
+    if question := _question_about_guests(work, actor, command):
+        return question
     asker = actor.player
-    if (plain := guests.without_labels(work, asker, command.players)) != command.players:
-        question = questions.ask(work, seeing_the_present(work, actor), [replace(command, players=plain)])
-        return Answer(question=question, outcome=Outcome.ASKED)
     named = guests.resolve(work, asker, command.players, command.typed)
-    if len(named) + 1 not in PLAYERS:
-        raise Refused("player_count", count=len(named) + 1)
     asker.known = True
     terms = Terms.of(work.config.games, command.remind, command.deadline, command.first_to, quick=command.quick)
-    return Answer(where=_invite(work, asker, [guests.Guest(asker), *named], terms).game.id)
+    return Answer(where=_invite(work, asker, [guests.Guest(asker), *named], terms, command).game.id)
 
 
-def checked(work: Work, actor: Actor, command: New) -> New:
+def checked(work: Work, actor: Actor, command: G) -> G:
     check_signup(work, actor.player)
     _check_terms(command)
-    others = [word for word in command.players if not ("@" in word and work.config.service.owns(word))]
-    return replace(command, players=guests.without_labels(work, actor.player, others))
+    ours = work.config.service.owns
+    others = [word for word in command.players if not ("@" in word and ours(parted_address(word)[1]))]
+    return replace(command, players=guests.read_back(work, actor.player, others), is_read_back=True)
+
+
+def _question_about_guests(work: Work, actor: Actor, command: NewGame) -> Answer | None:
+    """We ask if we have had to guess whose a name is, and before a further player is added at the asker's address."""
+    if command.is_read_back:
+        return None
+    read = guests.read_back(work, actor.player, command.players)
+    named = guests.resolve(work, actor.player, read, command.typed)
+    if not guests.is_a_guess(command.players, read) and not any(_is_new_at_home(actor.player, each) for each in named):
+        return None
+    asked = replace(command, players=read, is_read_back=True)
+    return Answer(question=questions.ask(work, seeing_the_present(work, actor), [asked]), outcome=Outcome.ASKED)
+
+
+def _is_new_at_home(asker: Player, guest: guests.Guest) -> bool:
+    return isinstance(guest.who, Person) and guest.who.address == asker.address
+
+
+def cancel(work: Work, actor: Actor, command: Cancel | Undo) -> Answer:
+    invitations.decline(work, *_own_undealt_game(work, actor, command))
+    return Answer()
+
+
+def start(work: Work, actor: Actor, command: Start) -> Answer:
+    match, _ = _own_undealt_game(work, actor, command)
+    if sum(bool(seat.accepted) for seat in match.seats) < min(PLAYERS):
+        raise Refused("nobody_has_accepted")
+    invitations.start(work, match)
+    return Answer()
+
+
+def _own_undealt_game(work: Work, actor: Actor, command: Command) -> tuple[Match, Seat]:
+    found = place_if_any(work, actor)
+    if found is None or found[0].game.status is not Status.INVITING:
+        raise Refused("no_game_to_deal", typed=command.typed)
+    if found[0].game.asker_id != actor.player.id:
+        raise Refused("not_yours_to_deal")
+    return found
+
+
+def take_back(work: Work, actor: Actor, command: Undo) -> Answer:
+    """Before the deal there is only the game itself to take back. French has one word for the two."""
+    found = place_if_any(work, actor)
+    is_own = found and found[0].game.status is Status.INVITING and found[0].game.asker_id == actor.player.id
+    return cancel(work, actor, command) if is_own else undo.ask(work, actor, command)
 
 
 def may_confirm_stranger(work: Work, address: str) -> bool:
@@ -59,7 +106,7 @@ def may_confirm_stranger(work: Work, address: str) -> bool:
 
 
 def rematch(work: Work, actor: Actor, command: Rematch) -> Answer:
-    """Invite the same people, each a seat further on. If someone else has asked, accept.
+    """Invite the same people, each a seat further on, and any who are named. If someone else has asked, accept.
 
     It follows on from the last game of these people's run of rematches. If someone declined that, it invites the rest.
     Whoever is not in that game can ask once it is over.
@@ -77,15 +124,26 @@ def rematch(work: Work, actor: Actor, command: Rematch) -> Answer:
             raise Refused("rematch_without_you")
         if old.game.dealt:
             return tell("rematch_running", game=old.game.id)
+        if command.players:
+            raise Refused("rematch_asked_for", where=Where.ALONE, game=old.game.id)
         invitations.accept(work, old, seat)
         return Answer(where=old.game.id)
-    game, reachable = old.game, _to_invite_again(old, actor.player)
+    if question := _question_about_guests(work, actor, command):
+        return question
+    game, same = old.game, _to_invite_again(old, actor.player)
+    further = [
+        guest
+        for guest in guests.resolve(work, actor.player, command.players, command.typed)
+        if isinstance(guest.who, str) or "@" in guest.typed or not any(guest.who is each for each in same)
+    ]
     deadline = command.deadline or (timedelta(seconds=game.deadline) if game.deadline else "none")
     remind, first_to = command.remind or timedelta(seconds=game.remind), command.first_to or game.first_to
     terms = Terms.of(work.config.games, remind, deadline, first_to, quick=command.quick or game.quick)
-    again = _invite(work, actor.player, list(map(guests.Guest, reachable)), terms, is_rematch=True)
-    for seat, player in again.people():  # Whoever is at the web table is there for the rematch too.
-        seat.at_table_until = former.at_table_until if (former := old.seat_of(player)) else None
+    again = _invite(work, actor.player, [*map(guests.Guest, same), *further], terms, command)
+    is_same_company = all(old.seat_of(player) for _, player in again.people())
+    for seat, player in again.people():
+        if former := old.seat_of(player):  # Whoever is at the web table is there for the rematch too.
+            seat.at_table_until, seat.shares = former.at_table_until, (is_same_company and former.shares) or None
     game.rematch_id = again.game.id
     return Answer(where=game.rematch_id)
 
@@ -130,15 +188,17 @@ def check_signup(work: Work, player: Player) -> None:
         raise Refused("signup_closed")
 
 
-def _check_terms(command: New | Rematch) -> None:
+def _check_terms(command: NewGame) -> None:
     clocks = [clock for clock in (command.remind, command.deadline) if isinstance(clock, timedelta)]
     bad_target = command.first_to is not None and not 1 <= command.first_to <= len(DECK)
     if bad_target or not all(_CLOCKS[0] <= clock <= _CLOCKS[1] for clock in clocks):
         raise Refused("bad_terms")
 
 
-def _invite(work: Work, asker: Player, named: Sequence[guests.Guest], terms: Terms, is_rematch: bool = False) -> Match:
+def _invite(work: Work, asker: Player, named: Sequence[guests.Guest], terms: Terms, command: NewGame) -> Match:
     """Make the game and invite its people. Raises Refused if that would pass a cap."""
+    if len(named) not in PLAYERS:
+        raise Refused("player_count", count=len(named))
     lock_people(work.session)
     invited = [guest for guest in named if guest.who is not asker and not isinstance(guest.who, str)]
     sent, cost = caps.key("invitations from", asker.address), max(1, len(invited))
@@ -146,20 +206,19 @@ def _invite(work: Work, asker: Player, named: Sequence[guests.Guest], terms: Ter
         raise Refused("invited_enough")
     caps.spend(work, sent, caps.DAY, cost)
     for guest in invited:
-        _spend_invitation(work, guest)
-    seated = _seating(work, asker, named)
+        _spend_invitation(work, asker, guest)
+    seated = _seating(work, asker, named, command.language)
     match = dealing.create(work, [entrant for entrant, _ in seated], terms, asker)
-    match.game.is_rematch = is_rematch
+    match.game.is_rematch = isinstance(command, Rematch)
     for seat, (_, typed) in zip(match.seats, seated, strict=True):
         seat.invited_as = None if seat.bot else typed or None
-    if invited:
-        invitations.send(work, match)
-    else:
-        dealing.deal(work, match, draw_seats=not is_rematch)
+    invitations.send(work, match)
     return match
 
 
-def _seating(work: Work, asker: Player, named: Sequence[guests.Guest]) -> list[tuple[Entrant | None, str]]:
+def _seating(
+    work: Work, asker: Player, named: Sequence[guests.Guest], language: str | None
+) -> list[tuple[Entrant | None, str]]:
     """Each guest, with the word that named them.
 
     An address of someone who is named already gets a seat with nobody in it. It looks like a guest who does not answer,
@@ -167,23 +226,36 @@ def _seating(work: Work, asker: Player, named: Sequence[guests.Guest]) -> list[t
     """
     seated: list[tuple[Entrant | None, str]] = []
     for who, typed in sorted(named, key=lambda guest: "@" in guest.typed):
-        entrant = people.find_or_create(work, replace(who, language=asker.language)) if isinstance(who, Person) else who
+        entrant = _newcomer(work, asker, who) if isinstance(who, Person) else who
+        if isinstance(entrant, Player) and language and (not entrant.known or isinstance(who, Person)):
+            entrant.language = language
         work.session.flush()
         is_seated = isinstance(entrant, Player) and any(entrant is other for other, _ in seated)
         seated.append((None if is_seated else entrant, typed))
     return seated
 
 
-def _spend_invitation(work: Work, guest: guests.Guest) -> None:
+def _newcomer(work: Work, asker: Player, person: Person) -> Player:
+    """One at the asker's address is a player at once. Any other gets the name that was typed only by accepting."""
+    if person.address != asker.address:
+        return people.find_or_create(work, Person(person.address, language=asker.language))
+    if len(people.at_address(work, asker.address)) >= _PLAYERS_AT_AN_ADDRESS:
+        raise Refused("address_is_full", limit=_PLAYERS_AT_AN_ADDRESS)
+    child = people.create(work, replace(person, language=asker.language))
+    child.known, child.zone, child.fails_dmarc = True, asker.zone, asker.fails_dmarc
+    return child
+
+
+def _spend_invitation(work: Work, asker: Player, guest: guests.Guest) -> None:
     """Raises Refused if this guest cannot be invited. The refusal never depends on whose an address is.
 
     So an address whose owner wants no mail is invited like any other, and simply gets none.
     """
-    if isinstance(guest.who, Player) and "@" not in guest.typed:
+    if isinstance(guest.who, Player) and ("@" not in guest.typed or guest.who.address == asker.address):
         word, is_willing = guest.typed or guest.who.name, guest.who.gets_mail
         key = caps.key(f"invitations to player {guest.who.id}")
     else:
-        word, is_willing = guest.typed, True
-        key = caps.key("invitations to", people.checked_address(guest.typed))
+        word, is_willing = parted_address(guest.typed)[1], True
+        key = caps.key("invitations to", people.checked_address(word))
     if not is_willing or not caps.allow(work, key, work.config.limits.invitations_received, caps.DAY):
         raise Refused("cannot_invite", word=word)

@@ -5,15 +5,18 @@ from datetime import timedelta
 
 from ketchup_pbem import leaks
 from ketchup_pbem.model import card_words
-from ketchup_pbem.model.commands import Say, TellHost
+from ketchup_pbem.model.commands import Say, Share, TellHost
 from ketchup_pbem.model.events import Happened
-from ketchup_pbem.store.tables import Player
+from ketchup_pbem.model.notes import Note
+from ketchup_pbem.store.tables import Seat
+from ketchup_pbem.text import for_others
 from ketchup_pbem.usecases.core import caps
-from ketchup_pbem.usecases.core.actor import Actor, Move, place, saw_undone_position, turn_seen
+from ketchup_pbem.usecases.core.actor import Actor, Move, claim, place, saw_undone_position, turn_seen
 from ketchup_pbem.usecases.core.answers import Answer, Refused, tell
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 
+LONGEST = 2000  # Characters
 LINES_AN_HOUR = 30
 LIVE_LINES_AN_HOUR = 300  # At the web table
 LINES_A_DAY_AFTERWARDS = 10  # After the end, each line costs everyone a mail.
@@ -22,32 +25,58 @@ OPEN_AFTERWARDS = timedelta(weeks=1)
 
 
 def say(work: Work, actor: Actor, command: Say) -> Answer:
-    """Pass one line to the table: with the next mail while the game runs, and at once in the week after it."""
+    """Pass words to the table: with the next mail while the game runs, and at once in the week after it."""
+    match, _ = place(work, actor, command)
+    _pass_on(work, actor, command)
+    if actor.move is Move.PLAYED or work.has_just_ended(match):
+        return Answer()
+    return tell("passed_on" if match.game.ended_at else "said")
+
+
+def set_sharing(work: Work, actor: Actor, command: Share) -> Answer:
+    _, seat = place(work, actor, command)
+    claim(actor, seat, "share", command)
+    seat.shares = command.on
+    return tell("sharing" if command.on else "not_sharing")
+
+
+def share(work: Work, actor: Actor, match: Match, seat: Seat, chat: str) -> Answer:
+    """Pass on what was written beside a move that has been played, or offer to do so in future, once in a game."""
+    if not chat or len(match.people()) < 2 or seat.shares is False:
+        return Answer()
+    if seat.shares is None:
+        seat.shares = False
+        return tell("not_shared") + Answer(choices=(("share on", Note("wish", {"name": "share on"})),))
+    try:
+        _pass_on(work, actor, Say(chat), beside_a_move=True)
+    except Refused as refused:  # The move stands.
+        return Answer(refused.answer.notes)
+    return Answer()
+
+
+def _pass_on(work: Work, actor: Actor, command: Say, beside_a_move: bool = False) -> None:
     match, seat = place(work, actor, command)
-    ended, text = match.game.ended_at, checked(work, actor, command).text
-    afterwards = ended and not work.has_just_ended(match)
+    text, ended = checked(work, actor, command).text, None if work.has_just_ended(match) else match.game.ended_at
     live = work.config.web if actor.at_table and (not ended or work.now < ended + caps.HOUR) else None
-    if live:
-        limit, window = LIVE_LINES_AN_HOUR, caps.HOUR
-    else:
-        limit, window = (LINES_A_DAY_AFTERWARDS, caps.DAY) if afterwards else (LINES_AN_HOUR, caps.HOUR)
+    limit, window = _allowance(bool(live), bool(ended))
     if not caps.allow(work, caps.key(f"talk {match.game.id} {seat.number} {limit}"), limit, window):
         raise Refused("said_enough")
-    work.record(match, Happened.TALK, seat, text=text)
-    if afterwards:
+    work.record(match, Happened.TALK, seat, text=text, beside_a_move=beside_a_move)
+    if ended:
         work.tell_table(match, but=seat)
-    if afterwards and live:  # One mail tells all of it, once the talk has died down.
+    if ended and live:  # One mail tells all of it, once the talk has died down.
         for each in match.seats:
             each.at_table_until = work.now + live.mail_after
-    return (
-        Answer()
-        if actor.move is Move.PLAYED or work.has_just_ended(match)
-        else tell("passed_on" if afterwards else "said")
-    )
+
+
+def _allowance(is_live: bool, is_over: bool) -> tuple[int, timedelta]:
+    if is_live:
+        return LIVE_LINES_AN_HOUR, caps.HOUR
+    return (LINES_A_DAY_AFTERWARDS, caps.DAY) if is_over else (LINES_AN_HOUR, caps.HOUR)
 
 
 def checked(work: Work, actor: Actor, command: Say) -> Say:
-    """With the very words that the table would read."""
+    """With the very words that the table would read. They go whole, or are refused."""
     match, seat = place(work, actor, command)
     ended = match.game.ended_at
     if not match.game.dealt:
@@ -56,8 +85,12 @@ def checked(work: Work, actor: Actor, command: Say) -> Say:
         raise Refused("talk_closed")
     seen = 0 if saw_undone_position(match, actor) else turn_seen(match, actor, command) or 0
     hands = [position.hands[seat.number] for position in (match.position, match.position_after(seen))]
-    if not (text := leaks.without_our_mail(command.text, hands)):
+    if len(command.text) > LONGEST:
+        raise Refused("talk_too_long", limit=LONGEST)
+    if not (text := in_paragraphs(command.text)):
         raise Refused("nothing_said")
+    if leaks.quotes_our_mail(text, hands):
+        raise Refused("talk_quotes_us")
     return replace(command, text=text)
 
 
@@ -65,11 +98,8 @@ def is_closed(work: Work, match: Match) -> bool:
     return match.game.ended_at is not None and work.now > match.game.ended_at + OPEN_AFTERWARDS
 
 
-def keep_unsaid(work: Work, player: Player, game_id: int, chat: str) -> None:
-    """Keep the words beside a move, so that the player's next mail can offer to pass them on."""
-    match = work.match(game_id)
-    if (seat := match.seat_of(player)) and len(match.people()) > 1:
-        seat.unsaid = leaks.without_our_mail(chat) or None
+def in_paragraphs(text: str) -> str:
+    return "\n".join(filter(None, (for_others(line, LONGEST) for line in text.split("\n"))))
 
 
 def tell_host(work: Work, actor: Actor, command: TellHost) -> Answer:

@@ -154,7 +154,7 @@ def _add_the_end(work: Work, visit: Visit, page: Page) -> None:
     seen = page.board
     page.cheer, page.why_it_ended = result.cheer(seen), result.why_it_ended(seen)
     if visit.sees_hand and seen.status == Status.FINISHED:
-        page.tally = records.tally(work, visit.match)
+        page.tally = records.tally(work, visit.match, from_games=2)
     if not visit.seat or visit.match.tournament:
         return
     can_ask = new_games.can_ask_for_rematch(work, visit.player, visit.run[-1])

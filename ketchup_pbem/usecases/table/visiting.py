@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from ketchup_pbem import leaks
 from ketchup_pbem.model import commands as c
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note
@@ -12,7 +11,7 @@ from ketchup_pbem.usecases.core import caps, history, questions
 from ketchup_pbem.usecases.core.actor import Actor
 from ketchup_pbem.usecases.core.answers import Answer, tell
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.player import acting
+from ketchup_pbem.usecases.player import acting, talk
 from ketchup_pbem.usecases.table import seating
 from ketchup_pbem.usecases.table.seating import Visit
 
@@ -125,7 +124,7 @@ def _has_been_said(work: Work, visit: Visit, form: Form) -> bool:
     """Whether this line has reached the table since the form was drawn."""
     if not isinstance(form.command, c.Say) or form.events is None:
         return False
-    line = Happened.TALK, visit.player.id, leaks.without_our_mail(form.command.text)
+    line = Happened.TALK, visit.player.id, talk.in_paragraphs(form.command.text)
     return any(
         (event.kind, event.player_id, event.details.get("text")) == line
         for match in visit.games

@@ -103,7 +103,10 @@ OTHERS = {
         "neues Spiel mit Bob und einem schweren Bot, Frist 2 Tage"
     ],
     c.New(()): ["new game", "newgame"],
-    c.New(("bob@x", "cy@y", "bot")): ["new bob@x cy@y bot", "New bob@x<mailto:bob@x>, Cy Lee <cy@y> and a bot"],
+    c.New(("bob@x", "cy@y", "bot")): ["new bob@x cy@y bot"],
+    c.New(("bob@x", "Cy Lee <cy@y>", "bot")): ["New bob@x<mailto:bob@x>, Cy Lee <cy@y> and a bot"],
+    c.New(("Oma <hk@x>",), language="de"): ["new Oma <hk@x> language de", "neu Oma <hk@x> Sprache Deutsch"],
+    c.Rematch(("Cy", "bot:hard"), quick=True): ["rematch Cy bot:hard quick"],
     c.New(("Bob", "Cy")): ["new game with Bob and Cy", "Start a new game with Bob & Cy", "new Bob und Cy"],
     c.New(("bot", "bot")): ["new 2 bots"],
     c.New(("bot:hard",), deadline="none", first_to=20): [

@@ -169,7 +169,7 @@ def test_a_move_is_played_and_a_resignation_beside_it_is_asked_about():
     [("3 / Good luck Bob!", "Good luck Bob!"), ("Cold here. / 3", "Cold here."), ("3 please / thanks / Ann", "")],
 )
 def test_words_for_other_people_beside_a_move_are_noted(text, chat):
-    assert (meaning(text).commands, meaning(text).chat) == ([THREE], chat)
+    assert (meaning(text).commands, meaning(text).plays[0].chat) == ([THREE], chat)
 
 
 @pytest.mark.parametrize("unit", ["3,", "3. ", "away , "])

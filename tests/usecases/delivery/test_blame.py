@@ -51,7 +51,7 @@ ANSWERS = {
         "550 5.2.1 The user you are trying to contact is receiving mail at a rate that prevents delivery",
         "450 4.1.1 <ann@players.test>: Recipient address rejected: User unknown",
         "host mx.players.test said: 450 No such user",
-        "554 Not taken: Ketch Up by email Bob said: no such user",
+        "554 Not taken: Ketch Up by email · Bob said: no such user",
         "",
     ],
 }

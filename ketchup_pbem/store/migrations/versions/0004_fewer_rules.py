@@ -29,6 +29,7 @@ def upgrade() -> None:
     _mail_that_waits()
     _tips()
     _browsers()
+    _sharing()
 
 
 def _absences() -> None:
@@ -129,3 +130,8 @@ def _browsers() -> None:
         sa.Column("player_id", sa.Integer(), sa.ForeignKey("player.id"), primary_key=True, index=True),
         sa.Column("known_until", sa.DateTime(timezone=True), nullable=False),
     )
+
+
+def _sharing() -> None:
+    op.drop_column("seat", "unsaid")
+    op.add_column("seat", sa.Column("shares", sa.Boolean()))
