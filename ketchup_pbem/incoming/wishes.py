@@ -12,7 +12,7 @@ from ketchup_pbem.model.wishes import NO_REQUEST, Guess, Situation
 
 _BEFORE_A_WORD = re.compile(r"(?<=\S)\s+(?=\w)")
 _MOST_CUTS = 8
-_SURE_OF_A_HALF = 0.5
+_SURE_OF_A_HALF, _WITHOUT_THE_WHOLE = 0.45, 0.7
 # One wish is often put twice over, in words that sound like two of these.
 _KINDS = (
     {"mail", "stop", "quiet"},
@@ -20,6 +20,7 @@ _KINDS = (
     {"away", "resign", "auto", "give"},
     {"away", "stop", "back"},
     {"away", "decline"},
+    {"accept", "decline"},
     {"undo", "resign", "cancel"},
 )
 _SETTINGS = ("name", "language", "timezone")
@@ -68,9 +69,12 @@ def _two_wishes(
     (one, chance), (other, less) = sorted((_best(half, situation) for half in halves), key=lambda each: -each[1])
     if one is None or other is None or not one.is_a_request or not _are_apart(one, other, situation):
         return None
-    if other.is_a_request:
+    is_in_the_whole = {each.name for each in whole}
+    if other.is_a_request and all(
+        each.name in is_in_the_whole or each.chance >= _WITHOUT_THE_WHOLE for each in (one, other)
+    ):
         return chance + less, one, other
-    return (less, one, other) if less >= guesses.SURE and one.name == whole[0].name else None
+    return (less, one, other._replace(sure=False)) if less >= guesses.SURE and one.name == whole[0].name else None
 
 
 def _best(words: Words, situation: Situation) -> tuple[Guess | None, float]:

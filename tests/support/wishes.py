@@ -135,6 +135,7 @@ def measure(cases):
             (own := Path(folder, str(number))).mkdir()
             shutil.copy(Path(folder, "ketchup.db"), own)
             with closing(Club(own)) as club:
+                club.now = club.now.replace(month=1)  # The cases were written for the first of January.
                 club.configure(service={"timezone": "UTC"})
                 count.update((wish if "effect" in case else letter)(club, number, case))
     return count

@@ -15,6 +15,9 @@ from ketchup_pbem.model.wishes import Moment, Situation
 from ketchup_pbem.text import ADDRESS, fold
 
 _TOKEN = re.compile(rf"{ADDRESS.pattern}|[^\W_]+|[,;.!?+]")
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?]) ")
+_OF_A_WISH = ("with", "also", "only", "again", "and", "without", "absent", "address", "bot")
+_MOST_SENTENCES = 12
 LEVELS = ("easy", "normal", "hard")
 _NEAR = 3  # Phrases
 _MOST_TOKENS = 100
@@ -30,7 +33,7 @@ Clause = list[Phrase]
 
 def game_wished(text: str, copied: Sequence[str], situation: Situation, is_again: bool) -> NewGame | None:
     """None if it does not say with whom. `is_again`: the words as a whole sound like "once more"."""
-    clauses = list(_clauses(text, situation.friends))
+    clauses = list(_clauses(_without_asides(text, situation), situation.friends))
     said = {meaning for clause in clauses for phrase in clause for meaning in phrase.meanings}
     left_out = {person for clause in clauses for person in _left_out(clause)}
     named = [phrase.text for clause in clauses for phrase in clause if "person" in phrase.meanings]
@@ -53,6 +56,12 @@ def names_a_part(text: str, situation: Situation) -> bool:
     return bool(meanings(text, situation) & {"person", "bot", "quick", "short", "points", "no deadline", "each move"})
 
 
+def names_a_game(text: str, situation: Situation) -> bool:
+    """Whether the words name both with whom to play and how."""
+    said = meanings(text, situation)
+    return {"with", "person"} <= said and not said.isdisjoint(("quick", "short", "bot"))
+
+
 def is_about_another(text: str, situation: Situation) -> bool:
     """Whether the words name someone whom the writer knows, and never the writer."""
     said = meanings(text, situation)
@@ -61,6 +70,17 @@ def is_about_another(text: str, situation: Situation) -> bool:
 
 def meanings(text: str, situation: Situation) -> set[str]:
     return {each for clause in _clauses(text, situation.friends) for phrase in clause for each in phrase.meanings}
+
+
+def _without_asides(text: str, situation: Situation) -> str:
+    """Leaves out a sentence such as "Tom is so slow.", if another says who is to play."""
+    sentences = _BETWEEN_SENTENCES.split(text)[:_MOST_SENTENCES]
+    said = [meanings(sentence, situation) for sentence in sentences]
+    is_aside = ["friend" in each and each.isdisjoint(_OF_A_WISH) for each in said]
+    others_name_players = any(each & {"person", "bot"} for each, aside in zip(said, is_aside, strict=True) if not aside)
+    return " ".join(
+        each for each, aside in zip(sentences, is_aside, strict=True) if not (aside and others_name_players)
+    )
 
 
 def _adds_to_the_table(said: set[str], people: list[str], bots: list[str], is_again: bool) -> bool:
@@ -103,7 +123,7 @@ def _phrases(text: str, friends: Sequence[str]) -> Iterator[Phrase]:
         elif "with" in before and details.is_a_name(tokens[at]) and "@" not in "".join(tokens[at + 1 : at + 3]):
             phrase = Phrase(tokens[at], frozenset({"person"}))
         else:
-            phrase = Phrase(tokens[at], frozenset({"also"} if tokens[at] == "+" else ()))
+            phrase = Phrase(tokens[at], frozenset({"third"} if tokens[at] == "+" else ()))
         yield phrase
         at, before = at + (length or 1), phrase.meanings
 

@@ -20,6 +20,7 @@ _TELLING = 4
 _IN_ONE_GAME = ("status", "history", "review", "resign", "undo", "hint", "auto", "nudge", "give")
 _EXAMPLES = {"name": "name Jo", "timezone": "timezone London", "watch": "watch 11", "new": "new bob@example.org"}
 _OWN_SETTINGS = ("away", "back", "stop", "mail", "quiet", "language", "timezone", "name", "resign", "auto")
+_ASKED_FOR = ("chat", "say", "host", "hint", "stop", "undo", "nudge")  # As in "How do I unsubscribe?"
 _BEFORE_THE_DEAL = dict.fromkeys(("accept", "decline", "start", "cancel"), "chat")
 # What a wish means at each moment, where that is not what it says. Its chance is added to that of the other.
 _MEANS: dict[Moment, dict[str, str]] = {
@@ -55,6 +56,7 @@ def guess(words: Words, situation: Situation, sure_at: float = SURE) -> tuple[Gu
         chances[meant.split()[0]] += chance
     (first, best), *others = sorted(chances.items(), key=lambda each: -each[1])
     names = [first, *[name for name, chance in others if name not in NO_REQUEST and chance >= _WORTH_OFFERING][:2]]
+    is_a_question = "?" in words.all and "asking" in company.meanings(words.all, situation) and first not in _ASKED_FOR
     guesses = []
     for name in names:
         label = max((label for label in labels if label.split()[0] == name), key=labels.__getitem__)
@@ -66,7 +68,8 @@ def guess(words: Words, situation: Situation, sure_at: float = SURE) -> tuple[Gu
         lines = [f"game {game}: {line}" if game else line for line in found or usual]
         options = tuple(filter(None, (_option(line, words.text or words.subject) for line in lines)))
         is_grave = any(option.command.facts.grave for option in options[:1])
-        sure = name == first and best >= (max(sure_at, VERY_SURE) if is_grave else sure_at)
+        only_asks = is_a_question and any(not option.command.facts.harmless for option in options[:1])
+        sure = name == first and best >= (max(sure_at, VERY_SURE) if is_grave else sure_at) and not only_asks
         example = "" if found else _EXAMPLES.get(name, "")
         guesses.append(Guess(name, words.all, options, chances[name], sure, not found, example))
     return tuple(guesses)
@@ -98,7 +101,9 @@ def _means(words: Words, situation: Situation) -> dict[str, str]:
         situation
     ):
         del means["new"]
-    if company.is_about_another(words.all, situation):
+    if situation.moment is Moment.OVER and company.names_a_game(words.all, situation):
+        means |= dict.fromkeys(("mail turns", "auto on", "others"), "new")  # They say what a quick game is.
+    elif company.is_about_another(words.all, situation):
         means |= {label: "others" for label in classifier.labels() if label.split()[0] in _OWN_SETTINGS}
     return means
 
