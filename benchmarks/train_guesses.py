@@ -1,6 +1,6 @@
 """Makes the weights that guess a request, from each language's `requests.txt`: python -m benchmarks.train_guesses
 
-It first prints how well the model does on examples that it has not seen, by five-fold cross-validation.
+`python -m tests.support.wishes` measures what comes of them.
 """
 
 import json
@@ -9,7 +9,6 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from benchmarks.guess_examples import digest, examples
 from ketchup_pbem.incoming.guessing.classifier import BUCKETS, WEIGHTS, features
@@ -28,9 +27,6 @@ def main():
     present = csr_matrix((np.ones(starts[-1]), np.concatenate(found), starts), shape=(len(texts), BUCKETS))
     weighting = TfidfTransformer().fit(present)
     inputs = weighting.transform(present)
-    guessed = cross_val_predict(model(30), inputs, labels, cv=StratifiedKFold(5, shuffle=True, random_state=SEED))
-    print(f"{len(texts)} examples; {np.mean(guessed == labels):.1%} labelled rightly when held out")
-
     by_label, by_language = model(30).fit(inputs, labels), model(30).fit(inputs, codes)
     # The rarity is multiplied into the weights here, so that the reader only has to add rows up.
     rarity = np.round(weighting.idf_ * 127 / weighting.idf_.max())

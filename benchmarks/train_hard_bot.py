@@ -8,7 +8,7 @@ learn other numbers of about the same strength.
 
 The method is temporal-difference learning: play a batch of games with the network as it is, move each of its
 estimates towards what followed, and repeat. For speed the games are played side by side in arrays, so the rules and
-the network's inputs are restated here; the closing check plays the real bot on the real engine.
+the network's inputs are restated here, and a test holds them against the real ones. Run train_chances.py afterwards.
 """
 
 import json
@@ -60,15 +60,29 @@ def join(*inputs):
     return np.concatenate([each[:, None] if each.ndim == 1 else each for each in inputs], axis=1, dtype=np.float32)
 
 
-class Network:
-    """hard.Network, with the means to learn (Adam, on the squared error)."""
+class Learner:
+    """Layers of weights that learn by Adam."""
+
+    def __init__(self, shapes, rng):
+        self.layers = [rng.normal(0, 0.15, shape).astype(np.float32) for shape in shapes]
+        self.means = [np.zeros_like(layer) for layer in self.layers]
+        self.squares = [np.ones_like(layer) for layer in self.layers]
+
+    def descend(self, slopes, rate, decay=1e-4):
+        for layer, mean, square, slope in zip(self.layers, self.means, self.squares, slopes, strict=True):
+            slope += decay * layer
+            mean += 0.1 * (slope - mean)
+            square += 0.01 * (slope**2 - square)
+            layer -= rate * mean / (np.sqrt(square) + 1e-6)
+
+
+class Network(Learner):
+    """hard.Network, which learns on the squared error."""
 
     def __init__(self, rng):
         first, second = UNITS
         shapes = [(2 * hard.LENGTHS + 16, first), (3 * hard.LENGTHS + 5, first), (first, second), second, second]
-        self.layers = [rng.normal(0, 0.15, shape).astype(np.float32) for shape in shapes]
-        self.means = [np.zeros_like(layer) for layer in self.layers]
-        self.squares = [np.ones_like(layer) for layer in self.layers]
+        super().__init__(shapes, rng)
 
     def forward(self, table, move, games=slice(None)):
         """`games` says which line of `table` each move belongs to."""
@@ -84,11 +98,14 @@ class Network:
         at_second = np.outer(error, output) * (second > 0)
         at_first = at_second @ second_weights.T * (first > 0)
         slopes = [table.T @ at_first, move.T @ at_first, first.T @ at_second, at_second.sum(axis=0), error @ second]
-        for layer, mean, square, slope in zip(self.layers, self.means, self.squares, slopes, strict=True):
-            slope += 1e-4 * layer  # Weight decay.
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope**2 - square)
-            layer -= rate * mean / (np.sqrt(square) + 1e-6)
+        self.descend(slopes, rate)
+
+    @classmethod
+    def stored(cls, players):
+        network, layers = cls(np.random.default_rng(0)), json.loads(hard.WEIGHTS.read_bytes())[str(players)]
+        table, move, second, bias, output = (np.array(layers[name], np.float32) for name in hard.Network._fields)
+        network.layers = [table, move, second.T, bias, output]
+        return network
 
     def saved(self):
         table, move, second, bias, output = (layer.astype(float).round(3) for layer in self.layers)
@@ -153,7 +170,7 @@ class Games:
             ramp(end, 8),
         )
 
-    def hard_moves(self, games, seat, network, rng):
+    def hard_moves(self, games, seat, network, rng, noise=NOISE):
         """As hard.best. Gives the moves, their inputs and their worth."""
         allowed = self.allowed(games, seat)
         line, number = allowed.nonzero()
@@ -176,7 +193,7 @@ class Games:
         share = (lead > 0) + (lead == 0) / (1 + (rivals == top[:, None]).sum(axis=1)[game])
         worth = points + np.where(left, network.forward(table, move, line)[2], hard.WIN * share)
         choices = np.full(allowed.shape, -np.inf)
-        choices[line, number] = worth + rng.normal(0, NOISE, len(worth))
+        choices[line, number] = worth + rng.normal(0, noise, len(worth))
         chosen = (number == choices.argmax(axis=1)[line]).nonzero()[0]
         return moves[chosen], table, move[chosen], worth[chosen]
 

@@ -11,7 +11,7 @@ from ketchup_pbem.text import for_others, one_line
 
 # The closing marks are plain words, which count only with what is left of a token.
 _OUR_FRAME = re.compile(
-    rf"{re.escape(tokens.OPENING)}|{tokens.FORMER_OPENING}|(?:{tokens.CLOSING}|{tokens.TALK})[\s>]*\[ref\]"
+    rf"{re.escape(tokens.OPENING)}|{re.escape(tokens.FORMER_OPENING)}|(?:{tokens.CLOSING}|{tokens.TALK})[\s>]*\[ref\]"
 )
 _LABELLED_CARDS = re.compile(r":\s*([3-7](?: [3-7]){0,2})(?![\d:]|\.\d)")  # As in "Your hand: 3 5 7"
 

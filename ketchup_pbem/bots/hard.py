@@ -1,8 +1,8 @@
 """Judge each move by a small network, which benchmarks/train_hard_bot.py taught by playing.
 
 A move is worth the points that it collects plus the network's estimate of the rest of the game: the points still to
-be gained on the average rival, and WIN more for winning. The training script builds the same inputs in the same
-order, so change the two together and train again.
+be gained on the average rival, and WIN more for winning. The training script builds the same inputs in arrays,
+and a test holds the two against each other.
 """
 
 import json
@@ -42,39 +42,50 @@ def best(view: View) -> Cards:
 def wins_outright(view: View, cards: Cards) -> bool:
     """Whether the move ends the game with this player alone in front."""
     score = view.scores[view.seat] + view.points(cards)
-    ends = len(cards) == _cards_left(view, view.seat) or score >= (view.first_to or len(DECK) + 1)
-    return ends and score > max(_rivals(view))
+    ends = len(cards) == cards_left(view, view.seat) or score >= (view.first_to or len(DECK) + 1)
+    return ends and score > max(rival_scores(view))
 
 
 def worths(view: View) -> dict[Cards, float]:
     """What each legal move is worth, in points. Only the differences mean anything."""
-    network = _networks()[len(view.scores)]
-    table = _weigh(_table_inputs(view), network.table)
-    rivals = _rivals(view)
+    rivals, expected = rival_scores(view), estimates(view, len(view.scores))
 
     def worth(cards: Cards) -> float:
-        points = view.points(cards)
-        score = view.scores[view.seat] + points
-        lead = score - max(rivals)
-        if len(cards) == _cards_left(view, view.seat):  # Going out ends the game: there is nothing to estimate.
-            return points + (WIN / (1 + rivals.count(score)) if lead >= 0 else 0)
-        move = _weigh(_move_inputs(view, cards, lead), network.move)
-        first = [max(a + b, 0.0) for a, b in zip(table, move, strict=True)]
-        second = [
-            max(sum(map(mul, first, unit), bias), 0.0)
-            for unit, bias in zip(network.second, network.second_bias, strict=True)
-        ]
-        return points + sum(map(mul, second, network.output), 0.0)
+        score = view.scores[view.seat] + view.points(cards)
+        if len(cards) == cards_left(view, view.seat):  # Going out ends the game: there is nothing to estimate.
+            return view.points(cards) + WIN * share_of_the_win(score, rivals)
+        return view.points(cards) + expected[cards]
 
     return {cards: worth(cards) for cards in view.moves}
 
 
-def _rivals(view: View) -> list[int]:
+def estimates(view: View, players: int) -> dict[Cards, float]:
+    """What the network for that many players expects of the rest of the game, after each legal move."""
+    network, lead = _networks()[players], view.scores[view.seat] - max(rival_scores(view))
+    table = _weigh(table_inputs(view), network.table)
+
+    def estimate(cards: Cards) -> float:
+        move = _weigh(move_inputs(view, cards, lead + view.points(cards)), network.move)
+        first = [max(a + b, 0.0) for a, b in zip(table, move, strict=True)]
+        return sum(map(mul, layer(first, network.second, network.second_bias), network.output), 0.0)
+
+    return {cards: estimate(cards) for cards in view.moves}
+
+
+def layer(inputs: Vector, units: list[Vector], biases: Vector) -> Vector:
+    return [max(sum(map(mul, inputs, unit), bias), 0.0) for unit, bias in zip(units, biases, strict=True)]
+
+
+def share_of_the_win(score: int, rivals: list[int]) -> float:
+    return 1 / (1 + rivals.count(score)) if score >= max(rivals) else 0
+
+
+def rival_scores(view: View) -> list[int]:
     """The scores of the others who can still win."""
     return [score for seat, score in enumerate(view.scores) if seat != view.seat and seat not in view.resigned]
 
 
-def _table_inputs(view: View) -> Vector:
+def table_inputs(view: View) -> Vector:
     """What is the same for every move: the cards not yet seen, and hints about the next player's hand."""
     seen = [card for turn in view.turns for card in turn.cards] + list(view.hand)
     unseen = max(len(DECK) - len(seen), 1)
@@ -91,17 +102,17 @@ def _table_inputs(view: View) -> Vector:
     waits = [_ramp(_played_since(value, theirs), 8) for value in VALUES]
     drawn = [float(len(last) == size) for size in range(4)]
 
-    end = _nearest_end(view)
+    end = nearest_end(view)
     return [*rows, *drawn, *waits, *(_ramp(share, 1) for share in shares), _ramp(end, 50), _ramp(end, 8)]
 
 
-def _move_inputs(view: View, cards: Cards, lead: int) -> Vector:
+def move_inputs(view: View, cards: Cards, lead: int) -> Vector:
     """What the move leaves: each row with the cards kept for it, the lead, and the race to go out."""
     rows = [0.0] * (3 * LENGTHS)
     for value, start, length in zip(VALUES, ROW_STARTS, lay(view.rows, cards)[0], strict=True):
         rows[3 * (start + length) + view.hand.count(value) - cards.count(value)] = 1
-    left = _cards_left(view, view.seat) - len(cards)
-    race = left - _nearest_end(view)
+    left = cards_left(view, view.seat) - len(cards)
+    race = left - nearest_end(view)
     return [*rows, _ramp(lead, 40), _ramp(lead, 8), _ramp(left, 50), _ramp(left, 8), _ramp(race, 10)]
 
 
@@ -114,13 +125,13 @@ def _played_since(value: int, moves: list[Cards]) -> int:
     return count
 
 
-def _cards_left(view: View, seat: int) -> int:
+def cards_left(view: View, seat: int) -> int:
     return view.hand_sizes[seat] + view.pile_sizes[seat]
 
 
-def _nearest_end(view: View) -> int:
+def nearest_end(view: View) -> int:
     """The fewest cards that any other player has left."""
-    return min(_cards_left(view, seat) for seat in range(len(view.scores)) if seat != view.seat)
+    return min(cards_left(view, seat) for seat in range(len(view.scores)) if seat != view.seat)
 
 
 def _ramp(number: float, limit: float) -> float:

@@ -24,7 +24,7 @@ _YOU = "you@demo.example"
 @click.option("--port", type=click.IntRange(1, 65535), help="For --web. Else any free one.")
 @click.option("--people", type=click.IntRange(1, len(demo_web.NAMES)), default=1, help="For --web: a link for each.")
 def demo(auto: bool, language: str, tournament: bool, web: bool, port: int | None, people: int) -> None:
-    """Play against two bots. Each mail is printed, and what you type is sent as the reply.
+    """Play against the bot that adapts to you. Each mail is printed, and what you type is sent as the reply.
 
     Nothing leaves this machine, and your own config and games are not touched.
 
@@ -45,7 +45,7 @@ def demo(auto: bool, language: str, tournament: bool, web: bool, port: int | Non
 
 def _play_by_mail(server: Server, mailbox: Path, auto: bool) -> None:
     with server.office.work() as work:
-        entrants = starting.parse_entrants([f"Alex <{_YOU}>", "bot", "bot:hard"])
+        entrants = starting.parse_entrants([f"Alex <{_YOU}>", "bot:even"])
         starting.start_for_host(work, entrants, Terms.of(work.config.games))
     last = None
     while True:

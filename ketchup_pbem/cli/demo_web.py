@@ -11,7 +11,7 @@ from ketchup_pbem.usecases.host import starting
 from ketchup_pbem.usecases.office import Office
 
 NAMES = ("Alex", "Billie", "Charlie", "Dana", "Eli")
-_BOTS = {1: ["bot", "bot:hard"], 2: ["bot"]}
+_BOTS = {1: ["bot:even"], 2: ["bot:even"]}
 
 
 def settings(port: int | None) -> dict[str, object]:

@@ -47,7 +47,7 @@ def new(
 ) -> None:
     """Start a game for 2 to 5 players, seated in the order given.
 
-    PLAYER is an address, "Name <address>", a known player's name, bot, bot:easy, bot:normal or bot:hard.
+    PLAYER is an address, "Name <address>", a known player's name, bot, bot:easy, bot:even, bot:normal or bot:hard.
 
     Example: ketchup new "Ann <ann@example.org>" bob@example.org bot
     """

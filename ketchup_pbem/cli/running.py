@@ -47,6 +47,7 @@ def serve() -> None:
 
     logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False  # No line shows them.
     gc.set_threshold(5_000, 4, 4)  # A move makes thousands of short-lived objects.
+    sys.setswitchinterval(0.0002)  # So that a move need not wait behind a review at each of its many reads and writes.
     wiring.log_to_stderr(everything=True)
     config, stop = wiring.load_config(), threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):

@@ -61,9 +61,8 @@ def _by_guessing(work: Work, reading: Reading, actor: Actor, is_suspect: bool) -
 
     Where our mail asked something that matters, an unclear reply is likely about that, and it is asked again.
     """
-    guesses, second = wishes.of(reading, guessing.situation(work, actor))
-    reading, question = replace(reading, guesses=guesses), questions.still_open(work, actor.question_id)
-    wished = [each for each in (reading.request, second) if each]
+    guesses, wished = wishes.of(reading, guessing.situation(work, actor))
+    reading, question = replace(reading, guesses=(*wished, *guesses)), questions.still_open(work, actor.question_id)
     was_asked = actor.sees_invitation or (question and questions.needs_plain_yes(question))
     if actor.player.stopped and not any(each.name in ("back", "host") and each.sure for each in wished):
         return placed(not_understood("unreadable", typed=reading.first_line), actor), reading

@@ -4,6 +4,7 @@ import logging
 import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -68,13 +69,7 @@ def retry_parked(office: Office, ids: Sequence[int]) -> list[int]:
         ids = [_parked(look, each).id for each in ids] or sorted(look.session.exec(select(Arrival.id).where(PARKED)))
     for arrival_id in ids:
         try:
-            with office.work() as work:
-                arrival = _parked(work, arrival_id, lock=True)
-                if arrival.raw is not None:  # Else it is still in the mailbox, which is asked for it at every fetch.
-                    envelope = arrival.envelope
-                    reading = incoming.read(arrival.raw, envelope["recipients"], envelope["sender"])
-                    row = {"received_at": arrival.received_at, "envelope": envelope, "raw": arrival.raw}
-                    arrival.sqlmodel_update(_handled(work, reading, row))
+            office.carry_out(partial(_handle_again, arrival_id))
         except (HostError, *PASSING_FAULTS):
             raise
         except Exception as error:
@@ -83,6 +78,15 @@ def retry_parked(office: Office, ids: Sequence[int]) -> list[int]:
                 arrival.outcome = _where(error)
             _log_crash(arrival, error)
     return list(ids)
+
+
+def _handle_again(arrival_id: int, work: Work) -> None:
+    arrival = _parked(work, arrival_id, lock=True)
+    if arrival.raw is not None:  # Else it is still in the mailbox, which is asked for it at every fetch.
+        envelope = arrival.envelope
+        reading = incoming.read(arrival.raw, envelope["recipients"], envelope["sender"])
+        row = {"received_at": arrival.received_at, "envelope": envelope, "raw": arrival.raw}
+        arrival.sqlmodel_update(_handled(work, reading, row))
 
 
 def drop_parked(office: Office, ids: Sequence[int]) -> None:
@@ -105,9 +109,12 @@ def _read(office: Office, raw: bytes, envelope: Envelope) -> incoming.Reading:
 
 def _store_and_handle(office: Office, reading: incoming.Reading, arrival: _Row) -> None:
     """The message, its outcome, the move and the letters commit together. A repeat's fingerprint undoes them all."""
-    with office.work() as work:
+
+    def store(work: Work) -> tuple[int, _Row]:
         row = _handled(work, reading, arrival)
-        (number,) = work.session.connection().execute(_ADD, row).inserted_primary_key or (0,)
+        return (work.session.connection().execute(_ADD, row).inserted_primary_key or (0,))[0], row
+
+    number, row = office.carry_out(store)
     log.info("in %d from %s: %s", number, tokens.redact(row["sender"]) or "nobody", row["outcome"])
 
 

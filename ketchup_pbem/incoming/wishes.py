@@ -12,7 +12,7 @@ from ketchup_pbem.model.wishes import NO_REQUEST, Guess, Situation
 
 _BEFORE_A_WORD = re.compile(r"(?<=\S)\s+(?=\w)")
 _MOST_CUTS = 8
-_SURE_OF_A_HALF, _WITHOUT_THE_WHOLE = 0.45, 0.7
+_SURE_OF_A_HALF, _WITHOUT_THE_WHOLE = 0.45, 0.55
 # One wish is often put twice over, in words that sound like two of these.
 _KINDS = (
     {"mail", "stop", "quiet"},
@@ -31,15 +31,14 @@ def all_words(reading: Reading) -> Words:
     return Words(reading.words, "" if is_a_reply else subject.replace("Ketch Up", ""), reading.copied)
 
 
-def of(reading: Reading, situation: Situation) -> tuple[tuple[Guess, ...], Guess | None]:
-    """The guesses at what a mail with no command asks for, and a second wish. That may be one that we are unsure of."""
+def of(reading: Reading, situation: Situation) -> tuple[tuple[Guess, ...], list[Guess]]:
+    """The guesses at a mail as a whole, and its wishes in the order written. Of two, we may be unsure of one."""
     words = all_words(reading)
     whole = guesses.guess(words, situation)
-    pairs = [pair for halves in _halves(words, reading.lines) if (pair := _two_wishes(halves, whole, situation))]
-    if not pairs:
-        return whole, None
-    _, first, second = max(pairs, key=lambda pair: pair[0])
-    return (first,), second
+    cuts = () if company.is_a_question(words.text, situation) else _halves(words, reading.lines)
+    pairs = [_two_wishes(halves, whole, situation) for halves in cuts]
+    best = max(pairs, key=lambda pair: sum(each.chance + each.sure for each in pair), default=[])
+    return whole, best or [each for each in whole if each.is_a_request]
 
 
 def beside_commands(reading: Reading, situation: Situation) -> Guess | None:
@@ -62,25 +61,16 @@ def _halves(words: Words, lines: tuple[str, ...]) -> Iterator[tuple[Words, Words
         yield words._replace(text=text[: gap.start()]), Words(text[gap.end() :])
 
 
-def _two_wishes(
-    halves: tuple[Words, Words], whole: tuple[Guess, ...], situation: Situation
-) -> tuple[float, Guess, Guess] | None:
-    """How well the cut serves, and a guess for each half. The first is one that we are sure of."""
-    (one, chance), (other, less) = sorted((_best(half, situation) for half in halves), key=lambda each: -each[1])
-    if one is None or other is None or not one.is_a_request or not _are_apart(one, other, situation):
-        return None
-    is_in_the_whole = {each.name for each in whole}
-    if other.is_a_request and all(
-        each.name in is_in_the_whole or each.chance >= _WITHOUT_THE_WHOLE for each in (one, other)
-    ):
-        return chance + less, one, other
-    return (less, one, other._replace(sure=False)) if less >= guesses.SURE and one.name == whole[0].name else None
-
-
-def _best(words: Words, situation: Situation) -> tuple[Guess | None, float]:
-    found = guesses.guess(words, situation, _SURE_OF_A_HALF)
-    is_a_wish = found and found[0].name not in NO_REQUEST
-    return (found[0], found[0].chance) if is_a_wish else (None, 0.0)
+def _two_wishes(halves: tuple[Words, Words], whole: tuple[Guess, ...], situation: Situation) -> list[Guess]:
+    """A guess for each half, or nothing if the cut does not part two wishes. We may be unsure of one of them."""
+    found = [next(iter(guesses.guess(half, situation, _SURE_OF_A_HALF)), None) for half in halves]
+    wishes = [each for each in found if each and each.name not in NO_REQUEST and each.chance >= guesses.SURE]
+    if len(wishes) < 2 or not _are_apart(wishes[0], wishes[1], situation):
+        return []
+    names = [each.name for each in whole]
+    sure = [each.sure and (each.name in names or each.chance >= _WITHOUT_THE_WHOLE) for each in wishes]
+    is_borne_out = all(sure) or any(ok and each.name == names[0] for each, ok in zip(wishes, sure, strict=True))
+    return [each._replace(sure=ok) for each, ok in zip(wishes, sure, strict=True)] if is_borne_out else []
 
 
 def _are_apart(one: Guess, other: Guess, situation: Situation) -> bool:

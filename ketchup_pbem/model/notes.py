@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,13 @@ class Note:
 
 
 Choices = tuple[tuple[str, Note], ...]  # Buttons: an English command and its label
+
+
+class Curve(NamedTuple):
+    """A player's chance of winning over a game."""
+
+    chances: tuple[int, ...]  # In percent
+    turning: int  # The index of the one that is marked
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,8 @@ class Section:
     choices: Sequence[tuple[str, Note]] = ()
     foot: Note | None = None  # In small print
     position: tuple[int, ...] = ()  # The five rows' counts, drawn under the title
+    verdict: Note | None = None  # It stands out, above all else.
+    curve: Curve | None = None
     as_written: tuple[str, ...] = ()  # The lines of a host's text, after the paragraphs
     below: bool = False  # After the game, instead of before it
     left_out: int = 0  # How many further rows there are. The mail says so.

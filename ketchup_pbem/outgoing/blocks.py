@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from ketchup_pbem.engine import Cards
 from ketchup_pbem.model.board import Line
-from ketchup_pbem.model.notes import Note
+from ketchup_pbem.model.notes import Curve, Note
 
 Text = Note | Line | str
 TALK = "say …"  # As a button's command, it opens a mail in which all that is typed is table talk.
@@ -130,6 +130,7 @@ Block = (
     | TableLink
     | News
     | Rows
+    | Curve
     | Filler
     | Holdings
     | Buttons

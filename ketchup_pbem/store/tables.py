@@ -213,6 +213,7 @@ class Seat(SQLModel, table=True):
     hand_changes: int = 0  # A link alone shows the hand while it also names this count.
     at_table_until: datetime | None = None  # They have just moved on the web, so their mail waits.
     mail_due: datetime | None = None  # When the letter is written that was put off for that, or for the daily mail
+    given_away: int | None = None  # Points of the chance of winning, by the moves that they chose. Set at the end.
     rated_id: int | None = None  # Whose rating the next two are. None means whoever has the seat.
     rating_before: int | None = None
     rating_after: int | None = None

@@ -62,6 +62,8 @@ def create(web: Web, key: bytes, pages: Pages, limits: Limits, turned_away: Call
             if not _is_from_our_page(request, web):
                 raise HTTPException(403)
             return await carry_out(partial(pages.submit, caller, await body_of(request)))
+        if "review" in request.query_params:
+            return await limits.run(partial(pages.review, caller))
         response = await limits.run(partial(pages.show, caller, is_still="still" in request.query_params))
         cookies.renew(request, response, web)
         return response

@@ -36,6 +36,15 @@ class Pages:
         facts = {"page": page, "board": page.board, "base": self._base, "typed": typed, "refreshes": refreshes}
         return HTMLResponse(self._office.renderer.page("table", page.language, page.zone, **facts))
 
+    def review(self, caller: Caller) -> Response:
+        """Whoever may not see it gets the table."""
+        with self._office.look() as look:
+            visit = _found(seating.follow(look, caller))
+            sections, language = drawing.review(look, visit), people.language_of(look, visit.player)
+        if sections is None:
+            return self.show(caller)
+        return HTMLResponse(self._office.renderer.page("review", language, sections=sections, base=self._base))
+
     def submit(self, caller: Caller, body: bytes) -> Response:
         fields = forms.fields_of(body)
         sender = replace(caller, wanted=forms.number_in(fields, "as"), wanted_at=None)

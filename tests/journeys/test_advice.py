@@ -1,9 +1,14 @@
 """`hint`, `review` and `stats`."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
+from ketchup_pbem import bots, engine
+from ketchup_pbem.bots import fortune
+from ketchup_pbem.usecases.games import advice
 from tests.support.shortcuts import said, start_cup
 
 HANDS = ["3 3 3 7 7", "4 6 7 4 4"]
@@ -14,7 +19,8 @@ def test_a_hint_names_a_move_and_a_reason_and_its_button_plays_it(club):
     ann, bob = club.start("ann", "bob", hands=HANDS)
     hint = ann.reply("hint")
     assert "3 3" not in " ".join(hint.text.split())[:160], "a lock screen shows about that much"
-    assert hint.kind == "hint" and "would play 3 3 3" in hint.text and "collects 3 points, and no move" in said(hint)
+    assert hint.kind == "hint" and "would play 3 3 3" in hint.text and "Collect when you can." in said(hint)
+    assert re.search(r"chance of winning is then \d+%", hint.text)
     assert club.moves == 0 and bob.unread() == []
     ann.tap("3 3 3")
     assert club.moves == 1
@@ -45,24 +51,91 @@ def test_a_hint_is_not_shown_for_a_turn_that_an_order_has_just_played(club):
     assert "would play" not in ann.reply("hint\nauto take").text and club.moves >= 2
 
 
-def test_a_review_names_the_three_costliest_moves_each_with_a_better_one(club):
+def play_out(club, person, choose):
+    """To the end of the club's latest game."""
+    while person.last.kind == "turn":
+        with club.office.look() as look:
+            match = look.peek(club.game)
+        person.reply(" ".join(map(str, choose(match.view(match.awaited)))))
+
+
+def badly(view):
+    return view.hand
+
+
+def well(view):
+    return advice.ranked(bots.chances(view))[0]
+
+
+def test_a_bad_game_gets_a_verdict_a_chart_and_three_moves_each_with_a_better_one(club):
     ann = club.start("ann", "bot", options=["--seed", 3])
     assert ann.reply("review").kind == "refusal"
     ann.reply("status")
-    while ann.last.kind == "turn":
-        ann.tap(max(ann.last.moves, key=len))
+    play_out(club, ann, badly)
     review = ann.tap("review")
     found = re.findall(
-        r"Move (\d+) cost about (\d+) .*? and played ([\d ]+)\. .*? better move was ([\d ]+)\.", said(review)
+        r"Move (\d+): from (\d+)% to (\d+)%.*? played ([\d ]+)\. The better move was ([\d ]+)\.", said(review)
     )
     moves = [event for event in club.json("log", 1) if event["kind"] == "move"]
-    costs = [int(cost) for _, cost, _, _ in found]
-    assert review.kind == "review" and len(found) == 3 and costs == sorted(costs, reverse=True)
-    for number, _, played, better in found:
+    assert review.kind == "review" and "gave much away" in review.text.split("▁")[0] and len(found) == 3
+    assert re.search(r"(?m)^[▁-█]+\[[▁-█]\][▁-█]*$", review.text) and 'data-part="chart"' in review.html
+    assert "Rule of thumb:" in review.text
+    for number, before, after, played, better in found:
         move = moves[int(number) - 1]
-        assert (move["name"], move["cards"]) == ("Ann", list(map(int, played.split()))) and better != played
+        assert (move["name"], move["cards"]) == ("Ann", list(map(int, played.split())))
+        assert better != played and int(before) > int(after)
     club.start("ann", "bot")
-    assert found[0][3] in said(ann.write("review")) and ann.last.game == "1"
+    assert found[0][4] in said(ann.write("review")) and ann.last.game == "1"
+
+
+def test_a_good_game_has_no_slips_and_stats_see_the_progress(club):
+    ann = club.start("ann", "bot", options=["--seed", 3])
+    play_out(club, ann, badly)
+    assert "In your last game" in ann.reply("stats").text
+    club.start("ann", "bot", options=["--seed", 4])
+    play_out(club, ann, well)
+    review = ann.tap("review").text
+    assert "you played well" in review and "No single move" in review and "better move" not in review
+    assert "You are getting better. Lately your moves gave away 0%" in said(ann.reply("stats"))
+
+
+def test_no_lock_is_held_while_the_luck_is_worked_out(club, monkeypatch):
+    ann, _ = club.start("ann", "bob", hands=HANDS, options=["--first-to", 3])
+    ann.reply("3 3 3")
+    cy, _ = club.start("cy", "dee", hands=HANDS)
+    luck_in = fortune.luck_in
+
+    def meanwhile(*arguments):
+        with ThreadPoolExecutor() as pool:
+            pool.submit(club.receive, cy.last.answer("3")).result(timeout=20)
+        return luck_in(*arguments)
+
+    monkeypatch.setattr(fortune, "luck_in", meanwhile)
+    assert ann.reply("review").kind == "review" and club.moves == 1
+
+
+def test_the_even_bot_is_offered_after_two_losses_and_says_that_it_adapts(club):
+    offers = []
+    for seed in (3, 5):
+        ann = club.start("ann", "bot:hard", options=["--seed", seed])
+        play_out(club, ann, badly)
+        offers.append("new bot:even" in ann.last.buttons)
+    assert offers == [False, True] and "adapts its play" in ann.tap("new bot:even").text
+
+
+@pytest.mark.parametrize(
+    ("rows", "hand", "better", "worse", "lesson"),
+    [
+        ((2, 0, 0, 0, 0), (3, 5, 7), (3,), (5,), ("collect", 3)),
+        ((0, 0, 3, 0, 0), (5, 6, 7), (6,), (5,), ("open", 5)),
+        ((0, 0, 0, 0, 0), (6, 7, 7), (6,), (7,), ("pair", None)),
+        ((0, 0, 0, 0, 0), (5, 6, 7), (6, 7), (6,), ("extra", None)),
+        ((0, 0, 0, 0, 0), (5, 6, 7), (6,), (7,), None),
+    ],
+)
+def test_the_rule_of_thumb_that_tells_two_moves_apart(rows, hand, better, worse, lesson):
+    view = replace(engine.view(engine.deal(engine.DECK, 2), 0), rows=rows, hand=hand)
+    assert advice.lesson(view, better, worse) == lesson
 
 
 def test_a_review_leaves_out_moves_that_the_player_did_not_choose(club):

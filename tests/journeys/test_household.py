@@ -18,7 +18,7 @@ def shared(club):
 
 
 def seated(club, game=2):
-    return sorted((seat["name"], seat["address"]) for seat in club.show(game)["seats"])
+    return sorted((seat["name"], seat["address"] or "") for seat in club.show(game)["seats"])
 
 
 def send(club, mail, typed):
@@ -126,3 +126,29 @@ def test_a_rematch_takes_further_people_and_bots(club, sarah):
 def test_who_has_won_most_gets_the_tally(club, sarah):
     club.person("tom").reply("resign")
     assert "Sarah 1, Tom 0" in sarah.reply("Which of us has won the most games so far?").text
+
+
+def test_a_rematch_that_is_asked_for_again_does_not_tell_whose_an_address_is(club, sarah):
+    club.run("new", "Zelda Secret <x9@players.test>", "bot")
+    club.person("tom").reply("resign")
+    answers = [sarah.reply(line) for line in ("rematch x9@players.test", "cancel", "rematch")]
+    assert "waiting for Tom." in answers[-1].text and not any(b"Zelda" in answer.raw for answer in answers)
+
+
+def test_a_start_tells_those_who_had_not_answered_and_outlives_a_restore(club, sarah):
+    receipt = sarah.reply("new Tom oma@players.test")
+    club.run("backup", club.folder / "copy.db")
+    club.person("tom").reply("yes")
+    send(club, receipt, "start")
+    assert "begun without you" in club.person("oma").last.text
+    club.run("restore", club.folder / "copy.db", "--yes")
+    assert club.show(2)["status"] == "playing"
+
+
+def test_a_stranger_can_bring_a_child(club):
+    club.configure(service={"signup": "open"})
+    eve = club.person("eve")
+    question = eve.write("new Finn <eve@players.test> bot")
+    assert "a further player at your own address" in question.text and "Finn" not in question.text
+    send(club, question, "yes")
+    assert [name for name, _ in seated(club, 1)] == ["Bot", "Eve", "Finn"]

@@ -102,3 +102,41 @@ def test_talk_arrives_whole(table, line):
     ann.reply(f"say: {line}")
     ann.reply("3")
     assert f"“{line}”" in bob.last.text
+
+
+@pytest.mark.parametrize(("before", "line", "goes"), [("share on", "share off", False), ("status", "share on", True)])
+def test_a_change_in_the_same_mail_counts_for_its_letter(table, before, line, goes):
+    ann, bob, _ = table
+    ann.reply(before)
+    ann.reply(f"The shed has a new roof.\n3\n{line}")
+    assert ("roof" in bob.last.text) is goes
+
+
+def test_what_was_written_in_private_stays_so(club, table):
+    ann, bob, _ = table
+    question = ann.reply(FLOWERY)
+    ann.reply("share on")
+    ann.reply("yes", to=question)
+    assert club.moves == 1 and "roof" not in bob.last.text
+
+
+def test_the_answer_to_a_question_adds_to_the_letter(table):
+    ann, bob, _ = table
+    ann.reply("share on")
+    ann.reply(FLOWERY)
+    ann.reply("I play the 3.\n\nThe roses are out too.")
+    assert "new roof" in bob.last.text and "roses" in bob.last.text
+
+
+def test_a_restore_ends_it_since_a_later_share_off_is_lost(club, table):
+    ann, bob, _ = table
+    ann.reply("share on")
+    club.run("backup", club.folder / "copy.db")
+    club.run("restore", club.folder / "copy.db", "--yes")
+    ann.reply(f"I play the {ann.last.hand[0]}.\nThe shed has a new roof.")
+    assert club.moves == 1 and "roof" not in bob.last.text
+
+
+@pytest.mark.parametrize("after", ["I really mean 4 of course, silly me.", "Let it be 4 this time, dear."])
+def test_a_number_after_the_move_is_never_taken_for_news(club, table, after):
+    assert table[0].reply(f"I play the 3. {after}").kind == "refusal" and club.moves == 0

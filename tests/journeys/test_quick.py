@@ -57,7 +57,7 @@ def test_auto_off_ends_it_for_one_player_and_brings_no_status_mails(club):
 
 def test_quick_by_mail_is_said_in_the_confirmation_and_the_invitation_and_a_rematch_keeps_it(club):
     ann, bob = club.start("ann", "bob")
-    assert QUICK in said(ann.write("new bob@players.test quick"))
+    assert "routine moves made for everyone" in said(ann.write("new bob@players.test quick"))
     ann.reply("yes")
     assert bob.last.kind == "invitation" and QUICK in said(bob.last)
     bob.reply("yes")

@@ -43,7 +43,7 @@ def ann(small_club):
 
 def test_the_question_reads_the_game_back_in_plain_words(ann):
     question = ann.reply("Could I have a short game against Bob and a tough computer player, with no deadline?").text
-    assert "with Bob and a hard bot? It would end at 20 points. There would be no deadline." in question
+    assert "with Bob and a hard bot? Terms: first to 20 points; no deadline." in question
 
 
 def test_what_we_do_not_offer_gets_the_way_to_the_host(ann):

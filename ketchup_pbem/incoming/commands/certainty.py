@@ -154,7 +154,8 @@ def _names_other_cards(sentence: Sentence, move: Candidate, after: bool) -> bool
         return sentence.move not in (None, move.cards) and not sentence.has("run")
     repeats = not sentence.has("addition", *UNSURE) and not word_at(sentence.words, 0).has("joiner")
     others = (group for group in sentence.groups if not (repeats and group.cards == move.cards))
-    is_plain = move.said[move.at].has("verb")
+    # After the move, any number may correct it in words that we do not know.
+    is_plain = move.said[move.at].has("verb") and not after
     return any(
         sentence.may_be_cards(each, wary=after) and not (is_plain and _is_news(sentence, each)) for each in others
     )

@@ -36,9 +36,9 @@ def _pieces(own: dict[int, Passage], move: Sentence) -> Iterator[str]:
         gap = "\n" if passage.line.after_gap else gap
         pieces = _BETWEEN_SENTENCES.split(passage.line.text)
         for sentence in passage.sentences:
-            if sentence is move or sentence.move:
+            if sentence is move or (sentence.move and sentence.has("verb")):
                 pieces = _without(sentence, pieces)
-        if pieces:
+        if pieces and passage.line.text.strip("_-=*"):
             yield gap + " ".join(pieces)
             gap = " "
 

@@ -66,10 +66,9 @@ def _without_a_kept_part(words: Sequence[Word], group: Group) -> Group | None:
     following = word_at(words, group.end)
     goes_on = following.key.isalpha() and not following.has("verb", "helper", "filler", "polite", "noun", "addition")
     is_kept = is_kept_by_what_follows(words, group)
-    commas = [at for at in range(group.start, group.end) if words[at].has("comma") and words[at + 1].has("article")]
-    commas = [
-        at for at in commas if not any(word.has("joiner") for word in words[at : group.end])
-    ]  # Else it is a list.
+    # A comma before the last "and" is part of a list.
+    last_and = max((at for at in range(group.start, group.end) if words[at].has("joiner")), default=group.start)
+    commas = [at for at in range(last_and, group.end) if words[at].has("comma") and words[at + 1].has("article")]
     joiners = [at for at in range(group.start, group.end) if words[at].has("comma", "joiner")]
     cuts = (commas if goes_on or is_kept else []) or (joiners if is_kept else [])
     return _group(words[: cuts[-1]], group.start) if cuts else group

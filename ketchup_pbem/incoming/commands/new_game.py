@@ -11,7 +11,7 @@ from ketchup_pbem.text import ADDRESS
 
 SHORT_GAME = 20
 _MOST_WORDS = 16
-_LEVELS = {"easy", "normal", "hard"}
+_LEVELS = {"easy", "even", "normal", "hard"}
 _MAILTO_LINK = re.compile(r"(?i)[<(\[]mailto:[^\s<>()\[\]]*+[>)\]]")  # Outlook's ann@x<mailto:ann@x>.
 _LABEL = r'(?:"[^"<>]*+"|(?:\b(?!Bot\b)[A-ZÀ-Þ][^\s<>@,;]*+ ){0,2}\b(?!Bot\b)[A-ZÀ-Þ][^\s<>@,;]*+) ?'
 _LABELLED = re.compile(rf"({_LABEL}<[^\s<>@]++@[^\s<>]++>)")

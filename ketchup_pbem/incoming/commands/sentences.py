@@ -232,7 +232,7 @@ def _is_within_a_sentence(before: Word, after: Word, has_verb: bool) -> bool:
     if after.key[:1].isdigit():
         return before.has("abbreviation")
     if before.key[:1].isdigit() and after.key[:1].isalpha():
-        if has_verb and after.key in section("weekdays"):
+        if has_verb and (after.key in section("weekdays") or after.has("helper")):  # "J'ai" starts like "jours".
             return False
         return after.has("unit") or not (has_verb or after.kinds) or (after.text.islower() and not after.kinds)
     return False

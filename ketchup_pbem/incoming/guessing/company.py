@@ -18,7 +18,7 @@ _TOKEN = re.compile(rf"{ADDRESS.pattern}|[^\W_]+|[,;.!?+]")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?]) ")
 _OF_A_WISH = ("with", "also", "only", "again", "and", "without", "absent", "address", "bot")
 _MOST_SENTENCES = 12
-LEVELS = ("easy", "normal", "hard")
+LEVELS = ("easy", "even", "normal", "hard")
 _NEAR = 3  # Phrases
 _MOST_TOKENS = 100
 
@@ -53,7 +53,13 @@ def game_wished(text: str, copied: Sequence[str], situation: Situation, is_again
 
 def names_a_part(text: str, situation: Situation) -> bool:
     """Whether the words name a person, a bot or a term of a game."""
-    return bool(meanings(text, situation) & {"person", "bot", "quick", "short", "points", "no deadline", "each move"})
+    has_terms = _terms(list(_clauses(text, ())), text) != New()
+    return has_terms or not meanings(text, situation).isdisjoint(("person", "bot"))
+
+
+def is_a_question(text: str, situation: Situation) -> bool:
+    """Whether the writer only wants to know something, as in "How long does an invitation last?"."""
+    return "?" in text and "asking" in meanings(text, situation)
 
 
 def names_a_game(text: str, situation: Situation) -> bool:

@@ -56,7 +56,7 @@ def guess(words: Words, situation: Situation, sure_at: float = SURE) -> tuple[Gu
         chances[meant.split()[0]] += chance
     (first, best), *others = sorted(chances.items(), key=lambda each: -each[1])
     names = [first, *[name for name, chance in others if name not in NO_REQUEST and chance >= _WORTH_OFFERING][:2]]
-    is_a_question = "?" in words.all and "asking" in company.meanings(words.all, situation) and first not in _ASKED_FOR
+    is_a_question = company.is_a_question(words.all, situation) and first not in _ASKED_FOR
     guesses = []
     for name in names:
         label = max((label for label in labels if label.split()[0] == name), key=labels.__getitem__)
@@ -112,7 +112,7 @@ def _this_game(situation: Situation) -> list[New | None]:
     return [None, *(New((name,)) for name in situation.table)]
 
 
-def language_of(text: str, sure_at: float = 0.7) -> str | None:
+def language_of(text: str, sure_at: float = VERY_SURE) -> str | None:
     """The language of the command that `text` starts with, or else of all its words. None if that is in doubt."""
     first = key(text).partition(" ")[0]
     if len(codes := languages_with_opener(first)) == 1 and parse_line(text):

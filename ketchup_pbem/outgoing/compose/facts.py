@@ -55,4 +55,5 @@ class Seen(NamedTuple):
     gets_each_move: bool = False
     is_held_up: bool = False  # It has been waiting long for someone else.
     hint: Section | None = None
+    offers_even: bool = False  # In a result: a game against the bot that adapts
     tally: tuple[tuple[str, int], ...] = ()  # In a result: each player's wins at this same table

@@ -119,6 +119,10 @@ def has_company(board: Board) -> bool:
     return sum(not isinstance(name, BotName) for name in board.names) > 1
 
 
+def has_the_even_bot(board: Board) -> bool:
+    return any(isinstance(name, BotName) and name.level == "even" for name in board.names)
+
+
 def _offers(board: Board, seen: Seen) -> Iterator[str]:
     """Each is offered at the moment when it helps."""
     view = board.view
@@ -155,6 +159,8 @@ def _tips(board: Board, kind: str, said: Said, seen: Seen) -> Iterator[Note]:
 def _terms(board: Board, seen: Seen) -> Iterator[Note]:
     if board.tournament:
         yield Note("part_of_tournament", {"name": board.tournament})
+    if has_the_even_bot(board):
+        yield Note("even_bot_adapts")
     if board.host_deck:
         yield Note("host_set_the_deck")
     if board.deadline:

@@ -61,6 +61,10 @@ def rows(counts: Sequence[int], part: str = "", spell_out: bool = False) -> Rows
 
 def sections(titled: Iterable[Section]) -> Iterator[Block]:
     for section in titled:
+        if section.verdict:
+            yield Paragraph(section.verdict, "title")
+        if section.curve:
+            yield section.curve
         if section.title:
             yield Heading(section.title)
         if section.position:

@@ -69,6 +69,8 @@ def blocks(board: Board, is_whole: bool, said: Said, seen: Seen) -> Iterator[Blo
         yield Paragraph(Note("unrated_by_undo" if board.undone else "was_unrated"), "small")
     if board.may_rematch:
         yield Buttons((Button("rematch", Note("offer", {"command": "rematch"}), look="strong"),))
+    if board.may_rematch and seen.offers_even:
+        yield from parts.choices((("new bot:even", Note("try_the_even_bot")),))
     if not board.watching:
         looking_back = ("review", "stats") if is_whole and board.status == Status.FINISHED else ()
         yield parts.offers([*[TALK] * game.has_company(board), *looking_back])

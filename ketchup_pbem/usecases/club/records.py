@@ -31,6 +31,7 @@ class Record:
     shared: int = 0
     points: int = 0
     best: BestTurn | None = None
+    given_away: list[int] = field(default_factory=list)  # In each game that has been judged, oldest first
     # By name and id, the games in which the player came "ahead" of that opponent, "level" or "behind".
     against: dict[tuple[str, int | None], Counter[str]] = field(default_factory=dict)
 
@@ -41,6 +42,7 @@ class _Place(NamedTuple):
     player_id: int | None
     name: str | None
     bot: str | None
+    given_away: int | None
     cannot_win: bool
 
 
@@ -50,6 +52,12 @@ def of(work: Work, player: Player) -> Record:
     for places in _finished_games(work, player):
         _add_game(record, places, player)
     return record
+
+
+def needs_an_even_game(work: Work, player: Player) -> bool:
+    """Whether the player has lost twice to a bot, and has never tried the one that adapts."""
+    bots = {name.level: games for (name, _), games in of(work, player).against.items() if isinstance(name, BotName)}
+    return "even" not in bots and sum(games["behind"] for games in bots.values()) >= 2
 
 
 def tally(work: Work, match: Match, from_games: int = 0) -> tuple[tuple[str, int], ...]:
@@ -70,7 +78,7 @@ def _finished_games(work: Work, player: Player) -> Iterator[list[_Place]]:
     """The places of each game that the player finished, by one query."""
     mine = aliased(Seat)
     cannot_win = col(Seat.resigned) | (col(Game.tournament_id).is_not(None) & ~col(Seat.has_chosen))
-    columns = (Game.id, Game.moves, Seat.player_id, Player.name, Seat.bot)
+    columns = (Game.id, Game.moves, Seat.player_id, Player.name, Seat.bot, Seat.given_away)
     query = (
         select(*map(col, columns), cannot_win)
         .select_from(mine)
@@ -78,7 +86,7 @@ def _finished_games(work: Work, player: Player) -> Iterator[list[_Place]]:
         .join(Seat, col(Seat.game_id) == Game.id)
         .outerjoin(Player, col(Player.id) == Seat.player_id)
         .where(col(mine.player_id) == player.id, col(Game.status) == Status.FINISHED)
-        .order_by(col(Game.id), col(Seat.number))
+        .order_by(col(Game.ended_at), col(Game.id), col(Seat.number))
     )
     for _, places in groupby(map(_Place._make, work.session.execute(query)), key=lambda place: place.game):
         yield list(places)
@@ -106,6 +114,8 @@ def _add_game(record: Record, places: list[_Place], player: Player) -> None:
         if seat == me and points > (record.best.points if record.best else 0):
             record.best = BestTurn(points, cards, places[0].game)
     won = merits[me] == max(merits) and not places[me].cannot_win
+    if (given_away := places[me].given_away) is not None:
+        record.given_away.append(given_away)
     record.games += 1
     record.points += merits[me][1]
     record.wins += won

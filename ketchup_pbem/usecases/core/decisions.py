@@ -40,6 +40,7 @@ def decision(name: str) -> Callable[[Callable[P, T]], Callable[P, T]]:
             work.session.add(row)
             return result
 
+        assert name not in _USE_CASES, f"two decisions are called {name}"
         _USE_CASES[name] = use_case
         return recording
 

@@ -49,10 +49,14 @@ def chosen_turns(happened: Sequence[Event], seat: Seat) -> list[int]:
 
     Moves before a restore are left out: the hands that they were chosen from are lost with the new deal.
     """
-    dealt = max((event.number for event in happened if event.kind == Happened.RESTORED), default=0)
-    moves = enumerate(standing_moves(happened))
-    theirs = ((turn, move) for turn, move in moves if move.player_id == seat.player_id and move.number > dealt)
+    moves = list(enumerate(standing_moves(happened)))[moves_before_a_restore(happened) :]
+    theirs = ((turn, move) for turn, move in moves if move.player_id == seat.player_id)
     return [turn for turn, move in theirs if move.details["by"] in (By.PLAYER, By.QUEUE)]
+
+
+def moves_before_a_restore(happened: Sequence[Event]) -> int:
+    dealt = max((event.number for event in happened if event.kind == Happened.RESTORED), default=0)
+    return sum(move.number < dealt for move in standing_moves(happened))
 
 
 def line(work: Work, match: Match, names: tuple[str, ...], event: Event, reader_id: int | None) -> Line | None:

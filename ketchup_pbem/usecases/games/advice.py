@@ -1,89 +1,84 @@
-"""The hard bot's opinion of a position, in words. Everything here is worked out from one player's View."""
+"""What the chance of winning says of a move, in rules of thumb. All is worked out from one player's View."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from ketchup_pbem.bots import hard
-from ketchup_pbem.engine import VALUES, Cards, View, lay
+from ketchup_pbem import bots, engine
+from ketchup_pbem.engine import VALUES, Cards, View
 from ketchup_pbem.model.card_counting import Choice, choices, unseen
-from ketchup_pbem.model.notes import Note
+from ketchup_pbem.store.tables import Seat
+from ketchup_pbem.usecases.core import history
+from ketchup_pbem.usecases.core.match import Match
+from ketchup_pbem.usecases.core.work import Work
+
+_SCARCE = 0.16  # Of the unseen cards. Each value starts with about a fifth.
 
 
-class Advice(NamedTuple):
+class Lesson(NamedTuple):
+    """The rule of thumb by which one move is better than another."""
+
+    rule: Literal["end", "collect", "open", "gone", "pair", "extra"]
+    number: int | None = None  # The row concerned, or the points that were missed
+
+
+class Judged(NamedTuple):
+    """A move, with the chance of each that could have been made."""
+
+    view: View
     cards: Cards
-    reasons: tuple[Note, ...]  # One to three sentences
+    chances: dict[Cards, float]
+
+    @property
+    def best(self) -> float:
+        return max(self.chances.values())
+
+    @property
+    def cost(self) -> float:
+        return self.best - self.chances[self.cards]
 
 
-def advise(view: View) -> Advice:
-    """The hard bot's move. The bot is a network and has no reasons to give, so these are the facts in its favour."""
-    cards, options = hard.best(view), choices(view)
-    move = next(choice for choice in options if choice.cards == cards)
-    if len(options) == 1:
-        return Advice(cards, (Note("why_only"),))
-    if move.end:
-        return Advice(cards, (Note("why_end", {"end": move.end}),))
-    reasons = [_gain(move, options), _risk(move, options), _kept(view, move) or _pace(view, move)]
-    return Advice(cards, tuple(reason for reason in reasons if reason))
+def judged_turns(match: Match, seat: Seat, turns: list[int]) -> list[Judged]:
+    views = (engine.view(match.position_after(turn), seat.number) for turn in turns)
+    return [Judged(view, match.position.turns[len(view.turns)].cards, bots.chances(view)) for view in views]
 
 
-def compare(view: View, played: Cards) -> Advice:
-    """The hard bot's move, and the ways in which it differs from the one that was played."""
-    cards, effects = hard.best(view), {choice.cards: choice for choice in choices(view)}
-    better, own = effects[cards], effects[played]
-    if better.end:
-        return Advice(cards, (Note("why_end", {"end": better.end}),))
-    avoided = tuple(row for row in own.one_short if row not in better.one_short)
-    risked = max((row for row in better.one_short if row not in own.one_short), default=None)
-    reasons = [
-        Note("why_more", {"points": better.points - own.points}) if better.points > own.points else None,
-        Note("why_patient") if better.points < own.points else None,
-        Note("why_avoids", {"rows": avoided}) if avoided else None,
-        _worth_the_risk(view, risked, avoided) if risked else None,
-        _kept(view, better) if _kept(view, better) != _kept(view, own) else None,
-        Note("why_fresh") if len(cards) > len(played) and view.pile_sizes[view.seat] > len(played) else None,
-    ]
-    return Advice(cards, tuple(filter(None, reasons)) or (Note("why_hand"),))
+def note_what_was_given_away(work: Work, match: Match) -> None:
+    """At the end of a game, so that `stats` need not play it through again."""
+    happened = history.events(work, match)
+    for seat, _ in match.people():
+        if chosen := judged_turns(match, seat, history.chosen_turns(happened, seat)):
+            seat.given_away = round(100 * sum(move.cost for move in chosen))
 
 
-def _worth_the_risk(view: View, row: int, avoided: Cards) -> Note:
-    if avoided and row < max(avoided):
-        return Note("why_smaller_row", {"row": row})
+def ranked(chances: dict[Cards, float]) -> list[Cards]:
+    """The best first."""
+    return sorted(chances, key=lambda cards: -chances[cards])
+
+
+def lesson(view: View, better: Cards, worse: Cards) -> Lesson | None:
+    """None if no rule of thumb tells the two apart."""
+    effects = {choice.cards: choice for choice in choices(view)}
+    good, bad = effects[better], effects[worse]
+    if good.end in ("win", "share") or bad.end == "lose":
+        return Lesson("end") if good.end != bad.end else None
+    if good.points > bad.points:
+        return Lesson("collect", good.points - bad.points)
+    if row := _opened(bad, bad.one_short, good.one_short):
+        return Lesson("open", row)
     counts = unseen(view)
-    return Note("why_risk", {"row": row, "fitting": counts[VALUES.index(row)], "unseen": sum(counts)})
+    risked = _opened(good, good.one_short + good.two_short, bad.one_short + bad.two_short)
+    if risked and counts[VALUES.index(risked)] < _SCARCE * sum(counts):
+        return Lesson("gone", risked)
+    if _keeps_a_pair(view, better) and not _keeps_a_pair(view, worse):
+        return Lesson("pair")
+    if row := _opened(bad, bad.two_short, good.one_short + good.two_short):
+        return Lesson("open", row)
+    return Lesson("extra") if len(better) > len(worse) and not good.made_short else None
 
 
-def cost(view: View, played: Cards) -> float:
-    """How many points the bot expects this move to lose against its own."""
-    worth, best = hard.worths(view), hard.best(view)
-    if hard.wins_outright(view, played):
-        return 0
-    # The bot may value playing on more than a certain win, but passing one up is always worth a mention.
-    return max(worth[best] - worth[played], 1 if hard.wins_outright(view, best) else 0)
+def _opened(move: Choice, short: Cards, anyway: Cards) -> int | None:
+    """The highest row that this move's own cards leave nearly full, and that the other move does not."""
+    return max((row for row in short if row in move.cards and row not in anyway), default=None)
 
 
-def _gain(move: Choice, options: list[Choice]) -> Note | None:
-    most = max(choice.points for choice in options)
-    if move.points < most:
-        return Note("why_patient")
-    return Note("why_collects", {"points": most}) if most else None
-
-
-def _risk(move: Choice, options: list[Choice]) -> Note:
-    """What the move leaves, beside the moves that collect as much and do not end the game."""
-    equals = [choice for choice in options if choice.points >= move.points and not choice.end]
-    if move.one_short:
-        return Note("why_one_short", {"rows": move.one_short, "forced": all(choice.one_short for choice in equals)})
-    return Note("why_two_short", {"rows": move.two_short}) if move.two_short else Note("why_nothing_open")
-
-
-def _kept(view: View, move: Choice) -> Note | None:
-    """The row that the cards kept back could fill, now or once one more card has joined it."""
-    rows, _ = lay(view.rows, move.cards)
-    kept = [(value,) * (view.hand.count(value) - move.cards.count(value)) for value in VALUES]
-    lacking = {cards: cards[0] - lying - len(cards) for cards, lying in zip(kept, rows, strict=True) if cards}
-    cards = min(lacking, key=lambda each: (lacking[each], -each[0]), default=None)
-    return Note("why_keeps", {"cards": cards, "ready": lacking[cards] <= 0}) if cards and lacking[cards] <= 1 else None
-
-
-def _pace(view: View, move: Choice) -> Note | None:
-    drawn = min(len(move.cards), view.pile_sizes[view.seat])
-    return Note("why_draws", {"count": drawn}) if drawn > 1 and not move.points else None
+def _keeps_a_pair(view: View, cards: Cards) -> bool:
+    return any(view.hand.count(value) - cards.count(value) > 1 for value in view.hand)

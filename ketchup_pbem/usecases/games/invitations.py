@@ -75,11 +75,13 @@ def leave(work: Work, match: Match, seat: Seat) -> None:
         _go_on_without(work, match, [seat], Happened.DECLINED)
 
 
-@decision("start")
+@decision("deal early")
 def start(work: Work, match: Match) -> None:
     """Deal the game to those who have said yes."""
     if match.game.status is Status.INVITING:
         for seat in match.seats:
+            if seat.accepted is None and (player := match.player(seat)):
+                work.notify(player, Note("dealt_without_you", {"game": match.game.id}))
             seat.accepted = bool(seat.accepted)
         _deal_or_call_off(work, match)
 

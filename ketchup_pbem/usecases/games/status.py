@@ -10,7 +10,7 @@ from ketchup_pbem.usecases.core import clocks
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.tellings import Why
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.games import ratings, undo
+from ketchup_pbem.usecases.games import advice, ratings, undo
 
 DESERTED_FOR = timedelta(days=30)
 
@@ -56,6 +56,7 @@ def finish_if_over(work: Work, match: Match) -> None:
     if match.position.over:
         _end(work, match, Status.FINISHED)
         ratings.rate(work, match)
+        advice.note_what_was_given_away(work, match)
 
 
 def cancel(work: Work, match: Match, by_host: bool) -> None:

@@ -59,6 +59,7 @@ def _rewind(work: Work, current: list[Match]) -> None:
         player.away = player.away and replace(player.away, bot=False)
         player.planned_absence = player.planned_absence and replace(player.planned_absence, bot=False)
     session.exec(update(Player).where(col(Player.order).is_not(None)).values(order=None))
+    session.exec(update(Seat).filter_by(shares=True).values(shares=None))  # A later `share off` may be lost.
     links.end_all(work)
     for match in current:
         clocks.reset(match.game)

@@ -10,13 +10,13 @@ from ketchup_pbem.outgoing.compose import Asking, Said, Summary
 from ketchup_pbem.store.tables import Player, Question, Seat
 from ketchup_pbem.text import parted_address
 from ketchup_pbem.usecases.club import bulletins, records
-from ketchup_pbem.usecases.core import clocks, links, people, questions
+from ketchup_pbem.usecases.core import clocks, history, links, people, questions
 from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.showing import board
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import ratings
-from ketchup_pbem.usecases.letters import insights, posting, settings
+from ketchup_pbem.usecases.letters import posting, reviews, settings, stats
 from ketchup_pbem.usecases.letters.posting import Reference
 
 _GAMES_LISTED = 30
@@ -47,9 +47,11 @@ def said(work: Work, player: Player, answer: Answer, match: Match | None = None)
 
 def _sections(work: Work, player: Player, answer: Answer, match: Match | None) -> Iterator[Section]:
     if "review" in answer.topics and match and (seat := match.seat_of(player)):
-        yield from insights.review(work, match, seat)
+        happened = history.events(work, match)
+        luck = work.slowly(("luck", match.game.id), reviews.luck_job(match, happened))
+        yield from reviews.review(match, seat, happened, luck[seat.number])
     if "stats" in answer.topics:
-        yield insights.stats(work, player)
+        yield stats.section(work, player)
     if "settings" in answer.topics:
         yield settings.section(work, player)
     if "ratings" in answer.topics:
@@ -89,7 +91,10 @@ def _guest(asker: Player, word: str) -> Note | None:
         return Note("guest_bot", {"level": level})
     if not asker.known and not people.usable_address(address):
         return None
-    return Note("guest", {"name": name if asker.known else "", "address": address, "is_own": address == asker.address})
+    return Note(
+        "guest",
+        {"name": name if asker.known else "", "address": address, "is_own": bool(name) and address == asker.address},
+    )
 
 
 def invitation(match: Match, seat: Seat) -> Note:

@@ -18,7 +18,7 @@ from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.showing import board
 from ketchup_pbem.usecases.core.tellings import Why
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.letters import drafting, insights, kinds, posting, timing
+from ketchup_pbem.usecases.letters import drafting, kinds, posting, reviews, timing
 from ketchup_pbem.usecases.letters.posting import Post
 from ketchup_pbem.usecases.letters.routing import Owed
 from ketchup_pbem.usecases.letters.timing import Reader
@@ -67,9 +67,11 @@ def of_the_game(work: Work, match: Match, seat: Seat, owed: Owed, reader: Reader
     if "history" in said.topics:
         shown = shown._replace(news=tuple(history.numbered(work, match, happened, player)))
     if "hint" in said.topics:
-        shown = shown._replace(hint=insights.hint(match, seat))
+        shown = shown._replace(hint=reviews.hint(match, seat))
     if kind is Kind.RESULT and game.status is Status.FINISHED:
-        shown = shown._replace(tally=records.tally(work, match, from_games=2))
+        has_lost_to_a_bot = any(match.seats[each].bot for each in match.position.winners) and not match.tournament
+        offers_even = has_lost_to_a_bot and records.needs_an_even_game(work, player)
+        shown = shown._replace(tally=records.tally(work, match, from_games=2), offers_even=offers_even)
     return Post(
         player,
         letter(kind, player.name, said, shown),

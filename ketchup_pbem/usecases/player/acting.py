@@ -82,6 +82,8 @@ _CHECKS: dict[type[Command], Callable[[Work, Actor, Any], Command]] = {
     c.Join: entries.checked,
     c.Seek: seekers.checked,
 }
+# `share` decides what goes with a move, `next` and `auto` depend on the move, and `stop` ends the rest.
+_ORDER: dict[type[Command], int] = {c.Share: -2, c.Play: -1, c.Stop: 1}
 _YES, _NO = c.YesNo(True), c.YesNo(False)
 
 
@@ -109,8 +111,7 @@ def act(work: Work, actor: Actor, commands: Sequence[Command], doubt: Command | 
     fates = dict.fromkeys(untried, Move.FAILED)
     if isinstance(doubt, c.Play):
         fates[None] = Move.FAILED  # None stands for every game, since we cannot tell which was meant.
-    # Moves come first, since `next` and `auto` depend on them. `stop` comes last, as it ends the rest.
-    for step in sorted(steps, key=lambda step: isinstance(step.command, c.Stop) - isinstance(step.command, c.Play)):
+    for step in sorted(steps, key=lambda step: _ORDER.get(type(step.command), 0)):
         answers.append(apply(work, replace(step.actor, move=_move_before(step, fates)), step.command))
         if isinstance(step.command, c.Play):
             fates[step.game_id] = Move.PLAYED if answers[-1].played else Move.FAILED

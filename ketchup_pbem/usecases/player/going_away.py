@@ -22,13 +22,14 @@ _BETWEEN_ABSENCES = timedelta(days=7)  # With less, two absences share one limit
 
 
 def away(work: Work, actor: Actor, command: Away) -> Answer:
-    presence.catch_up(work, actor.player, work.now)
-    absence = checked(work, actor, command)
-    return _away(work, actor, command) + _offer(work, actor, "away", lambda one: one.gets_mail, absence)
+    answer = _away(work, actor, command)
+    return answer + _offer(work, actor, "away", lambda one: one.gets_mail, checked(work, actor, command))
 
 
 def back(work: Work, actor: Actor, command: Back) -> Answer:
-    return _back(work, actor, command) + _offer(work, actor, "back", lambda one: bool(one.stopped or one.away))
+    return _back(work, actor, command) + _offer(
+        work, actor, "back", lambda one: bool(one.stopped or one.away or one.planned_absence)
+    )
 
 
 def stop(work: Work, actor: Actor, command: Stop) -> Answer:

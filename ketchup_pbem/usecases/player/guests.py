@@ -118,8 +118,7 @@ def _by_address(work: Work, asker: Player, label: str, word: str) -> Player | Pe
     called = next((one for one in known if name and people.is_called(one, name)), None)
     if not any(one is asker for one in known):
         return called or (known[0] if known else Person(address, name))
-    is_own_name = not name or not asker.known or name.casefold().split()[0] == asker.name.casefold().split()[0]
-    return called or (asker if is_own_name else Person(asker.address, name))
+    return called or (Person(asker.address, name) if name else asker)
 
 
 def _by_name(work: Work, asker: Player, words: list[str], typed: str) -> tuple[Player, int]:

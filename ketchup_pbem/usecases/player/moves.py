@@ -36,7 +36,7 @@ def play(work: Work, actor: Actor, command: Play) -> Answer:
         raise Refused("paused", typed=command.typed)
     if turn != match.turn and not command.game:
         raise Refused("old_turn" if was_theirs or match.awaited is seat else "not_your_turn", typed=command.typed)
-    chat = command.chat or _chat_that_waits(work, actor)
+    chat = "\n".join(dict.fromkeys(filter(None, (_chat_that_waits(work, actor), command.chat))))
     try:
         if turn != match.turn:
             engine.play(match.position, seat.number, command.cards)  # So that we ask only about a move that can be made

@@ -143,7 +143,8 @@ def rematch(work: Work, actor: Actor, command: Rematch) -> Answer:
     is_same_company = all(old.seat_of(player) for _, player in again.people())
     for seat, player in again.people():
         if former := old.seat_of(player):  # Whoever is at the web table is there for the rematch too.
-            seat.at_table_until, seat.shares = former.at_table_until, (is_same_company and former.shares) or None
+            seat.at_table_until = former.at_table_until
+            seat.shares = True if former.shares and is_same_company else None
     game.rematch_id = again.game.id
     return Answer(where=game.rematch_id)
 
@@ -170,7 +171,8 @@ def _to_invite_again(old: Match, asker: Player) -> list[Entrant]:
 
 def _playing_again(old: Match, asker: Player) -> list[Entrant]:
     """In their new order. If all the others declined last time, they are asked afresh."""
-    seats = [*old.seats[1:], old.seats[0]] if old.game.dealt else old.seats
+    # A further guest who has never accepted is left out, since to name them would tell whose an address is.
+    seats = [*old.seats[1:], old.seats[0]] if old.game.dealt else [seat for seat in old.seats if not seat.invited_as]
     willing = [seat for seat in seats if seat.accepted is not False or seat.player_id == asker.id]
     entrants = [old.player(seat) or str(seat.bot) for seat in (willing if len(willing) > 1 else seats)]
     return entrants if old.seat_of(asker) else [*entrants, asker]

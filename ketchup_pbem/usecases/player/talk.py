@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from ketchup_pbem import leaks
 from ketchup_pbem.model import card_words
-from ketchup_pbem.model.commands import Say, Share, TellHost
+from ketchup_pbem.model.commands import Play, Say, Share, TellHost, as_data
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.text import for_others
-from ketchup_pbem.usecases.core import caps
+from ketchup_pbem.usecases.core import caps, questions
 from ketchup_pbem.usecases.core.actor import Actor, Move, claim, place, saw_undone_position, turn_seen
 from ketchup_pbem.usecases.core.answers import Answer, Refused, tell
 from ketchup_pbem.usecases.core.match import Match
@@ -36,6 +36,10 @@ def say(work: Work, actor: Actor, command: Say) -> Answer:
 def set_sharing(work: Work, actor: Actor, command: Share) -> Answer:
     _, seat = place(work, actor, command)
     claim(actor, seat, "share", command)
+    for question in () if seat.shares else questions.all_open(work, player_id=actor.player.id, topic="play"):
+        # What was written in private stays so, though its move is still to be played.
+        asked = questions.commands_of(question)
+        question.commands = [as_data(replace(each, chat="") if isinstance(each, Play) else each) for each in asked]
     seat.shares = command.on
     return tell("sharing" if command.on else "not_sharing")
 

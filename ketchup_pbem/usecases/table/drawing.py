@@ -18,7 +18,7 @@ from ketchup_pbem.usecases.core import clocks, history, links, people
 from ketchup_pbem.usecases.core.showing import board
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import undo
-from ketchup_pbem.usecases.letters import drafting, insights, posting, spectators
+from ketchup_pbem.usecases.letters import drafting, posting, reviews, spectators
 from ketchup_pbem.usecases.player import new_games, talk
 from ketchup_pbem.usecases.table import changes, seating, visiting
 from ketchup_pbem.usecases.table.seating import Visit
@@ -57,6 +57,7 @@ class Page:
     cheer: Note | None = None
     why_it_ended: Note | None = None
     tally: tuple[tuple[str, int], ...] = ()
+    has_a_review: bool = False
 
     @property
     def waits(self) -> bool:
@@ -102,15 +103,25 @@ def draw(work: Work, visit: Visit) -> Page:
     return page
 
 
+def review(work: Work, visit: Visit) -> list[Section] | None:
+    """None unless the game is over, and the visitor may see this seat's cards."""
+    match, seat = visit.match, visit.seat
+    if seat is None or not visit.sees_hand or match.game.status is not Status.FINISHED:
+        return None
+    happened = history.events(work, match)
+    return reviews.review(match, seat, happened, reviews.luck_job(match, happened)()[seat.number])
+
+
 def _add_the_hand(work: Work, visit: Visit, seat: Seat, happened: Sequence[Event], page: Page) -> None:
     seen = page.board
     has_played = seat.has_chosen or visit.match.game.is_rematch
     page.is_learning = not has_played and visit.player.turn_mails < posting.TURNS_WITH_TIPS
     page.effects = [(choice, game.effect(choice)) for choice in card_counting.choices(seen.view)]
-    page.hint = insights.hint(visit.match, seat) if visit.is_known else None
+    page.hint = reviews.hint(visit.match, seat) if visit.is_known else None
     asides = [
         Note("a_bot_plays") if seen.bot_plays else game.lead(seen),
         *(each.text for each in game.small_print(seen, in_full=False)),
+        game.has_the_even_bot(seen) and not has_played and Note("even_bot_adapts"),
         seen.order and Note("order_state", {"order": seen.order}),
         seen.queued and Note("queue_overruled" if seen.my_turn else "queue_stands", {"cards": seen.queued}),
     ]
@@ -154,7 +165,7 @@ def _add_the_end(work: Work, visit: Visit, page: Page) -> None:
     seen = page.board
     page.cheer, page.why_it_ended = result.cheer(seen), result.why_it_ended(seen)
     if visit.sees_hand and seen.status == Status.FINISHED:
-        page.tally = records.tally(work, visit.match, from_games=2)
+        page.tally, page.has_a_review = records.tally(work, visit.match, from_games=2), True
     if not visit.seat or visit.match.tournament:
         return
     can_ask = new_games.can_ask_for_rematch(work, visit.player, visit.run[-1])

@@ -30,6 +30,7 @@ def upgrade() -> None:
     _tips()
     _browsers()
     _sharing()
+    op.add_column("seat", sa.Column("given_away", sa.Integer()))
 
 
 def _absences() -> None:
