@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: install demo demo-web test lint bench soak fuzz catalogues guesses
+.PHONY: install demo demo-web test lint bench bench-briefly soak fuzz catalogues guesses
 
 install: $(VENV)/.has-product
 
@@ -23,6 +23,12 @@ lint: $(VENV)/.has-lint
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python -m benchmarks.run
+
+# Runs each benchmark and training script for a moment, so that none can break unseen. It changes no file.
+bench-briefly: $(VENV)/.has-bench
+	for name in run shapes idle schedule quick_games coach train_hard_bot train_chances train_guesses; do \
+		BRIEFLY=1 $(BIN)/python -m benchmarks.$$name || exit 1; \
+	done
 
 soak: $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.soak.planting

@@ -8,6 +8,7 @@ import time
 from random import Random
 from statistics import mean, pstdev
 
+from benchmarks.scale import scaled
 from ketchup_pbem import bots, engine
 
 
@@ -73,4 +74,4 @@ def main(count):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1000)
+    main(int(sys.argv[1]) if sys.argv[1:] else scaled(1000))

@@ -3,10 +3,11 @@
 import sqlite3
 from contextlib import closing
 
+from benchmarks.scale import scaled
 from ketchup_pbem import engine
 from ketchup_pbem.usecases.core.match import digits_of
 
-GAMES, MOVES, PLAYERS = 100_000, 1_000_000, 50_000
+GAMES, MOVES, PLAYERS = scaled((100_000, 1_000_000, 50_000), (100, 1000, 50))
 _PAST, _FUTURE = "'2020-01-01 00:00:00.000000'", "'2999-01-01 00:00:00.000000'"
 _TOKEN = "'ku1' || lower(hex(randomblob(8))) || 'a'"
 

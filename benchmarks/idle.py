@@ -12,13 +12,14 @@ from statistics import median
 
 from sqlmodel import insert
 
+from benchmarks.scale import scaled
 from ketchup_pbem import tokens
 from ketchup_pbem.service import ticking
 from ketchup_pbem.store.tables import Game, Letter, Player, Seat
 from ketchup_pbem.usecases.chores import due_jobs
 from tests.support.club import Club
 
-LETTERS, PLAYERS, CAP, GAMES = 10_000, 500, 450, 1000
+LETTERS, PLAYERS, CAP, GAMES = scaled((10_000, 500, 450, 1000), (100, 5, 45, 10))
 
 
 def cpu_ms(job):

@@ -1,6 +1,6 @@
 """Count the mails of four-player quick games, and time `stats` for someone who has played them all.
 
-Usage: python benchmarks/quick_games.py [GAMES [LEVEL]]. The bot of that level stands in for each person who is asked.
+Usage: python -m benchmarks.quick_games [GAMES [LEVEL]]. The bot of that level stands in for each person who is asked.
 """
 
 import statistics
@@ -12,6 +12,7 @@ from random import Random
 
 from sqlmodel import func, select
 
+from benchmarks.scale import scaled
 from ketchup_pbem import bots, config, engine
 from ketchup_pbem.model.states import By
 from ketchup_pbem.store.tables import Letter
@@ -43,7 +44,7 @@ def main(games: str = "500", level: str = "normal") -> None:
         file = Path(folder, "config.toml")
         file.write_text('[database]\nurl = "sqlite:///ketchup.db"\n')
         office, rng = Office(config.load(file, environ={})), Random(1)
-        mails = [mails_of_a_game(office, level, rng) for _ in range(int(games))]
+        mails = [mails_of_a_game(office, level, rng) for _ in range(scaled(int(games)))]
         print(f"mails a game: mean {statistics.mean(mails):.1f}, from {min(mails)} to {max(mails)}")
         with office.look() as look:
             player, start = people.lookup(look, PLAYERS[0]), time.process_time()

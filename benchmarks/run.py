@@ -15,6 +15,7 @@ import pytest
 
 from benchmarks import history, peer, tabs
 from benchmarks.rig import KETCHUP, Relay, Service, Table
+from benchmarks.scale import scaled
 from ketchup_pbem.service import ticking
 from tests.support.machine import eventually, need
 from tests.support.postgres import Postgres
@@ -37,11 +38,13 @@ def timed(job):
 
 def in_turns(rounds, *jobs):
     """Each job's median. They take turns, so that a busy moment of the machine's hits all alike."""
-    times = [[job() for job in jobs] for _ in range(rounds + 1)][1:]
+    times = [[job() for job in jobs] for _ in range(scaled(rounds) + 1)][1:]
     return [median(column) for column in zip(*times, strict=True)]
 
 
 def moves_a_second(tables, ports, each):
+    each = scaled(each)
+
     def play(number):
         for _ in range(each):
             tables[number].move(ports[number % len(ports)])
@@ -51,7 +54,7 @@ def moves_a_second(tables, ports, each):
 
 
 def fifty_tables(service):
-    tables = [Table(service) for _ in range(50)]
+    tables = [Table(service) for _ in range(scaled(50))]
     for table in tables:
         table.deal()
     for table in tables:
@@ -105,7 +108,7 @@ def megabytes(pid):
 
 def web(folder, relay):
     service = Service(folder / "service", relay, web=True)
-    games = [tabs.deal(service, number) for number in range(203)]
+    games = [tabs.deal(service, number) for number in range(3 + scaled(200))]
     with service.serving() as (port, pid), tabs.polling(service, [game for game, _ in games[3:]]) as are_open:
         eventually(lambda: relay.box("tab202@players.test").qsize())
         played = median(seconds for game in games[:3] for seconds in tabs.times_of_a_game(service, *game))
@@ -114,7 +117,7 @@ def web(folder, relay):
 
         def moves(switch):
             switch()
-            return median(table.move(port) for _ in range(40))
+            return median(table.move(port) for _ in range(scaled(40)))
 
         busy, calm = in_turns(10, partial(moves, are_open.set), partial(moves, are_open.clear))
         row("A move, 200 tables polling", ms(busy), f"none {ms(calm)}", busy / calm, "<= 1.5", busy / calm <= 1.5)

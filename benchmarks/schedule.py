@@ -4,9 +4,12 @@ import time
 from collections import Counter
 from itertools import combinations
 
+from benchmarks.scale import scaled
 from ketchup_pbem.usecases.club.schedule import make_schedule
 
-for players, table, games in [(7, 4, 4), (20, 4, 6), (60, 4, 20), (500, 4, 4), (500, 5, 20), (500, 2, 20)]:
+SEASONS = [(7, 4, 4), (20, 4, 6), (60, 4, 20), (500, 4, 4), (500, 5, 20), (500, 2, 20)]
+
+for players, table, games in scaled(SEASONS, SEASONS[:2]):
     began = time.process_time()
     tables = make_schedule(players, table, games)
     seconds = time.process_time() - began

@@ -15,6 +15,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from benchmarks.scale import scaled
 from ketchup_pbem import incoming
 from ketchup_pbem.incoming.commands.grammar import parse_line
 from tests.support.club import Club
@@ -104,7 +105,7 @@ def by_listener(club, serve, shape, size):
 def main(shapes):
     print("| Shape | Reader, 3 kB | 30 kB | `receive`, 2.5 MiB | 25 MiB | Listener, 2.5 MiB | 25 MiB |")
     print("|---" * 7 + "|")
-    sizes = (LARGEST // 10, LARGEST)
+    sizes = scaled((LARGEST // 10, LARGEST), (30_000, 60_000))
     for shape in shapes:
         with tempfile.TemporaryDirectory() as folder, closing(in_real_time(Club(Path(folder)))) as club:
             costs = [by_pipe(club, shape, size) for size in sizes]
@@ -116,4 +117,4 @@ def main(shapes):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or SHAPES)
+    main(sys.argv[1:] or scaled(SHAPES, list(SHAPES)[:2]))

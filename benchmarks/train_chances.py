@@ -10,11 +10,12 @@ import json
 
 import numpy as np
 
+from benchmarks.scale import BRIEFLY, scaled
 from benchmarks.train_hard_bot import GAMES, Games, Learner, Network
 from ketchup_pbem.bots import odds
 
 SEED = 1
-BATCHES = 300  # For each number of players
+BATCHES = scaled(300)  # For each number of players
 UNITS = 24
 SHORT = 0.3  # The share of the games that end at a score
 NOISE = 0.2  # Points of chance in each choice
@@ -82,4 +83,5 @@ def train(players, batches=BATCHES):
 
 if __name__ == "__main__":
     heads = {players: train(players).saved() for players in range(2, 6)}
-    odds.WEIGHTS.write_text(json.dumps(heads, separators=(",", ":")) + "\n")
+    if not BRIEFLY:
+        odds.WEIGHTS.write_text(json.dumps(heads, separators=(",", ":")) + "\n")

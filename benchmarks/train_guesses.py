@@ -11,6 +11,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.guess_examples import digest, examples
+from benchmarks.scale import BRIEFLY, scaled
 from ketchup_pbem.incoming.guessing.classifier import BUCKETS, WEIGHTS, features
 
 SEED = 0
@@ -21,7 +22,7 @@ def model(strength):
 
 
 def main():
-    texts, labels, codes = map(np.array, zip(*examples(), strict=True))
+    texts, labels, codes = map(np.array, zip(*list(examples())[:: scaled(1, 40)], strict=True))
     found = [sorted(features(text)) for text in texts]
     starts = np.cumsum([0, *map(len, found)])
     present = csr_matrix((np.ones(starts[-1]), np.concatenate(found), starts), shape=(len(texts), BUCKETS))
@@ -40,7 +41,8 @@ def main():
         "biases": np.concatenate([by_label.intercept_, by_language.intercept_]).round(4).tolist(),
     }
     rows = np.vstack([rarity, np.round(weights / scales[:, None])]).T.astype(np.int8)
-    WEIGHTS.write_bytes(json.dumps(head).encode() + b"\n" + rows.tobytes())
+    if not BRIEFLY:
+        WEIGHTS.write_bytes(json.dumps(head).encode() + b"\n" + rows.tobytes())
 
 
 if __name__ == "__main__":

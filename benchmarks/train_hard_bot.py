@@ -1,7 +1,7 @@
 """Teach bot:hard by playing, and write what it learned to ketchup_pbem/bots/hard.json.
 
     pip install numpy
-    OPENBLAS_NUM_THREADS=1 python benchmarks/train_hard_bot.py
+    OPENBLAS_NUM_THREADS=1 python -m benchmarks.train_hard_bot
 
 It takes about 8 minutes on one core. It is seeded, though another processor or numpy may round differently and so
 learn other numbers of about the same strength.
@@ -17,6 +17,7 @@ from random import Random
 
 import numpy as np
 
+from benchmarks.scale import BRIEFLY, scaled
 from ketchup_pbem import engine
 from ketchup_pbem.bots import hard, normal
 from ketchup_pbem.bots.simulation import Entrant, simulate
@@ -225,7 +226,7 @@ def experience(network, players, rng):
 def train(players):
     rng = np.random.default_rng([SEED, players])
     network = Network(rng)
-    for fade in np.linspace(1, 0.01, BATCHES[players]).tolist():
+    for fade in np.linspace(1, 0.01, scaled(BATCHES[players])).tolist():
         table, move, targets = experience(network, players, rng)
         for some in np.array_split(rng.permutation(len(targets)), len(targets) // STEP):
             network.learn(table[some], move[some], targets[some], RATE * fade)
@@ -237,6 +238,8 @@ def main():
     for players in BATCHES:
         print(f"Training for {players} players", flush=True)
         networks[players] = train(players).saved()
+    if BRIEFLY:
+        return
     hard.WEIGHTS.write_text(json.dumps(networks, separators=(",", ":")) + "\n")
     for players in BATCHES:
         entrants = [Entrant("hard")] + [Entrant("normal")] * (players - 1)

@@ -1,8 +1,7 @@
-"""Writing a config file from the commented example, and finding out who else uses its database."""
+"""Writing a config file, and finding out who else uses its database."""
 
 import json
 import os
-import re
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -10,16 +9,13 @@ from typing import Any
 
 from ketchup_pbem import config
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.outgoing.sources import BUILT_IN
 
-EXAMPLE = BUILT_IN.parent / "config.example.toml"
 Settings = dict[str, dict[str, Any]]
-_SECTION_HEADER = re.compile(r"#?\[(\w+)\]")
-_UNSET_KEY = re.compile(r"#(\w+) = ")
+_HEADING = "# The settings of Ketch Up by email. The project's config.example.toml shows all that you can add.\n"
 
 
 def write(file: Path, settings: Settings) -> config.Config:
-    """Write the example with these keys set. It is checked first, so that a wrong answer leaves nothing behind."""
+    """Write these keys. They are checked first, so that a wrong answer leaves nothing behind."""
     file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     descriptor, name = tempfile.mkstemp(dir=file.parent)  # Readable by its owner only.
     try:
@@ -51,17 +47,14 @@ def other_user(database: Path, file: Path) -> str | None:
 
 
 def _fill(settings: Settings) -> str:
-    lines, section = [], ""
-    for line in EXAMPLE.read_text(encoding="utf-8").splitlines():
-        if header := _SECTION_HEADER.fullmatch(line):
-            section = header[1]
-            line = f"[{section}]" if section in settings else line
-        elif key := _UNSET_KEY.match(line):
-            value = settings.get(section, {}).get(key[1])
-            if value not in (None, ""):
-                line = f"{key[1]} = {json.dumps(value, ensure_ascii=False)}"  # A JSON value is a TOML value too.
-        lines.append(line)
-    return "\n".join(lines) + "\n"
+    lines = [_HEADING]
+    for section, keys in settings.items():
+        # A JSON value is a TOML value too.
+        given = [
+            f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items() if value not in (None, "")
+        ]
+        lines += [f"[{section}]", *given, ""]
+    return "\n".join(lines)
 
 
 def _list_of_configs(database: Path) -> Path:

@@ -23,20 +23,23 @@ _YOU = "you@demo.example"
 @click.option("--web", is_flag=True, help="Play in your browser instead.")
 @click.option("--port", type=click.IntRange(1, 65535), help="For --web. Else any free one.")
 @click.option("--people", type=click.IntRange(1, len(demo_web.NAMES)), default=1, help="For --web: a link for each.")
-def demo(auto: bool, language: str, tournament: bool, web: bool, port: int | None, people: int) -> None:
+@click.option("--lan", is_flag=True, help="For --web: let phones on your home network play, by a QR code.")
+def demo(auto: bool, language: str, tournament: bool, web: bool, port: int | None, people: int, lan: bool) -> None:
     """Play against the bot that adapts to you. Each mail is printed, and what you type is sent as the reply.
 
-    Nothing leaves this machine, and your own config and games are not touched.
+    Without --lan nothing leaves this machine, and your own config and games are not touched.
 
     Example: ketchup demo --web --people 2
     """
     if web and (auto or tournament):
         raise click.UsageError("--web is for playing yourself; leave out --auto and --tournament")
-    table = demo_web.settings(port) if web else None
+    if lan and not web:
+        raise click.UsageError("--lan is for the web table; add --web")
+    table = demo_web.settings(demo_web.home_address() if lan else "127.0.0.1", port) if web else None
     with tempfile.TemporaryDirectory() as folder, serving(_config(Path(folder), language, table)) as server:
         mailbox = Path(folder, "Maildir", "new")
         if web:
-            demo_web.play(server.office, people)
+            demo_web.play(server.office, people, lan)
         elif tournament:
             demo_season.play_season(server, mailbox)
         else:

@@ -35,7 +35,7 @@ from ketchup_pbem.transports.maildir import Maildir
 from ketchup_pbem.transports.relays import Smtp, relay_for
 from ketchup_pbem.usecases.chores import upkeep
 from ketchup_pbem.usecases.delivery import outbox
-from ketchup_pbem.usecases.host import attention
+from ketchup_pbem.usecases.host import health
 from ketchup_pbem.usecases.office import Office
 
 _MOST_ALERTS = 10
@@ -114,7 +114,7 @@ def _health(office: Office) -> Iterator[Finding]:
         remedy = "schedule `ketchup tick`, or run `ketchup serve`"
         if ran is None:
             yield Finding("clocks", "note", f"have not run yet; {remedy}")
-        elif look.now - ran > attention.CLOCKS_STALE:
+        elif look.now - ran > health.CLOCKS_STALE:
             yield Finding("clocks", "FAIL", f"last ran {config.spell_duration(look.now - ran)} ago; {remedy}")
         elif upkeep.listener_is_down(look):
             yield Finding("clocks", "FAIL", "no deadline is judged since `ketchup serve` stopped; start it again")

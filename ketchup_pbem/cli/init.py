@@ -1,7 +1,9 @@
-"""`init`: a few questions, and a commented config file."""
+"""`init`: a few questions, and a config file with the answers."""
 
+import re
 import shlex
 import sys
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +16,21 @@ from ketchup_pbem import config, languages
 from ketchup_pbem.cli import config_file, providers, schedulers
 from ketchup_pbem.cli.config_file import Settings
 from ketchup_pbem.cli.providers import PROVIDERS, Provider
-from ketchup_pbem.config.schema import Database, Service
+from ketchup_pbem.config.schema import Database, Service, Web
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.model import zones
 from ketchup_pbem.text import ADDRESS
 
 _OWN_MAILBOX = (
     "A mailbox of its own is best for the game. Your everyday one works and its other mail is left alone,\n"
     "but its Sent folder may show you every player's hand."
 )
-_WEB_TABLE = "Players can also play live on the web, if you keep `ketchup serve` running behind an https address."
+_WEB_TABLE = (
+    "Players can also play live on the web, if you keep `ketchup serve` running.\n"
+    "It needs an https address, or a plain one on your home network, such as http://192.168.1.5:8080."
+)
+_NEEDS_SERVE = "The web table needs `serve` to be running."
+_PLAIN_URL = re.compile(r"(?i)http://(?P<host>[\w.-]+|\[[\da-f:]+\])(?::(?P<port>\d{1,5}))?")
 _LANGUAGES = ", ".join(languages.available())
 _KINDS = click.Choice([*PROVIDERS, "other", "server"])
 _KINDS_HELP = '"other" is any IMAP mailbox; "server" is a mail server on this machine.'
@@ -42,7 +50,7 @@ virtual_mailbox_maps = $transport_maps
 @click.option("--name", help="Your name, for the players.")
 @click.option("--contact", help="Your own address. Our alerts and players' calls for help go there.")
 @click.option("--language", help=f"For players who have not chosen: {_LANGUAGES}.")
-@click.option("--timezone", help="For deadlines, such as Europe/Vienna.")
+@click.option("--timezone", help="For deadlines: a city, or a zone such as Europe/Vienna.")
 @click.option("--imap-host", metavar="HOST[:PORT]", help='For the provider "other".')
 @click.option("--smtp-host", metavar="HOST[:PORT]", help='For the provider "other".')
 @click.option("--username", help="The login, if it is not the address.")
@@ -54,7 +62,7 @@ virtual_mailbox_maps = $transport_maps
     "--scheduler",
     type=click.Choice(schedulers.NAMES),
     default=schedulers.USUAL,
-    help="What is to run `tick`. Given alone, it prints the lines for an existing config.",
+    help="What is to run `tick`, and `serve` for a web table. Given alone, it prints the lines for an existing config.",
 )
 @click.option("--force", is_flag=True, help="Replace an existing config.")
 @click.pass_obj
@@ -71,7 +79,9 @@ def init(path: Path | None, /, scheduler: str, force: bool, **given: str | None)
                 f"{file} exists already; edit it, replace it with --force, "
                 f"or print its schedule again with `ketchup init --scheduler {scheduler}`"
             )
-        click.echo(schedulers.instructions(scheduler, file))
+        click.echo(schedulers.for_tick(scheduler, file))
+        if config.load(file).web:
+            click.echo(f"\n{_NEEDS_SERVE} {schedulers.for_serve(scheduler, file)}")
         return
     if given["provider"] != "server":
         click.echo(_OWN_MAILBOX + "\n")
@@ -85,7 +95,7 @@ def init(path: Path | None, /, scheduler: str, force: bool, **given: str | None)
         "host_name": _ask(given, "name", "Your name, for the players", ""),
         "host_contact": _ask_contact(given),
         "language": _ask_service(given, "language", f"The players' language ({_LANGUAGES})", "en"),
-        "timezone": _ask_service(given, "timezone", "Your time zone", _local_zone()),
+        "timezone": _ask_service(given, "timezone", "Your city or time zone", _local_zone()),
     }
     settings: Settings = {"service": service, "games": {"mail": "turns"}, "database": {"url": _database(given, file)}}
     if kind == "server":
@@ -93,16 +103,16 @@ def init(path: Path | None, /, scheduler: str, force: bool, **given: str | None)
     else:
         _add_mailbox(settings, PROVIDERS.get(kind), given)
     if url := _ask(given, "web_url", f"{_WEB_TABLE}\nThat address, or nothing for mail alone", ""):
-        settings["web"] = {"url": url}
+        settings["web"] = _web(url.strip())
     written = config_file.write(file, settings)
     click.echo(f"Wrote {file}, which only you can read.")
     click.echo(f"The games are kept in {written.database.file or 'PostgreSQL'}.")
     click.echo("Players are mailed on their own turns; any of them can ask for every move.\n")
     ketchup = shlex.join(["ketchup", *(["--config", str(file)] if path else [])])
-    _say_what_next(ketchup, written, schedulers.instructions(scheduler, file))
+    _say_what_next(ketchup, written, schedulers.for_tick(scheduler, file), schedulers.for_serve(scheduler, file))
 
 
-def _say_what_next(ketchup: str, written: config.Config, schedule: str) -> None:
+def _say_what_next(ketchup: str, written: config.Config, schedule: str, serving: str) -> None:
     timer = f"`tick` must run every few minutes. {schedule}\n"
     if written.imap is None:
         click.echo(f"Keep `{ketchup} serve` running, and have your mail server deliver by LMTP to 127.0.0.1:8025.")
@@ -112,14 +122,33 @@ def _say_what_next(ketchup: str, written: config.Config, schedule: str) -> None:
     else:
         click.echo(f"To fetch the players' moves, {timer}")
     if web := written.web:
-        click.echo(
-            f"The web table needs `{ketchup} serve`, and a proxy that passes {web.url} to {web.host}:{web.port}."
-        )
+        click.echo(f"{_NEEDS_SERVE} {serving}\n\n{_way_to_the_table(web)}\n")
     if written.send.uses_stored_login:
         missing = "" if written.oauth.client_id else "Set client_id in [oauth]. "
         click.echo(f"{missing}Sign in with `{ketchup} login`.")
     click.echo(f"Next, check it all with `{ketchup} doctor`.")
     click.echo(f"Then start a game with `{ketchup} new ann@example.org bob@example.org`.")
+
+
+def _web(url: str) -> dict[str, Any]:
+    """A plain address has no proxy in front of it, so the table must listen just there."""
+    if not (plain := _PLAIN_URL.match(url)):
+        return {"url": url}
+    name, port = plain["host"].strip("[]"), plain["port"] or "8080"
+    is_a_name = plain["host"].lower().endswith(".local")
+    host = "127.0.0.1" if name.lower().endswith("localhost") else "0.0.0.0" if is_a_name else name
+    return {"url": f"http://{plain['host']}:{port}{url[plain.end() :]}", "host": host, "port": int(port)}
+
+
+def _way_to_the_table(web: Web) -> str:
+    if web.url.startswith("https:"):
+        return f"A proxy such as Caddy must pass {web.url} to {web.host}:{web.port}."
+    if web.is_loopback:
+        return f"{web.url} works on this machine only."
+    return (
+        f"{web.url} needs no proxy, and works only on your home network, without encryption.\n"
+        f"Have your router keep that address for this machine, and let port {web.port} through its firewall."
+    )
 
 
 def _database(given: dict[str, str | None], file: Path) -> str:
@@ -193,6 +222,10 @@ def _ask_service(given: dict[str, str | None], key: str, question: str, default:
             return str(getattr(Service.model_validate({key: answer, "plus_addressing": False}), key))
         except ValidationError as invalid:
             fault = invalid.errors()[0]["msg"].removeprefix("Value error, ")
+        if key == "timezone" and (found := zones.find(answer, datetime.now(UTC))).zones:
+            if found.sure:
+                return found.zones[0]
+            fault = f"{answer!r} may mean {' or '.join(found.zones)}"
         if given[key] is not None or not sys.stdin.isatty():
             raise HostError(f"{fault}; correct --{key}")
         click.echo(f"{fault}.")

@@ -22,6 +22,7 @@ from ketchup_pbem.usecases.games import presence
 from ketchup_pbem.usecases.games import ratings as rated
 from ketchup_pbem.usecases.host import forgetting
 from ketchup_pbem.usecases.host import players as directory
+from ketchup_pbem.usecases.host.enrolling import Roll
 
 _player = click.argument("player")
 
@@ -102,9 +103,11 @@ def add(written: tuple[str, ...], members: Members, dry_run: bool) -> None:
         raise HostError("name a player, or a file that lists some with --file")
     office, lines = wiring.open_office(), []
     with office.rehearse() if dry_run else wiring.changing(office) as work:
-        for person in [*map(people.parse_person, written), *members.persons(work)]:
-            before = people.at_address(work, person.address)
-            player = people.enrol(work, person, name_the_nameless=False)
+        persons = [*map(people.parse_person, written), *members.persons(work)]
+        roll = Roll(work, (person.address for person in persons))
+        for person in persons:
+            before = list(roll.at[person.address])
+            player = roll.enrol(person, name_the_nameless=False)
             if person.language and not player.language:  # A player's own choice stands.
                 people.set_language(work, player, person.language)
             is_new = not any(player is one for one in before)

@@ -4,6 +4,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 
 _APP_PASSWORD = "It wants an app password, made in the account's security settings, and not your usual one."
+_GMAIL = (
+    "It wants an app password: switch 2-Step Verification on, and make one at myaccount.google.com/apppasswords.\n"
+    "Changing the account's own password revokes it."
+)
 _OAUTH = (
     "It takes no password: you sign in with `ketchup login`, through an app of your own.\n"
     "Register one at entra.microsoft.com, under App registrations, and allow it public client flows."
@@ -29,7 +33,7 @@ def _in_any_country(*names: str) -> tuple[str, ...]:
 
 
 PROVIDERS = {
-    "gmail": Provider("imap.gmail.com", "smtp.gmail.com", _APP_PASSWORD, ("gmail.com", "googlemail.com"), True, 450),
+    "gmail": Provider("imap.gmail.com", "smtp.gmail.com", _GMAIL, ("gmail.com", "googlemail.com"), True, 450),
     "outlook": Provider(
         "outlook.office365.com",
         "smtp-mail.outlook.com",
@@ -44,7 +48,7 @@ PROVIDERS = {
     "microsoft365": Provider(
         "outlook.office365.com",
         "smtp.office365.com",
-        f"An administrator must allow SMTP AUTH for the mailbox. {_OAUTH}",
+        f"An administrator must allow SMTP AUTH for the mailbox, which security defaults forbid.\n{_OAUTH}",
         plus_addressing=True,
         auth="xoauth2",
     ),

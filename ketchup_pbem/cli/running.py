@@ -54,7 +54,10 @@ def serve() -> None:
         signal.signal(number, lambda *_: stop.set())
     with serving(config) as server:
         listen = config.listen
-        log.info("serving %s by %s on %s:%d", config.service.address, listen.protocol.upper(), listen.host, server.port)
+        way_in = (
+            f"by {listen.protocol.upper()} on {listen.host}:{server.port}" if config.listens else "from its mailbox"
+        )
+        log.info("serving %s %s", config.service.address, way_in)
         if web := config.web:
             log.info("the web table listens on %s:%d, for %s", web.host, web.port, web.url)
         while not stop.wait(1):  # Windows delivers no signal during an endless wait.

@@ -10,13 +10,14 @@ from sqlmodel import col, select
 
 from ketchup_pbem.cli import game_reports, wiring
 from ketchup_pbem.cli.game_commands import game_argument
-from ketchup_pbem.cli.screen import json_option
+from ketchup_pbem.cli.screen import json_option, print_wrapped
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.states import Status
 from ketchup_pbem.store.tables import Game
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.host import games as hosting
+from ketchup_pbem.usecases.host.tournaments import how_to_substitute
 from ketchup_pbem.usecases.office import Office
 
 _PAUSABLE = (col(Game.status) == Status.PLAYING) | col(Game.deserted)
@@ -110,8 +111,10 @@ def replace(game: int, old: str, new: str) -> None:
     """
     office = wiring.open_office()
     with wiring.changing(office) as work:
-        hosting.replace(work, work.match(game), old, new)
+        hosting.replace(work, match := work.match(game), old, new)
     game_reports.show(office, game)
+    if match.tournament:
+        print_wrapped(f"This seat now earns nothing in {match.tournament}; {how_to_substitute(match.tournament)}.")
 
 
 def _is_a_terminal() -> bool:

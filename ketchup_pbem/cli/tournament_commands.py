@@ -116,13 +116,17 @@ def add(name: str, written: tuple[str, ...], members: Members, as_json: bool) ->
 def drop(name: str, written: tuple[str, ...]) -> None:
     """Take players out. They resign their running games, their results stay, and their tables go on without them.
 
+    To give their games to someone else, use `substitute` instead.
+
     Example: ketchup tournament drop Winter Cy
     """
     with wiring.changing() as work:
-        players = list({(player := people.lookup(work, each)).id: player for each in written}.values())
-        resigned = tournaments.drop(work, name, players)
+        players = list({(player := tournaments.member(work, name, each)).id: player for each in written}.values())
+        resigned, found = tournaments.drop(work, name, players), tournaments.find(work, name)
     names = ", ".join(one.name for one in players)
     print_wrapped(f"Dropped {names}. Games resigned: {resigned}." if resigned else f"Dropped {names}.")
+    if found.stage is Stage.PLAYING:
+        print_wrapped(f"Until their last table is dealt, {tournaments.how_to_substitute(found.name)}.")
 
 
 @tournament.command()
@@ -137,7 +141,7 @@ def place(name: str, division: int, written: tuple[str, ...]) -> None:
     office = wiring.open_office()
     with wiring.changing(office) as work:
         found = tournaments.find(work, name)
-        tournaments.place(work, found, division, *(people.lookup(work, each) for each in written))
+        tournaments.place(work, found, division, *(tournaments.member(work, name, each) for each in written))
     _report(office, found, False, [])
 
 
@@ -151,7 +155,7 @@ def substitute(name: str, leaver: str, latecomer: str) -> None:
     Example: ketchup tournament substitute Winter Cy "Dee <dee@example.org>"
     """
     with wiring.changing() as work:
-        old, new = people.lookup(work, leaver), starting.player_for(work, *_persons((latecomer,)))
+        old, new = tournaments.member(work, name, leaver), starting.player_for(work, _persons((latecomer,))[0])
         work.session.flush()
         count = amending.substitute(work, tournaments.find(work, name), old, new)
     click.echo(f"Games that {new.name} takes over from {old.name}: {count}.")

@@ -261,6 +261,16 @@ class Web(Section):
     def origin(self) -> str:
         return self.url.removesuffix(self.path)
 
+    @property
+    def is_loopback(self) -> bool:
+        host = urlsplit(self.url).hostname or ""
+        return host in ("localhost", "::1") or host.endswith(".localhost") or bool(re.fullmatch(r"127[\d.]+", host))
+
+    @property
+    def is_safe_on_the_way(self) -> bool:
+        """Whether no network sees a request in the clear."""
+        return self.url.startswith("https:") or self.is_loopback
+
 
 def _is_private(host: str) -> bool:
     try:
@@ -284,3 +294,8 @@ class Config(Section):
     @property
     def folder(self) -> Path:
         return self.file.parent
+
+    @property
+    def listens(self) -> bool:
+        """Whether `serve` takes mail on a port. With a mailbox it does so only if the host has set [listen] up."""
+        return self.imap is None or bool(self.listen.model_fields_set)

@@ -67,7 +67,8 @@ def screen(work: Work, reading: Reading, received: datetime, recipients: Sequenc
         return Screened(_other_address(work, player, reading), player.id)
     outcome = tokenless.handle(work, reading, senders)
     keep = Keep.TEXT if work.owed else Keep.HEADERS
-    return Screened(outcome, senders[0].id if senders else None, keep=keep)
+    joining = Outcome.WANTS_TO_JOIN if tokenless.wants_to_join(work, reading, senders) else None
+    return Screened(outcome, senders[0].id if senders else None, keep=keep, result=joining)
 
 
 def may_be_a_players(work: Work, reading: Reading) -> bool:

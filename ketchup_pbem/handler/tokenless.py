@@ -53,6 +53,14 @@ def handle(work: Work, reading: Reading, senders: list[Player]) -> str:
     return "no token; " + ", ".join({_offer_games(work, reading, player) for player in playing})
 
 
+def wants_to_join(work: Work, reading: Reading, senders: list[Player]) -> bool:
+    """Whether a stranger asks for something that only the host can grant."""
+    asks = any(each.facts.for_newcomers for each in _asked_for(reading))
+    asks |= reading.request is not None and reading.request.name in ("new", "join")
+    is_a_stranger = not any(player.known or player.blocked or player.stopped for player in senders)
+    return asks and is_a_stranger and work.config.service.signup != "open" and not reading.fails_dmarc
+
+
 def _asked_for(reading: Reading) -> list[Command]:
     """The commands, a game that may have been asked for, and a guess that lacks no detail."""
     request = reading.request

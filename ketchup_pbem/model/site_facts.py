@@ -45,6 +45,7 @@ class Replay:
     places: tuple[int, ...]
     turns: tuple[engine.Turn, ...]
     tournament: str | None = None
+    is_annulled: bool = False
 
     @property
     def scores(self) -> tuple[int, ...]:

@@ -88,6 +88,7 @@ class Outcome(StrEnum):
     ASKED = "asked"  # We may have understood it, and ask.
     NOT_UNDERSTOOD = "not_understood"
     FOR_THE_HOST = "for_the_host"  # We ask whether to pass its words to the host.
+    WANTS_TO_JOIN = "wants_to_join"  # A stranger does, and only the host can let them in.
 
 
 class Order(StrEnum):

@@ -12,11 +12,12 @@ from ketchup_pbem import tokens
 from ketchup_pbem.config import Config
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.database import lock_people
-from ketchup_pbem.store.tables import Alert, Memo
+from ketchup_pbem.store.tables import Alert, Memo, Player
 from ketchup_pbem.text import ADDRESS, one_line
 from ketchup_pbem.transports.faults import Fault
 from ketchup_pbem.transports.relays import relay_for
 from ketchup_pbem.usecases.delivery import outbox
+from ketchup_pbem.usecases.host import digest
 from ketchup_pbem.usecases.office import Office
 
 NEWS_FOR = timedelta(days=7)
@@ -35,11 +36,24 @@ def announce(office: Office) -> None:
             for alert in work.session.exec(query).all():
                 log.warning("%s", alert.text)
                 alert.told_at = work.now
-    alerts = _claim_unmailed(office) if host_address(office.config) else []
-    if alerts and mail_host(office.config, [alert.text for alert in alerts], office.clock()):
+    if host_address(office.config):
+        digest.gather(office)
+        _mail(office, _claim_unmailed(office))
+
+
+def _mail(office: Office, alerts: Sequence[Alert]) -> None:
+    """A player's call has a mail to itself, since the host's reply goes to that player and may quote it."""
+    calls, others = [[each] for each in alerts if each.player_id], [each for each in alerts if not each.player_id]
+    for batch in filter(None, (*calls, others)):
+        with office.look() as look:
+            caller = look.session.get_one(Player, batch[0].player_id).address if batch[0].player_id else None
+        if not mail_host(office.config, [alert.text for alert in batch], office.clock(), caller):
+            return
         with office.work() as work:
-            mailed = col(Alert.id).in_([alert.id for alert in alerts])
+            mailed = col(Alert.id).in_([alert.id for alert in batch])
             work.session.exec(update(Alert).where(mailed).values(mailed_at=work.now))
+    if alerts:
+        with office.work() as work:
             work.session.exec(delete(Memo).where(col(Memo.key) == _TRIED))
 
 
@@ -49,13 +63,13 @@ def host_address(config: Config) -> str | None:
     return found[0].strip(".!?'") if found and found[0].isascii() else None
 
 
-def mail_host(config: Config, lines: Sequence[str], now: datetime) -> bool:
+def mail_host(config: Config, lines: Sequence[str], now: datetime, reply_to: str | None = None) -> bool:
     """Whether it was sent. It goes past the outbox, since the database may be what the alert is about."""
     if not (address := host_address(config)):
         return False
     try:
         with closing(relay_for(config)) as relay:
-            relay.send(address, _compose(config, address, lines, now))
+            relay.send(address, _compose(config, address, lines, now, reply_to))
     except Fault as fault:
         log.info("out: the alert to %s waits: %s", address, fault)
         return False
@@ -75,10 +89,10 @@ def _claim_unmailed(office: Office) -> Sequence[Alert]:
         if memos.recall(work.session, _TRIED) != tried:
             return []
         memos.remember(work.session, _TRIED, now)
-        return work.session.exec(query.limit(_MOST_IN_A_MAIL)).all()
+        return work.session.exec(query).all()
 
 
-def _compose(config: Config, address: str, lines: Sequence[str], now: datetime) -> bytes:
+def _compose(config: Config, address: str, lines: Sequence[str], now: datetime, reply_to: str | None) -> bytes:
     from email.message import EmailMessage
     from email.policy import SMTP
 
@@ -89,9 +103,12 @@ def _compose(config: Config, address: str, lines: Sequence[str], now: datetime) 
     message["Auto-Submitted"], message["X-Ketchup-Mail"], message["Content-Language"] = "auto-generated", "alert", "en"
     paragraphs = [
         f"Your Ketch Up service at {service.address} reports:",
-        *(f"• {one_line(line, 600)}" for line in lines),
-        "`ketchup status` shows how things stand now.",
+        *(f"• {one_line(line, 600)}" for line in lines[:_MOST_IN_A_MAIL]),
+        *([f"There are {len(lines) - _MOST_IN_A_MAIL} more."] if lines[_MOST_IN_A_MAIL:] else []),
+        "A reply to this mail goes to them." if reply_to else "`ketchup status` shows how things stand now.",
     ]
+    if reply_to:
+        message["Reply-To"] = reply_to
     message.set_content("\n\n".join(paragraphs), cte="quoted-printable")
     message.add_alternative("\n".join(f"<p>{escape(each)}</p>" for each in paragraphs), "html", cte="quoted-printable")
     return message.as_bytes()

@@ -151,11 +151,12 @@ class Server:
 def serving(config: Config, open_office: Callable[[Config], Office] = Office) -> Iterator[Server]:
     """Serve while the block runs. At its end the work in hand is finished."""
     with ExitStack() as stack:
-        listener = stack.enter_context(closing(Listener(config)))
-        server = Server(open_office(config), listener.port)
+        listener = stack.enter_context(closing(Listener(config))) if config.listens else None
+        server = Server(open_office(config), listener.port if listener else 0)
         stack.callback(server.office.database.close)
         stack.enter_context(server.running())
-        stack.enter_context(listener.running(server.receive))
+        if listener:
+            stack.enter_context(listener.running(server.receive))
         if config.web:
             from ketchup_pbem.web.serving import running
 

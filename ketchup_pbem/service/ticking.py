@@ -114,6 +114,10 @@ def tidy(office: Office, trusted: datetime) -> None:
                 alerts.note_fault(work, what, text, at_once=True)
             else:
                 alerts.clear_fault(work, what)
+        if upkeep.table_is_down(work):  # Not at once: a laptop that wakes may run `tick` before `serve` has stirred.
+            alerts.note_fault(work, "table", "our mails link to a web table that nobody serves; start `ketchup serve`")
+        elif work.config.web:
+            alerts.clear_fault(work, "table")
     if space.is_wasted(office.database):
         _give_back_space(office)
 

@@ -16,13 +16,13 @@ from sqlmodel import SQLModel
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.connections import open_sqlite
-from ketchup_pbem.store.database import create_private
+from ketchup_pbem.store.database import create_private, is_read_only
 
 
 def copy(source: Path, target: Path) -> None:
     """Replace `target` with a consistent picture of `source`, in one step."""
     create_private(target)
-    with closing(sqlite3.connect(source, timeout=30)) as old, closing(sqlite3.connect(target, timeout=30)) as new:
+    with closing(_for_reading(source)) as old, closing(sqlite3.connect(target, timeout=30)) as new:
         old.backup(new)
 
 
@@ -31,11 +31,17 @@ def is_sound(file: Path) -> bool:
     if not file.is_file():
         return False
     try:
-        with closing(sqlite3.connect(file, timeout=30)) as connection:
+        with closing(_for_reading(file)) as connection:
             connection.execute("SELECT version_num, (SELECT count(*) FROM game) FROM alembic_version").fetchone()
             return bool(connection.execute("PRAGMA quick_check").fetchone() == ("ok",))
     except sqlite3.DatabaseError:
         return False
+
+
+def _for_reading(file: Path) -> sqlite3.Connection:
+    """On a read-only disk SQLite cannot make the files of its log, and must be told that nothing will change."""
+    is_fixed = is_read_only(file) and not Path(f"{file}-wal").exists()
+    return sqlite3.connect(f"{file.absolute().as_uri()}?immutable={int(is_fixed)}", timeout=30, uri=True)
 
 
 def token_key(file: Path) -> bytes:

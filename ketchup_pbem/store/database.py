@@ -32,6 +32,8 @@ class Database:
         self._writer: AbstractContextManager[Any] = threading.RLock() if file else nullcontext()
         if file:
             create_private(file)
+            if is_read_only(file):
+                raise HostError(f"{file} or its folder cannot be written to; check the disk, and who owns them")
         if self._version() != SCHEMA:
             from ketchup_pbem.store.migrations import upgrade
 
@@ -141,6 +143,11 @@ def create_private(file: Path) -> None:
     if not file.exists():
         file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         os.close(os.open(file, os.O_CREAT | os.O_WRONLY, 0o600))
+
+
+def is_read_only(file: Path) -> bool:
+    """SQLite must also write files of its own beside it."""
+    return file.exists() and not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK))
 
 
 def is_deadlock(error: OperationalError) -> bool:

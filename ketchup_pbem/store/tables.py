@@ -16,7 +16,7 @@ from ketchup_pbem.model.turn_clock import TurnClock
 # SQLite uses a partial index only for a query that spells its condition the same way.
 PARKED = text("state = 'parked'")
 HAS_AN_ABSENCE = text("(away IS NOT NULL OR planned_absence IS NOT NULL)")
-LED_NOWHERE = text("result IN ('not_understood', 'for_the_host')")
+LED_NOWHERE = text("result IN ('not_understood', 'for_the_host', 'wants_to_join')")
 ERASABLE_ARRIVAL = text("raw IS NOT NULL AND state = 'handled'")
 ERASABLE_LETTER = text("raw IS NOT NULL AND state <> 'waiting' AND state <> 'failed'")
 
@@ -269,7 +269,7 @@ class Arrival(SQLModel, table=True):
     fingerprint: str = Field(unique=True)
     received_at: datetime
     state: Handling = one_of(Handling)
-    result: Outcome | None = none_or(Outcome)  # None unless it answered a letter of ours
+    result: Outcome | None = none_or(Outcome)  # None for most mail that answers no letter of ours
     outcome: str = ""  # In words, for the host
     sender: str = ""
     token: str | None = Field(default=None, repr=False)

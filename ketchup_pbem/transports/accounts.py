@@ -13,6 +13,7 @@ _NO_PASSWORDS = "Microsoft takes no passwords any more: run `ketchup init` and `
 # What Microsoft says when the credentials are not the trouble, and what helps. The first match wins.
 _MICROSOFT_ADVICE = {
     "basic authentication is disabled": _NO_PASSWORDS,
+    "security defaults": "an administrator must switch security defaults off, since they forbid SMTP AUTH",
     "smtpclientauthentication": "SMTP is off for this mailbox: have Authenticated SMTP switched on in its settings",
     "5.7.139": "Microsoft bars this way in: have Authenticated SMTP switched on, and use `ketchup login`",
     "authenticated but not connected": "switch IMAP on for this mailbox, and check that it is the one that signed in",
@@ -90,6 +91,8 @@ def login_fault(said: str, password: str, section: str, account: Account, config
         remedy = f"check the username, and that {section}.password_command prints a fresh access token"
     elif account.host.lower().endswith((".office365.com", ".outlook.com")):  # Its IMAP only says "LOGIN failed".
         remedy = _NO_PASSWORDS
+    elif account.host.lower().endswith(".gmail.com"):
+        remedy = "make a new app password at myaccount.google.com/apppasswords; a change of password revokes the old"
     remedy = advice(said) or remedy
     return Fault(f"{account.host} refused the login of {account.username} ({one_line(said, 120)}); {remedy}", True)
 

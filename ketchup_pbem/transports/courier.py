@@ -32,6 +32,8 @@ class Courier:
         self._unrecorded: list[tuple[Parcel, Fault | None]] = []
         self._was_failing = True  # As far as we know
         self._refused_alike = 0
+        # An envelope that is sent ahead is lost with the connection of a letter that hangs, and a new one must be made.
+        self._sends_ahead = True
 
     def deliver(self, wait: float = 10, stopping: Callable[[], bool] = lambda: False) -> None:
         """Send all that may leave. If another process is sending for longer than `wait`, it takes ours too."""
@@ -48,6 +50,7 @@ class Courier:
                 if self._unrecorded:
                     self._record()
                 if not batch and not was_slow:
+                    self._sends_ahead = True
                     break
                 if stopping():
                     leave_at = min(leave_at, time.monotonic() + _FAREWELL)
@@ -76,7 +79,8 @@ class Courier:
             if self._unrecorded and not held and time.monotonic() - recorded_at > _RECORD_AFTER:
                 self._record()
                 recorded_at = time.monotonic()
-            following = next((each.address for each in batch[number:] if each.player_id not in held), None)
+            ahead = batch[number:] if self._sends_ahead else ()
+            following = next((each.address for each in ahead if each.player_id not in held), None)
             try:
                 pending = self.relay.offer(parcel.address, addressed(parcel.raw, parcel.address), PATIENCE, following)
             except Fault as fault:
@@ -89,7 +93,7 @@ class Courier:
                 continue
             level = logging.INFO if self.patient else logging.WARNING
             log.log(level, "the relay is slow to take the mail to %s; we wait up to ten minutes", parcel.address)
-            self._slow[parcel] = pending
+            self._slow[parcel], self._sends_ahead = pending, False
             held.add(parcel.player_id)
             if len(self._slow) == _MOST_CONNECTIONS:
                 return

@@ -107,7 +107,7 @@ class Listener:
         logging.getLogger("mail.log").disabled = True  # aiosmtpd logs every address, tokens and all.
         self.config, self._tls = config, _tls_context(config)
         self._connections: set[_Smtp] = set()
-        self._loop = asyncio.new_event_loop()
+        self._loop = asyncio.SelectorEventLoop()  # In Windows' usual one, an aborted connection can close the port.
         self._receive: Receiver | None = None
         self._in_hand = 0
         self._workers = ThreadPoolExecutor(2, "handler")  # One reads while one writes. More only cost memory.

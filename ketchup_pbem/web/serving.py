@@ -1,5 +1,6 @@
 """Serving the web table in a thread of its own."""
 
+import asyncio
 import logging
 import socket
 import threading
@@ -32,16 +33,23 @@ def running(
             lifespan="off",
             ws="none",
             limit_concurrency=_MOST_CONNECTIONS,
+            timeout_keep_alive=130,  # Longer than Caddy's, or a move could meet a connection that we have just closed.
             timeout_graceful_shutdown=3,
         )
         server = uvicorn.Server(config)
-        thread = threading.Thread(target=server.run, args=([listener],), name="web")
+        thread = threading.Thread(target=_run, args=(server, listener), name="web")
         thread.start()
         try:
             yield
         finally:
             server.should_exit = True
             thread.join()
+
+
+def _run(server: uvicorn.Server, listener: socket.socket) -> None:
+    # In Windows' usual loop, one aborted connection can close the port for good.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(server.serve([listener]))
 
 
 def _listen(web: Web) -> socket.socket:

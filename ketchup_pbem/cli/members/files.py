@@ -12,10 +12,12 @@ from ketchup_pbem.cli.members import formats, rows
 from ketchup_pbem.cli.members.names import tidy_name
 from ketchup_pbem.cli.members.rows import Row
 from ketchup_pbem.errors import HostError
+from ketchup_pbem.store.tables import Player
 from ketchup_pbem.text import EncodingError, guess_name, one_line
 from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.people import Person
 from ketchup_pbem.usecases.core.work import Work
+from ketchup_pbem.usecases.host.enrolling import Roll
 
 _MOST_NAMED = 50  # Mistyped addresses
 
@@ -32,9 +34,10 @@ class Members:
         """A further name at an address may be a second try or a child, so it adds a player only if the host says so."""
         found: list[Person] = []
         owners: dict[str, str] = {}
-        for row in self.rows:
-            person = self._person(row)
-            owner = owners.get(person.address) or _other_name(work, person)
+        persons = list(map(self._person, self.rows))
+        roll = Roll(work, (person.address for person in persons))
+        for row, person in zip(self.rows, persons, strict=True):
+            owner = owners.get(person.address) or _other_name(roll.at[person.address], person)
             if owner and not self.share_addresses:
                 self.remarks.append(
                     f"{row.place} ({person.name or 'no name'}) adds nobody, since {person.address} is {owner}'s "
@@ -108,8 +111,8 @@ def _check_addresses(found: list[Row]) -> None:
         raise HostError(f"correct or remove what is no email address: {named}{more}")
 
 
-def _other_name(work: Work, person: Person) -> str | None:
+def _other_name(at_its_address: list[Player], person: Person) -> str | None:
     """The name of a player at this address, if the person is none of those who are there."""
-    there = [one for one in people.at_address(work, person.address) if one.given_name]
+    there = [one for one in at_its_address if one.given_name]
     is_there = not person.name or any(people.is_called(one, person.name) for one in there)
     return there[0].name if there and not is_there else None

@@ -4,8 +4,9 @@ from datetime import datetime, timedelta
 
 from sqlmodel import col, delete, select, update
 
+from ketchup_pbem.model.states import RUNNING
 from ketchup_pbem.store import memos
-from ketchup_pbem.store.tables import ERASABLE_ARRIVAL, ERASABLE_LETTER, Alert, Arrival, Letter, Memo, Tally
+from ketchup_pbem.store.tables import ERASABLE_ARRIVAL, ERASABLE_LETTER, Alert, Arrival, Game, Letter, Memo, Tally
 from ketchup_pbem.usecases.core.work import Work
 
 LONG_STOP = timedelta(minutes=10)
@@ -44,6 +45,14 @@ def listener_is_down(work: Work) -> bool:
         return False
     newest = work.session.exec(select(Arrival.received_at).order_by(col(Arrival.id).desc()).limit(1)).first()
     return newest is None or newest - seen <= LONG_STOP
+
+
+def table_is_down(work: Work) -> bool:
+    """Whether running games link to the web table, though `serve` has not been seen for a while."""
+    seen = memos.recall(work.session, memos.SERVE_SEEN)
+    if not work.config.web or (seen and work.now - seen <= LONG_STOP):
+        return False
+    return work.session.exec(select(Game.id).where(col(Game.status).in_(RUNNING)).limit(1)).first() is not None
 
 
 def heard_until(work: Work, fetched: datetime | None) -> datetime | None:

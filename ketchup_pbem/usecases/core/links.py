@@ -30,6 +30,12 @@ def for_mail(work: Work, match: Match, player: Player) -> str | None:
     return url(work, "table", claim) if match.game.status in RUNNING and player.gets_mail else None
 
 
+def to_stop(work: Work, player: Player) -> str | None:
+    """For one-click unsubscribing. A provider posts to it from outside the home network, and RFC 8058 wants https."""
+    web = work.config.web
+    return url(work, "stop", Claim(player_key=player.link_key)) if web and web.is_safe_on_the_way else None
+
+
 def holder(work: Work, claim: Claim, lock: bool) -> Player | None:
     query = select(Player).where(Player.link_key == claim.player_key, col(Player.address) != "")
     return work.session.exec(query.with_for_update(key_share=True) if lock else query).first()

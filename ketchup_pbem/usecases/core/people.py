@@ -1,6 +1,7 @@
 """Finding and adding players."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -117,9 +118,13 @@ def is_called(player: Player, name: str) -> bool:
     return name.casefold() in (player.name.casefold(), (player.given_name or "").casefold())
 
 
+def new_player(person: Person) -> Player:
+    name = person.name or guess_name(person.address)
+    return Player(address=person.address, name=name, given_name=person.name, language=person.language)
+
+
 def create(work: Work, person: Person) -> Player:
-    player = Player(address=person.address, name=person.name or guess_name(person.address), given_name=person.name)
-    player.language = person.language
+    player = new_player(person)
     work.session.add(player)
     work.session.exec(delete(Alias).where(col(Alias.address) == person.address))  # It now has an owner of its own.
     return player
@@ -145,28 +150,15 @@ def find_or_create(work: Work, person: Person) -> Player:
     return next(iter(at_address(work, person.address)), None) or create(work, person)
 
 
-def enrol(work: Work, person: Person, name_the_nameless: bool = True) -> Player:
-    """Find or add a player for the host. A new name at an address that has a named player adds a second one there."""
-    lock_people(work.session)
-    others, name = at_address(work, person.address), person.name
-    if not others and (owners := writing_from(work, person.address)):
-        raise HostError(f"{person.address} is a second address of {owners[0].name}; use {owners[0].address}")
-    player = next((one for one in others if not name or is_called(one, name)), None)
-    if name and not player and others and not others[0].given_name:
-        unnamed = others[0]
-        if name_the_nameless or is_called(unnamed, name.split()[0]):
-            player, unnamed.name = unnamed, name
-    player = player or create(work, person)
-    player.known, player.given_name = True, player.given_name or name
-    return player
+def lookup(work: Work, text: str, among: Collection[Player] = ()) -> Player:
+    """The one player that the host means by an address, a name, or `Name <address>`.
 
-
-def lookup(work: Work, text: str) -> Player:
-    """The one player that the host means by an address, a name, or `Name <address>`."""
+    Those `among` whom we look come first, and a first name will do for them, as it does in our lists.
+    """
     if "@" in text:
         person = parse_person(text)
         found = [one for one in at_address(work, person.address) if not person.name or is_called(one, person.name)]
-    else:
+    elif not (found := [one for one in among if is_called(one, text)] or by_first_name(text, among)):
         everyone = work.session.exec(select(Player).where(Player.address != "")).all()
         found = [one for one in everyone if is_called(one, text)]
         if not found and (near := [one for one in everyone if resembles(one.name, text)]):
@@ -178,6 +170,10 @@ def lookup(work: Work, text: str) -> Player:
     if len(found) > 1:
         raise HostError(f"several players fit {one_line(text, 80)!r}; do you mean {_either(found)}?")
     return found[0]
+
+
+def by_first_name(text: str, players: Collection[Player]) -> list[Player]:
+    return [one for one in players if one.name.split()[0].casefold() == text.casefold()]
 
 
 def resembles(name: str, written: str) -> bool:

@@ -1,87 +1,44 @@
-"""What needs the host. Nothing here repeats what a player has typed."""
+"""The people and games that need the host. Nothing here repeats what a player has typed."""
 
 import shlex
 from collections.abc import Iterator
-from datetime import datetime, timedelta
-from typing import NamedTuple
+from datetime import timedelta
 
-from sqlmodel import col, func, select
+from sqlmodel import col, func, or_, select
 
 from ketchup_pbem.config import spell_duration
-from ketchup_pbem.model.states import CURRENT, RUNNING, UNSENT, Delivery, Outcome, Status
-from ketchup_pbem.store import memos
-from ketchup_pbem.store.tables import LED_NOWHERE, PARKED, Alert, Arrival, Game, Letter, Player, Seat
-from ketchup_pbem.usecases.chores import upkeep
+from ketchup_pbem.model.states import RUNNING, UNSENT, Outcome, Stage, Status
+from ketchup_pbem.store.tables import HAS_AN_ABSENCE, LED_NOWHERE, Alert, Arrival, Game, Letter, Player, Seat
+from ketchup_pbem.usecases.club.season import LIVE, Season, entered_by, in_stage, load
+from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.delivery import alerts, outbox
-from ketchup_pbem.usecases.host import riddles
+from ketchup_pbem.usecases.host import health, riddles
+from ketchup_pbem.usecases.host.health import Matter, when
 
-CLOCKS_STALE = timedelta(hours=2)
-_LETTER_LATE = timedelta(minutes=15)
-_CALL_IS_NEWS_FOR = timedelta(days=3)
-_TURN_LONG = timedelta(days=7)
-_NAMED = 5  # Addresses in one matter
-
-
-class Matter(NamedTuple):
-    text: str
-    remedy: str
-
-
-class Latest(NamedTuple):
-    received_at: datetime | None
-    sent_at: datetime | None
-    ticked_at: datetime | None  # Or when `serve` last kept the clocks
-
-
-def latest(look: Work) -> Latest:
-    received = look.session.exec(select(Arrival.received_at).order_by(col(Arrival.id).desc()).limit(1)).first()
-    sent = look.session.exec(select(func.max(Letter.done_at)).where(Letter.state == Delivery.SENT)).one()
-    return Latest(received, sent, memos.recall(look.session, memos.CLOCKS_RAN))
+_CALL_IS_NEWS_FOR = _IDLE_FOR = timedelta(days=3)
+_TURN_LONG = _JOINING_IS_NEWS_FOR = timedelta(days=7)
+_NAMED = 5  # People in one matter
 
 
 def matters(look: Work) -> list[Matter]:
-    """The service's own troubles first, since they may be the cause of the others."""
-    games = look.session.exec(select(Game.id).where(col(Game.status).in_(CURRENT)).order_by(col(Game.id)))
-    matches = [look.peek(each) for each in games.all()]
-    held_up = (matter for match in matches if (matter := _held_up(look, match)))
-    return [*_service(look, matches), *_mail(look), *_calls(look), *_riddles(look), *_silent(look, matches), *held_up]
+    kinds = (_letters, _dead_addresses, _calls, _riddles, _joining, _silent, _idle, _held_up)
+    return [matter for kind in kinds for matter in kind(look)]
 
 
-def _service(look: Work, matches: list[Match]) -> Iterator[Matter]:
-    ran = memos.recall(look.session, memos.CLOCKS_RAN)
-    since = ran or min((match.game.created_at for match in matches), default=look.now)
-    if look.now - since > CLOCKS_STALE:
-        text = f"`tick` has not run for {spell_duration(look.now - since)}, so no reminder or deadline has come."
-        yield Matter(text, "Check cron (`ketchup init --scheduler cron` prints its line), or start `ketchup serve`.")
-    elif upkeep.listener_is_down(look):
-        yield Matter("`serve` has stopped, so no deadline is judged.", "Start `ketchup serve` again.")
-    if matches and not look.config.send.reaches_players:
-        yield Matter("Letters only go into a folder, and reach nobody.", "Run `ketchup init`, or set send.host.")
-    for what in ("mailbox", "skipped", "relay"):
-        if fault := alerts.lasting(look, what):
-            yield Matter(f"{fault[0].upper()}{fault[1:]}.", "`ketchup doctor` tries it again.")
-    if paused := outbox.pause(look):
-        yield Matter(
-            f"Sending is paused until {_when(look, paused[0])}: {paused[1]}.", "Wait, or `ketchup outbox retry`."
-        )
-
-
-def _mail(look: Work) -> Iterator[Matter]:
-    for number, sender in look.session.exec(select(Arrival.id, Arrival.sender).where(PARKED).order_by(col(Arrival.id))):
-        text = f"Message {number} from {sender or 'an unknown sender'} is parked, and their deadline waits."
-        yield Matter(text, f"`ketchup inbox retry {number}` after an upgrade, or `ketchup inbox drop {number}`.")
-    is_late = col(Letter.error).is_not(None) | (col(Letter.created_at) < look.now - _LETTER_LATE)
+def _letters(look: Work) -> Iterator[Matter]:
+    is_late = col(Letter.error).is_not(None) | (col(Letter.created_at) < look.now - health.LETTER_LATE)
     if stuck := look.session.exec(select(Letter.address).where(col(Letter.state).in_(UNSENT), is_late)).all():
-        addresses = list(dict.fromkeys(stuck))
-        named = ", ".join(addresses[:_NAMED]) + (" and others" if addresses[_NAMED:] else "")
-        yield Matter(
-            f"Letters that wait: {len(stuck)}, to {named}.", "`ketchup outbox` says why; `ketchup outbox retry` sends."
-        )
-    for player in look.session.exec(select(Player).where(col(Player.mail_problem).is_not(None))):
-        if player.gets_mail:
-            remedy = f"`ketchup players address {player.address} NEW`, or `ketchup players forget` if they have left."
+        text = f"Letters that wait: {len(stuck)}, to {_some(list(dict.fromkeys(stuck)))}."
+        yield Matter(text, "`ketchup outbox` says why; `ketchup outbox retry` sends.")
+
+
+def _dead_addresses(look: Work) -> Iterator[Matter]:
+    for player in look.session.exec(select(Player).where(col(Player.mail_problem).is_not(None))).all():
+        if _has_games_to_come(look, player):
+            remedy = (
+                f"`ketchup players address {_typed(look, player)} NEW`, or `ketchup players forget` if they have left."
+            )
             yield Matter(f"Mail to {_who(player)} fails.", remedy)
 
 
@@ -90,39 +47,118 @@ def _calls(look: Work) -> Iterator[Matter]:
     with_words = select(func.max(Arrival.id)).where(LED_NOWHERE, Arrival.result == Outcome.FOR_THE_HOST)
     for player, at in look.session.exec(calls.where(Alert.at > look.now - _CALL_IS_NEWS_FOR).order_by(col(Alert.id))):
         number = look.session.exec(with_words.where(Arrival.player_id == player.id, Arrival.received_at <= at)).one()
-        yield Matter(f"{_who(player)} asked for you on {_when(look, at)}.", _read_and_write(number))
+        yield Matter(f"{_who(player)} asked for you on {when(look, at)}.", _read_and_write(number))
 
 
 def _riddles(look: Work) -> Iterator[Matter]:
     for number, writer in riddles.unsolved(look).items():
         player = look.session.get_one(Player, writer)
         if player.gets_mail:
-            yield Matter(f"{_who(player)} wrote, and was not understood.", _read_and_write(number))
+            yield Matter(f"{_who(player)} wrote, and was not understood.", _read_and_write(number), f"message {number}")
 
 
-def _silent(look: Work, matches: list[Match]) -> Iterator[Matter]:
-    reminded = {
-        player.id: (match, seat, player)
-        for match in matches
-        for seat, player in match.people()
-        if seat.misses or (match.awaited is seat and match.game.clock and match.game.clock.reminder)
-    }
-    for match, seat, player in reminded.values():
-        if player.gets_mail and not player.mail_problem and not _has_ever_answered(look, player):
-            remedy = f"Ask them to look in their spam folder, or {_replacing(match, seat, player)}."
-            yield Matter(f"{_who(player)} has never answered, even after a reminder.", remedy)
+def _joining(look: Work) -> Iterator[Matter]:
+    asked = select(Arrival.sender, func.min(Arrival.id)).where(LED_NOWHERE, Arrival.result == Outcome.WANTS_TO_JOIN)
+    lately = asked.where(Arrival.received_at > look.now - _JOINING_IS_NEWS_FOR).group_by(col(Arrival.sender))
+    for address, first in sorted(look.session.exec(lately), key=lambda each: each[1]):
+        there = people.at_address(look, address)
+        if people.usable_address(address) and not any(one.known or one.blocked for one in there):
+            remedy = f"If you know them, `ketchup players add {shlex.quote(address)}`, and tell them to ask again."
+            yield Matter(f"{address} wants to join.", remedy, f"joining {first}")
 
 
-def _has_ever_answered(look: Work, player: Player) -> bool:
-    has_played = look.session.exec(
-        select(Seat.id).where(Seat.player_id == player.id, col(Seat.replied)).limit(1)
-    ).first()
-    return bool(has_played or player.idle_answers or player.stamps)
+def _silent(look: Work) -> Iterator[Matter]:
+    """Those who have missed a turn or been reminded of one, in any game, and have not answered in any."""
+    answered = select(Seat.player_id).where(col(Seat.replied), col(Seat.player_id).is_not(None))
+    may_be_reminded = col(Game.status).in_(RUNNING) & col(Game.clock).is_not(None)
+    seats = select(Seat.game_id, Seat.number).join(Game).where(col(Seat.player_id).not_in(answered))
+    named: set[int] = set()
+    for game, number in look.session.exec(
+        seats.where(or_(Seat.misses > 0, may_be_reminded)).order_by(col(Game.id).desc())
+    ).all():
+        match = look.peek(game)
+        seat, player = match.seats[number], match.player(match.seats[number])
+        was_reminded = seat.misses or (match.awaited is seat and match.game.clock and match.game.clock.reminder)
+        if (
+            not was_reminded
+            or not player
+            or player.id in named
+            or player.mail_problem
+            or player.idle_answers
+            or player.stamps
+        ):
+            continue
+        named.add(player.id)
+        if _has_games_to_come(look, player):
+            replacing = (
+                f", or {_replacing(look, match, seat, player)}" if match.tournament or not match.game.ended_at else ""
+            )
+            remedy = f"Ask them to look in their spam folder{replacing}."
+            yield Matter(f"{_who(player)} has never answered, even after a reminder.", remedy, f"silent {player.id}")
 
 
-def _replacing(match: Match, seat: Seat, player: Player) -> str:
+def _idle(look: Work) -> Iterator[Matter]:
+    for tournament in in_stage(look, Stage.PLAYING):
+        for player, waited in _without_a_game(look, load(look, tournament.id)):
+            text = f"{_who(player)} has had no game of {tournament.name} for {spell_duration(waited)}."
+            remedy = f"`ketchup tournament show {shlex.quote(tournament.name)}` names the slow tables."
+            yield Matter(text, remedy, f"idle {tournament.id} {player.id}")
+
+
+def _without_a_game(look: Work, season: Season) -> Iterator[tuple[Player, timedelta]]:
+    """Those whose next table waits for players who are still at other tables."""
+    times = select(Game.id, func.coalesce(Game.ended_at, Game.created_at)).filter_by(tournament_id=season.tournament.id)
+    moments, busy = dict(look.session.exec(times).all()), season.games_running()
+    undealt = {player for each in season.fixtures if not (each.game_id or each.done) for player in each.players}
+    for player in season.active():
+        if player.id in undealt and not busy[player.id] and moments:
+            theirs = [moments[each.game_id] for each in season.fixtures if each.game_id and player.id in each.players]
+            if (waited := look.now - max(theirs, default=min(moments.values()))) > _IDLE_FOR:
+                yield player, waited
+
+
+def _held_up(look: Work) -> Iterator[Matter]:
+    has_an_absentee = col(Game.id).in_(
+        select(Seat.game_id).join(Player, col(Player.id) == Seat.player_id).where(HAS_AN_ABSENCE)
+    )
+    is_slow = col(Game.deadline).is_(None) & (col(Game.waiting_since) < look.now - _TURN_LONG)
+    games = select(Game.id).where(
+        col(Game.status).in_(RUNNING), or_(Game.status == Status.PAUSED, has_an_absentee, is_slow)
+    )
+    for game in look.session.exec(games.order_by(col(Game.id))).all():
+        if matter := _why_held_up(look, look.peek(game)):
+            yield matter
+
+
+def _why_held_up(look: Work, match: Match) -> Matter | None:
+    game, seat = match.game, match.awaited
+    name = f"Game {game.id} of {match.tournament}" if match.tournament else f"Game {game.id}"
+    if game.deserted:
+        remedy = f"`ketchup replace`, or `ketchup cancel {game.id}`"
+        return Matter(f"{name} is paused, since nobody is left playing.", remedy, f"deserted {game.id}")
+    if game.status is Status.PAUSED:  # By the host, who knows.
+        return Matter(f"{name} is paused.", f"`ketchup resume {game.id}`")
+    if seat is None or (player := match.player(seat)) is None:
+        return None
+    give_the_seat, key = f"Wait, or {_replacing(look, match, seat, player)}.", f"waiting {game.id} {player.id}"
+    if player.away:
+        text = f"{name} waits for {_who(player)}, who is away until {when(look, player.away.until)}."
+        if seat.bot_from and seat.bot_from < player.away.until:
+            text += f" A bot plays from {when(look, seat.bot_from)}."
+        return Matter(text, give_the_seat, key)
+    if not game.deadline and look.now - game.waiting_since > _TURN_LONG:
+        waited = spell_duration(look.now - game.waiting_since)
+        return Matter(f"{name} has no deadline, and has waited {waited} for {_who(player)}.", give_the_seat, key)
+    return None
+
+
+def _has_games_to_come(look: Work, player: Player) -> bool:
+    return player.gets_mail and bool(look.games_of(player) or entered_by(look, player, *LIVE))
+
+
+def _replacing(look: Work, match: Match, seat: Seat, player: Player) -> str:
     if match.tournament:  # After `replace`, the newcomer would earn nothing.
-        return f"`ketchup tournament substitute {shlex.quote(match.tournament)} {player.address} NEW`"
+        return f"`ketchup tournament substitute {shlex.quote(match.tournament)} {_typed(look, player)} NEW`"
     return f"`ketchup replace {match.game.id} {seat.number + 1} NEW`"
 
 
@@ -130,34 +166,14 @@ def _read_and_write(number: int | None) -> str:
     return f"Read it with `ketchup inbox show {number}`, and write to them." if number else "Write to them."
 
 
-def _held_up(look: Work, match: Match) -> Matter | None:
-    game, seat = match.game, match.awaited
-    if game.status not in RUNNING or seat is None:
-        return None
-    name = f"Game {game.id} of {match.tournament}" if match.tournament else f"Game {game.id}"
-    if game.deserted:
-        return Matter(
-            f"{name} is paused, since nobody is left playing.", f"`ketchup replace`, or `ketchup cancel {game.id}`"
-        )
-    if game.status is Status.PAUSED:
-        return Matter(f"{name} is paused.", f"`ketchup resume {game.id}`")
-    if (player := match.player(seat)) is None:
-        return None
-    give_the_seat = f"Wait, or {_replacing(match, seat, player)}."
-    if player.away:
-        text = f"{name} waits for {_who(player)}, who is away until {_when(look, player.away.until)}."
-        if seat.bot_from and seat.bot_from < player.away.until:
-            text += f" A bot plays from {_when(look, seat.bot_from)}."
-        return Matter(text, give_the_seat)
-    if not game.deadline and look.now - game.waiting_since > _TURN_LONG:
-        waited = spell_duration(look.now - game.waiting_since)
-        return Matter(f"{name} has no deadline, and has waited {waited} for {_who(player)}.", give_the_seat)
-    return None
-
-
 def _who(player: Player) -> str:
     return f"{player.name} <{player.address}>"
 
 
-def _when(look: Work, moment: datetime) -> str:
-    return f"{moment.astimezone(look.config.service.zone):%Y-%m-%d %H:%M}"
+def _typed(look: Work, player: Player) -> str:
+    """The player, as a command of the host's would take them."""
+    return shlex.quote(_who(player) if people.at_address(look, player.address)[1:] else player.address)
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (" and others" if names[_NAMED:] else "")

@@ -28,7 +28,8 @@ def is_the_same_service(present: Work, restored: Work) -> bool:
 
 def carry_over(present: Work, restored: Work) -> Same:
     everyone = present.session.exec(select(Player).order_by(col(Player.id))).all()
-    same = {player.id: _row_for(restored, player) for player in everyone}
+    backed_up = {player.identity: player for player in restored.session.exec(select(Player))}
+    same = {player.id: backed_up.get(player.identity) or _row_for(restored, player) for player in everyone}
     restored.session.flush()
     _decide_again(present, restored, same)
     for player in everyone:
@@ -89,7 +90,9 @@ def _carry_player(restored: Work, player: Player, now: Player) -> None:
         return
     if (player.stopped, player.blocked) != (now.stopped, now.blocked):  # Since before there was a record
         presence.set_gets_mail(restored, player, now.stopped, now.blocked)
-    player.sqlmodel_update({name: value for name, value in now if name not in _REWOUND})
+    player.sqlmodel_update(
+        {name: value for name, value in now if name not in _REWOUND and value != getattr(player, name)}
+    )
 
 
 def carry_outbox(present: Work, restored: Work, same: Same, ended: list[int]) -> None:

@@ -24,6 +24,9 @@ def find_seat(match: Match, text: str) -> Seat:
         for seat, name in zip(match.seats, match.names(), strict=True)
         if text.casefold() in (str(seat.number + 1), name.casefold())
     ]
+    if not found:
+        called = people.by_first_name(text, [player for _, player in match.people()])
+        found = [seat for seat, player in match.people() if any(player is one for one in called)]
     if not found and "@" in text:
         person = people.parse_person(text)
         found = [

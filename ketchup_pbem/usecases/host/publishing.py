@@ -5,6 +5,7 @@ from sqlmodel import col, func, select
 from ketchup_pbem.model import site_facts
 from ketchup_pbem.model.states import Stage, Status
 from ketchup_pbem.model.story import places
+from ketchup_pbem.store.club import Fixture
 from ketchup_pbem.store.tables import Game, Player, Seat
 from ketchup_pbem.usecases.club.season import in_stage, load
 from ketchup_pbem.usecases.core.showing import board
@@ -49,6 +50,7 @@ def careers(work: Work) -> list[site_facts.Career]:
 def replays(work: Work) -> list[site_facts.Replay]:
     """Of every finished game, the latest first."""
     finished = select(Game.id).where(Game.status == Status.FINISHED)
+    annulled = {each.game_id for each in work.session.exec(select(Fixture).filter_by(done=True)) if not each.result}
     found = []
     for game_id in work.session.exec(finished.order_by(col(Game.ended_at).desc(), col(Game.id).desc())).all():
         match = work.peek(game_id)
@@ -59,7 +61,8 @@ def replays(work: Work) -> list[site_facts.Replay]:
             for seat, name in zip(match.seats, match.names(), strict=True)
         )
         ended, tournament = game.ended_at or game.waiting_since, match.tournament
-        found.append(site_facts.Replay(game.id, ended, names, tuple(places(view)), view.turns, tournament))
+        placed = tuple(places(view))
+        found.append(site_facts.Replay(game.id, ended, names, placed, view.turns, tournament, game.id in annulled))
     return found
 
 

@@ -12,6 +12,7 @@ from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations
 from ketchup_pbem.usecases.games.dealing import Entrant, Terms, create, deal
+from ketchup_pbem.usecases.host.enrolling import Roll
 
 
 def parse_entrants(written: Sequence[str], language: str | None = None) -> list[people.Person | str]:
@@ -29,9 +30,11 @@ def parse_player(word: str) -> people.Person:
     return people.Person("", word) if as_name(word) else people.parse_person(word)
 
 
-def player_for(work: Work, person: people.Person) -> Player:
+def player_for(work: Work, person: people.Person, roll: Roll | None = None) -> Player:
     """Find or add the player. Raises HostError if a bare name is unclear, or if we may not write to them."""
-    return available(people.enrol(work, person) if person.address else people.lookup(work, person.name or ""))
+    if not person.address:
+        return available(people.lookup(work, person.name or ""))
+    return available((roll or Roll(work, [person.address])).enrol(person))
 
 
 def start_for_host(work: Work, named: Sequence[people.Person | str], terms: Terms, invite: bool = False) -> Match:

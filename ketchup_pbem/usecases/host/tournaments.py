@@ -1,6 +1,7 @@
 """What a host can do to a tournament."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import timedelta
@@ -17,12 +18,14 @@ from ketchup_pbem.store.tables import Game, Player, Seat
 from ketchup_pbem.text import for_others, one_line
 from ketchup_pbem.usecases.club import bulletins, entries, schedule, scoring
 from ketchup_pbem.usecases.club.season import LIVE, Season, key_of, load, named
+from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.decisions import decision
 from ketchup_pbem.usecases.core.people import Person
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import status
 from ketchup_pbem.usecases.games.dealing import Terms
 from ketchup_pbem.usecases.host import starting
+from ketchup_pbem.usecases.host.enrolling import Roll
 
 NAME_LENGTH = 40
 USUAL_ABSENCE = timedelta(weeks=1)
@@ -69,10 +72,22 @@ def locked(work: Work, tournament: Tournament, *stages: Stage) -> Season:
     return season
 
 
+def how_to_substitute(name: str, leaver: str = "OLD") -> str:
+    return f"`ketchup tournament substitute {shlex.quote(name)} {shlex.quote(leaver)} NEW` gives a latecomer a place"
+
+
+def member(work: Work, name: str, written: str) -> Player:
+    """The player that the host means, who may be named as the tournament's lists name them."""
+    return people.lookup(work, written, load(work, find(work, name).id).players.values())
+
+
 def add(work: Work, tournament: Tournament, persons: Sequence[Person], language: str | None = None) -> None:
     """Enter these players, and tell each how to leave. Those who are in already are passed over."""
+    if tournament.stage is Stage.PLAYING:
+        raise HostError(f"{tournament.name} has begun, so nothing was done; {how_to_substitute(tournament.name)}")
     locked(work, tournament, Stage.OPEN)
-    players = [starting.player_for(work, replace(one, language=one.language or language)) for one in persons]
+    roll = Roll(work, (one.address for one in persons if one.address))
+    players = [starting.player_for(work, replace(one, language=one.language or language), roll) for one in persons]
     work.session.flush()
     for player in entries.sign_up(work, tournament, *players):
         bulletins.send_entered(work, tournament, player)

@@ -9,7 +9,6 @@ from ketchup_pbem import signing
 from ketchup_pbem.config import Config
 from ketchup_pbem.model.states import Delivery, Priority
 from ketchup_pbem.outgoing import Draft, Envelope, Renderer
-from ketchup_pbem.signing import Claim
 from ketchup_pbem.store.club import Watcher
 from ketchup_pbem.store.tables import Letter, Player, Question, Seat, Token
 from ketchup_pbem.usecases.core import caps, clocks, links, people
@@ -104,7 +103,7 @@ def _letter(work: Work, renderer: Renderer, post: Post) -> dict[str, object]:
         match.game.id if match else None,
         post.language or language,
         player.zone,
-        links.url(work, "stop", Claim(player_key=player.link_key)),
+        links.to_stop(work, player),
         post.is_answer,
     )
     return {

@@ -101,7 +101,7 @@ def _results() -> None:
     op.add_column("arrival", sa.Column("result", sa.String()))
     for result, words in (("not_understood", "not understood"), ("for_the_host", "has words for the host")):
         op.execute(f"UPDATE arrival SET result = '{result}' WHERE substr(outcome, 1, {len(words)}) = '{words}'")
-    is_unclear = sa.text("result IN ('not_understood', 'for_the_host')")
+    is_unclear = sa.text("result IN ('not_understood', 'for_the_host', 'wants_to_join')")
     op.create_index(
         "ix_arrival_unclear", "arrival", ["received_at"], sqlite_where=is_unclear, postgresql_where=is_unclear
     )
