@@ -110,7 +110,7 @@ def web(folder, relay):
     service = Service(folder / "service", relay, web=True)
     games = [tabs.deal(service, number) for number in range(3 + scaled(200))]
     with service.serving() as (port, pid), tabs.polling(service, [game for game, _ in games[3:]]) as are_open:
-        eventually(lambda: relay.box("tab202@players.test").qsize())
+        eventually(lambda: relay.box(f"tab{len(games) - 1}@players.test").qsize())
         played = median(seconds for game in games[:3] for seconds in tabs.times_of_a_game(service, *game))
         row("From Play to the new page", ms(played), "", played / 0.1, "< 100 ms", played < 0.1)
         table = Table(service)

@@ -10,7 +10,7 @@ from ketchup_pbem.engine import Cards, View
 __all__ = ["LEVELS", "chances", "choose", "luck"]
 
 LEVELS = ("easy", "even", "normal", "hard")
-_A_LITTLE_OVER = 1.12  # A lead can be given back at any time, but a lost one cannot be taken.
+_AIM = 1.1  # Times a fair share. A lead can be given back at any time, but a lost one cannot be taken back.
 
 
 def choose(level: str, view: View, rng: Random) -> Cards:
@@ -27,6 +27,6 @@ def choose(level: str, view: View, rng: Random) -> Cards:
 
 
 def _even(view: View) -> Cards:
-    """The move that leaves its chance nearest to a fair share. It collects when it can, as anyone would."""
-    odds, fair = chances(view), _A_LITTLE_OVER / (len(view.scores) - len(view.resigned))
-    return min([cards for cards in odds if view.points(cards)] or odds, key=lambda cards: abs(odds[cards] - fair))
+    """It collects all that it can, as anyone would. Of those moves it takes the one whose chance is nearest its aim."""
+    chance, aim = chances(view), _AIM / (len(view.scores) - len(view.resigned))
+    return min(chance, key=lambda cards: (-view.points(cards), chance[cards] == 0, abs(chance[cards] - aim)))

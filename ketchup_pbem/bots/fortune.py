@@ -14,34 +14,30 @@ from ketchup_pbem.engine.position import without
 
 def luck(deck: Sequence[int], players: int, moves: Iterable[Sequence[int]]) -> tuple[float, ...]:
     """For each seat, the chance of winning that all the draws together gave it or cost it. The figures sum to 0."""
-    return luck_in(_positions(engine.deal(deck, players), moves), players)
-
-
-def _positions(first: Position, moves: Iterable[Sequence[int]]) -> list[Position]:
-    """The position before each move."""
-    found = [first]
+    positions = [engine.deal(deck, players)]
     for number, cards in enumerate(moves):
-        found.append(engine.play(found[-1], number % len(first.hands), cards))
-    return found[:-1]
+        positions.append(engine.play(positions[-1], number % players, cards))
+    gains = list(luck_by_turn(positions[:-1]))
+    return tuple(sum(turn[seat] for turn in gains) for seat in range(players))
 
 
-def luck_in(turns: Sequence[Position], players: int, since: int = 0) -> tuple[float, ...]:
-    """A draw is judged at its owner's next turn: the chance with the cards that came, less the mean of all draws.
+def luck_by_turn(turns: Sequence[Position]) -> Iterator[list[float]]:
+    """What each seat gained by the draw before each of these turns, which are all of a game's, from the first.
 
-    `turns` has the position before each move. What one seat gains, the others lose, each in proportion to its chance.
+    A draw is judged at its owner's next turn: the chance with the cards that came, less the mean of all draws.
+    What one seat gains the others lose, each in proportion to its chance.
     """
-    total, standing = [0.0] * players, [1 / players] * players
-    for number, position in list(enumerate(turns))[since:]:
-        seat = number % players
-        view = engine.view(position, seat)
-        kept = without(turns[number - players].hands[seat], view.turns[-players].cards) if number >= players else ()
-        best = {hand: (max(chances(replace(view, hand=hand)).values()), odds) for hand, odds in _hands(view, kept)}
-        standing[seat] = best[view.hand][0]
-        gain = standing[seat] - sum(chance * odds for chance, odds in best.values())
-        stakes = [0.0 if other == seat else chance + 1e-9 for other, chance in enumerate(standing)]
-        for other, stake in enumerate(stakes):
-            total[other] += gain if other == seat else -gain * stake / sum(stakes)
-    return tuple(total)
+    standing: dict[int, float] = {}
+    for number, position in enumerate(turns):
+        players = len(position.hands)
+        view = engine.view(position, seat := number % players)
+        kept = () if number < players else without(turns[number - players].hands[seat], view.turns[-players].cards)
+        likelihoods = dict(_hands(view, kept))
+        best = {hand: max(chances(replace(view, hand=hand)).values()) for hand in likelihoods}
+        standing[seat] = best[view.hand]
+        gain = best[view.hand] - sum(best[hand] * likelihood for hand, likelihood in likelihoods.items())
+        stakes = [0 if other == seat else standing.get(other, 1 / players) + 1e-9 for other in range(players)]
+        yield [gain if other == seat else -gain * stake / sum(stakes) for other, stake in enumerate(stakes)]
 
 
 def _hands(view: View, kept: Cards) -> Iterator[tuple[Cards, float]]:

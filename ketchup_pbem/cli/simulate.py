@@ -21,7 +21,7 @@ from ketchup_pbem.errors import HostError
 def simulate(bots: tuple[str, ...], games: int, seed: int | None, as_json: bool) -> None:
     """Let 2 to 5 bots play each other, with the seats rotated.
 
-    BOT is easy, normal or hard. Add +routine, +take or +safe for that standing order: "Replies" then counts only the
+    BOT is easy, even, normal or hard. Add +routine, +take or +safe for that standing order: "Replies" then counts only the
     moves that a person would have been asked for.
 
     Example: ketchup simulate normal normal+safe --games 2000
@@ -47,5 +47,7 @@ def _entrant(word: str) -> simulation.Entrant:
     bot, _, order = word.lower().partition("+")
     level = "normal" if bot == "bot" else bot.removeprefix("bot:")
     if level not in LEVELS or (order and order not in ORDERS):
-        raise HostError(f"there is no bot {word!r}; choose easy, normal or hard, perhaps with +routine, +take or +safe")
+        raise HostError(
+            f"there is no bot {word!r}; choose easy, even, normal or hard, perhaps with +routine, +take or +safe"
+        )
     return simulation.Entrant(level, order or None)

@@ -4,7 +4,6 @@ import logging
 import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -69,7 +68,13 @@ def retry_parked(office: Office, ids: Sequence[int]) -> list[int]:
         ids = [_parked(look, each).id for each in ids] or sorted(look.session.exec(select(Arrival.id).where(PARKED)))
     for arrival_id in ids:
         try:
-            office.carry_out(partial(_handle_again, arrival_id))
+            with office.work() as work:
+                arrival = _parked(work, arrival_id, lock=True)
+                if arrival.raw is not None:  # Else it is still in the mailbox, which is asked for it at every fetch.
+                    envelope = arrival.envelope
+                    reading = incoming.read(arrival.raw, envelope["recipients"], envelope["sender"])
+                    row = {"received_at": arrival.received_at, "envelope": envelope, "raw": arrival.raw}
+                    arrival.sqlmodel_update(_handled(work, reading, row))
         except (HostError, *PASSING_FAULTS):
             raise
         except Exception as error:
@@ -78,15 +83,6 @@ def retry_parked(office: Office, ids: Sequence[int]) -> list[int]:
                 arrival.outcome = _where(error)
             _log_crash(arrival, error)
     return list(ids)
-
-
-def _handle_again(arrival_id: int, work: Work) -> None:
-    arrival = _parked(work, arrival_id, lock=True)
-    if arrival.raw is not None:  # Else it is still in the mailbox, which is asked for it at every fetch.
-        envelope = arrival.envelope
-        reading = incoming.read(arrival.raw, envelope["recipients"], envelope["sender"])
-        row = {"received_at": arrival.received_at, "envelope": envelope, "raw": arrival.raw}
-        arrival.sqlmodel_update(_handled(work, reading, row))
 
 
 def drop_parked(office: Office, ids: Sequence[int]) -> None:
@@ -109,12 +105,9 @@ def _read(office: Office, raw: bytes, envelope: Envelope) -> incoming.Reading:
 
 def _store_and_handle(office: Office, reading: incoming.Reading, arrival: _Row) -> None:
     """The message, its outcome, the move and the letters commit together. A repeat's fingerprint undoes them all."""
-
-    def store(work: Work) -> tuple[int, _Row]:
+    with office.work() as work:
         row = _handled(work, reading, arrival)
-        return (work.session.connection().execute(_ADD, row).inserted_primary_key or (0,))[0], row
-
-    number, row = office.carry_out(store)
+        (number,) = work.session.connection().execute(_ADD, row).inserted_primary_key or (0,)
     log.info("in %d from %s: %s", number, tokens.redact(row["sender"]) or "nobody", row["outcome"])
 
 

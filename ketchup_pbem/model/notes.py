@@ -20,7 +20,7 @@ class Curve(NamedTuple):
     """A player's chance of winning over a game."""
 
     chances: tuple[int, ...]  # In percent
-    turning: int  # The index of the one that is marked
+    turning: int | None  # The index of the one that is marked
 
 
 @dataclass(frozen=True)

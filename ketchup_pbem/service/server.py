@@ -13,7 +13,7 @@ from ketchup_pbem.service import host_alerts, outages, ticking
 from ketchup_pbem.transports.courier import Courier
 from ketchup_pbem.transports.faults import Fault
 from ketchup_pbem.transports.listener import Listener
-from ketchup_pbem.usecases.chores import due_jobs, upkeep
+from ketchup_pbem.usecases.chores import due_jobs, reviewing, upkeep
 from ketchup_pbem.usecases.office import Office
 
 _BEAT = timedelta(minutes=1)
@@ -114,6 +114,7 @@ class Server:
                     if not working:  # A login alone does not show that.
                         ticking.note_fetch(self.office, None)
                     working, self._mailbox_failures = True, 0
+                    self._mail_queued.set()
                     self._keep_clocks(heard)
                     self._mail_queued.set()
                     mailbox.wait(_IDLE_FOR, self._stopping.is_set)
@@ -135,6 +136,8 @@ class Server:
             self._last_beat = now
         if self._trusted:
             ticking.keep_clocks(self.office, fetched, self._trusted, self._postponed)
+        if reviewing.write_those_asked_for(self.office):
+            self._mail_queued.set()
         host_alerts.announce(self.office)
 
     def _beat(self) -> None:

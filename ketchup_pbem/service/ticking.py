@@ -13,7 +13,7 @@ from ketchup_pbem.store.tables import PARKED, Arrival, Game
 from ketchup_pbem.transports import unfetched
 from ketchup_pbem.transports.courier import Courier
 from ketchup_pbem.transports.faults import Fault
-from ketchup_pbem.usecases.chores import due_jobs, system_time, upkeep
+from ketchup_pbem.usecases.chores import due_jobs, reviewing, system_time, upkeep
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.delivery import alerts, outbox
 from ketchup_pbem.usecases.office import Office
@@ -47,6 +47,7 @@ def foresee(office: Office) -> list[str]:
 
 def send(office: Office, patient: bool) -> bool:
     """Send what may leave. False if there was nothing."""
+    reviewing.write_those_asked_for(office)
     with closing(Courier(office, patient)) as courier:
         if is_due := bool(courier.due()):
             courier.deliver()

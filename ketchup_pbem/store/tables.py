@@ -160,6 +160,7 @@ class Game(SQLModel, table=True):
     deserted: bool = False  # Paused because no person is playing, not by the host.
     tournament_id: int | None = None
     watched: bool = False  # Spares every other game the query for spectators.
+    luck: list[float] | None = Field(default=None, sa_type=JSON(none_as_null=True))  # By seat, once a review needs it
     events: int = 0
     created_at: datetime
     waiting_since: datetime  # When this turn, or the invitation, began
@@ -180,7 +181,8 @@ class Seat(SQLModel, table=True):
     """
 
     __table_args__ = tuple(
-        _index_where(f"ix_seat_{column}", column, text(f"{column} IS NOT NULL")) for column in ("mail_due", "bot_from")
+        _index_where(f"ix_seat_{column}", column, text(f"{column} IS NOT NULL"))
+        for column in ("mail_due", "bot_from", "review_asked_at")
     )
 
     id: int = Field(default=None, primary_key=True)
@@ -213,7 +215,9 @@ class Seat(SQLModel, table=True):
     hand_changes: int = 0  # A link alone shows the hand while it also names this count.
     at_table_until: datetime | None = None  # They have just moved on the web, so their mail waits.
     mail_due: datetime | None = None  # When the letter is written that was put off for that, or for the daily mail
-    given_away: int | None = None  # Points of the chance of winning, by the moves that they chose. Set at the end.
+    review_asked_at: datetime | None = None  # Until that review is written
+    given_away: float = 0  # Of the chance of winning, by the moves that they chose. It is summed at the end, as is
+    at_stake: float = 0  # how much those moves could matter.
     rated_id: int | None = None  # Whose rating the next two are. None means whoever has the seat.
     rating_before: int | None = None
     rating_after: int | None = None

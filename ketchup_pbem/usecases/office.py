@@ -1,9 +1,8 @@
 """The open service: its config, database, templates and clock. Every transaction starts here."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Any, TypeVar
 
 from sqlmodel import Session
 
@@ -13,11 +12,9 @@ from ketchup_pbem.store.database import Database
 from ketchup_pbem.store.tables import Memo
 from ketchup_pbem.usecases.club import fixtures
 from ketchup_pbem.usecases.core import clocks
-from ketchup_pbem.usecases.core.work import Slow, Work
+from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import presence, turns
 from ketchup_pbem.usecases.letters import posting, writing
-
-T = TypeVar("T")
 
 
 class Office:
@@ -41,17 +38,6 @@ class Office:
                 clocks.stop_unless_expected(work, match)
             fixtures.go_on(work)
             writing.write_all(work, self.renderer)
-
-    def carry_out(self, job: Callable[[Work], T]) -> T:
-        """Do the job in one transaction. If that needs something slow, it is undone and then done again."""
-        worked_out: dict[Hashable, Any] = {}
-        while True:
-            try:
-                with self.work() as work:
-                    work.worked_out = worked_out
-                    return job(work)
-            except Slow as slow:
-                worked_out[slow.key] = slow.job()
 
     @contextmanager
     def edit(self) -> Iterator[Work]:

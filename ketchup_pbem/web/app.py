@@ -63,7 +63,7 @@ def create(web: Web, key: bytes, pages: Pages, limits: Limits, turned_away: Call
                 raise HTTPException(403)
             return await carry_out(partial(pages.submit, caller, await body_of(request)))
         if "review" in request.query_params:
-            return await limits.run(partial(pages.review, caller))
+            return await limits.run(partial(pages.review, caller), is_slow=True)
         response = await limits.run(partial(pages.show, caller, is_still="still" in request.query_params))
         cookies.renew(request, response, web)
         return response

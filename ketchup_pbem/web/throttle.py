@@ -23,6 +23,7 @@ class Limits:
 
     def __init__(self) -> None:
         self._workers = ThreadPoolExecutor(_WORKERS, thread_name_prefix="web")
+        self._slow_worker = ThreadPoolExecutor(1, thread_name_prefix="review")  # So that no move waits behind a review
         self._requests: Counter[tuple[str, object]] = Counter()
         self._minute, self._waiting = time.monotonic(), 0
 
@@ -35,18 +36,21 @@ class Limits:
         if self._requests[who] > (POLLS_A_MINUTE if is_poll else REQUESTS_A_MINUTE):
             raise HTTPException(429)
 
-    async def run(self, job: Callable[[], T]) -> T:
+    async def run(self, job: Callable[[], T], is_slow: bool = False) -> T:
         """Off the event loop, since it may wait for the database."""
         if self._waiting >= _MOST_WAITING:
             raise HTTPException(503)
         self._waiting += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._workers, job)
+            return await asyncio.get_running_loop().run_in_executor(
+                self._slow_worker if is_slow else self._workers, job
+            )
         finally:
             self._waiting -= 1
 
     def close(self) -> None:
         self._workers.shutdown()
+        self._slow_worker.shutdown()
 
 
 async def body_of(request: Request) -> bytes:

@@ -197,3 +197,34 @@ def test_games_from_an_unknown_set_up_are_warned_of_too(file):
     CliRunner().invoke(ketchup, ["games"])
     assert "an earlier set-up" in init(file, *SERVER).stderr
     assert CliRunner().invoke(ketchup, ["init", *SERVER, "--contact", "hal@home.test"]).stderr.startswith("Warning")
+
+
+def test_only_what_was_chosen_is_written_and_a_city_gives_its_zone(file):
+    assert init(file, *SERVER, "--timezone", "Leeds").exit_code == 0
+    assert config.load(file, environ={}).service.timezone == "Europe/London"
+    assert len(file.read_text().splitlines()) < 30 and "limits" not in file.read_text()
+
+
+@pytest.mark.parametrize(
+    ("url", "listens", "advice"),
+    [
+        ("http://192.168.1.5", ("http://192.168.1.5:8080", "192.168.1.5", 8080), "needs no proxy"),
+        ("http://pi.local:9000/play", ("http://pi.local:9000/play", "0.0.0.0", 9000), "needs no proxy"),
+        ("https://club.example", ("https://club.example", "127.0.0.1", 8080), "Caddy must pass"),
+    ],
+)
+def test_a_web_table_listens_where_its_address_needs_it(file, url, listens, advice):
+    said = init(file, *SERVER, "--web-url", url).output
+    web = config.load(file, environ={}).web
+    assert (web.url, web.host, web.port) == listens and advice in said
+
+
+@pytest.mark.parametrize(
+    ("scheduler", "restarts"),
+    [("cron", "Restart=always"), ("systemd", "Restart=always"), ("launchd", "KeepAlive"), ("windows", "IgnoreNew")],
+)
+def test_a_web_table_comes_with_what_keeps_serve_running(file, scheduler, restarts):
+    init(file, *SERVER)
+    assert restarts not in init(file, "--scheduler", scheduler).output
+    init(file, *SERVER, "--force", "--web-url", "https://club.example")
+    assert restarts in init(file, "--scheduler", scheduler).output

@@ -91,27 +91,50 @@ def test_a_bad_game_gets_a_verdict_a_chart_and_three_moves_each_with_a_better_on
 def test_a_good_game_has_no_slips_and_stats_see_the_progress(club):
     ann = club.start("ann", "bot", options=["--seed", 3])
     play_out(club, ann, badly)
-    assert "In your last game" in ann.reply("stats").text
+    assert "In a close game" in ann.reply("stats").text
     club.start("ann", "bot", options=["--seed", 4])
     play_out(club, ann, well)
     review = ann.tap("review").text
     assert "you played well" in review and "No single move" in review and "better move" not in review
-    assert "You are getting better. Lately your moves gave away 0%" in said(ann.reply("stats"))
+    assert "You are getting better. In a close game, your moves now give away about 0%" in said(ann.reply("stats"))
 
 
 def test_no_lock_is_held_while_the_luck_is_worked_out(club, monkeypatch):
     ann, _ = club.start("ann", "bob", hands=HANDS, options=["--first-to", 3])
     ann.reply("3 3 3")
     cy, _ = club.start("cy", "dee", hands=HANDS)
-    luck_in = fortune.luck_in
+    by_turn = fortune.luck_by_turn
 
     def meanwhile(*arguments):
         with ThreadPoolExecutor() as pool:
             pool.submit(club.receive, cy.last.answer("3")).result(timeout=20)
-        return luck_in(*arguments)
+        return by_turn(*arguments)
 
-    monkeypatch.setattr(fortune, "luck_in", meanwhile)
+    monkeypatch.setattr(fortune, "luck_by_turn", meanwhile)
     assert ann.reply("review").kind == "review" and club.moves == 1
+
+
+def test_a_review_that_was_asked_for_outlasts_a_crash_and_its_luck_is_worked_out_once(club, monkeypatch):
+    ann, bob = club.start("ann", "bob", hands=HANDS, options=["--first-to", 3])
+    ann.reply("3 3 3")
+    club.receive(ann.last.answer("review"))
+    club.tick()
+    assert ann.kinds() == ["review"]
+    monkeypatch.delattr(fortune, "luck_by_turn")
+    assert bob.reply("review").kind == "review"
+
+
+def test_moves_after_a_rival_has_resigned_are_judged_without_that_rival(club):
+    people = club.start("ann", "bob", "cy", options=["--seed", 3])
+    while (shown := club.show())["status"] == "playing":
+        mover = people[shown["to_move"] - 1]
+        with club.office.look() as look:
+            view = (match := look.peek(1)).view(match.awaited)
+        cards = view.hand[:1] if mover is people[2] else well(view)
+        mover.reply("resign" if shown["moves"] == 24 else " ".join(map(str, cards)), to=mover.turn)
+    review = people[1].reply("review").text
+    assert "you played well" in review and "better move" not in review
+    assert "to 0%" not in people[0].reply("review").text
 
 
 def test_the_even_bot_is_offered_after_two_losses_and_says_that_it_adapts(club):

@@ -10,6 +10,7 @@ from contextlib import suppress
 import pytest
 
 from ketchup_pbem import tokens
+from ketchup_pbem.service.server import serving
 from tests.support.club import toml
 from tests.support.machine import eventually, need
 from tests.support.ports import free_port
@@ -115,3 +116,13 @@ def ignore_screen(descriptor):
     with suppress(OSError), open(descriptor, "rb", buffering=0) as screen:
         while screen.read(4096):
             pass
+
+
+def test_with_a_mailbox_no_port_is_opened_unless_one_is_set(small_club):
+    mailbox = {"host": "127.0.0.1", "port": free_port(), "username": "ketchup", "password": "secret"}
+    small_club.configure(imap=mailbox)
+    with serving(small_club.office.config) as server:
+        assert server.port == 0
+    small_club.configure(listen={"port": (port := free_port())})
+    with serving(small_club.office.config):
+        socket.create_connection(("127.0.0.1", port)).close()

@@ -2,14 +2,19 @@
 
 import re
 import signal
+import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from click.testing import CliRunner
 
+from ketchup_pbem.cli import demo_web, ketchup
 from ketchup_pbem.config.schema import Web
+from ketchup_pbem.errors import HostError
 from ketchup_pbem.web import throttle
 from tests.support.machine import eventually, need
 from tests.support.ports import free_port
@@ -156,3 +161,40 @@ def test_the_demo_prints_a_link_for_each_person():
         finally:
             demo.send_signal(signal.SIGINT)
         assert "That was the demo" in demo.stdout.read() and demo.wait() == 0
+
+
+def test_the_demo_for_phones_has_a_code_for_each_person_and_only_its_table_moves(monkeypatch):
+    served = []
+
+    def look(seconds):
+        served.append(socket.create_connection(("127.0.0.2", port)))
+        raise KeyboardInterrupt
+
+    port = free_port()
+    monkeypatch.setattr(demo_web, "home_address", lambda: "127.0.0.2")
+    monkeypatch.setattr(demo_web, "time", SimpleNamespace(sleep=look))
+    said = CliRunner().invoke(ketchup, ["demo", "--web", "--lan", "--people", "2", "--port", str(port)]).output
+    served.pop().close()
+    assert said.count(f"http://127.0.0.2:{port}/table/") == 2 and said.count("█▀▀▀▀▀█") + said.count("█ ▄▄▄▄▄ █") == 6
+    assert "Anyone on it who has a link can play" in said
+
+
+@pytest.mark.parametrize(
+    ("addresses", "chosen"),
+    [(["127.0.0.1", "172.17.0.1", "192.168.1.5", "8.8.8.8"], "192.168.1.5"), (["127.0.0.1", "8.8.8.8"], None)],
+)
+def test_the_demo_for_phones_uses_only_a_private_address(monkeypatch, addresses, chosen):
+    adapter = SimpleNamespace(ips=[SimpleNamespace(ip=each) for each in addresses])
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: [adapter])
+    with nullcontext() if chosen else pytest.raises(HostError, match="no address on a home network"):
+        assert demo_web.home_address() == chosen
+
+
+@pytest.mark.parametrize(
+    ("url", "has_it"),
+    [("https://club.test", True), ("http://127.0.0.1:8080", True), ("http://192.168.1.5:8080", False)],
+)
+def test_one_click_unsubscribing_needs_https_or_loopback(small_club, url, has_it):
+    small_club.configure(web={"url": url})
+    message = small_club.start("ann", "bot").last.message
+    assert ("List-Unsubscribe-Post" in message) is has_it and (url in message["List-Unsubscribe"]) is has_it

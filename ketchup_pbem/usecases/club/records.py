@@ -24,6 +24,11 @@ class BestTurn(NamedTuple):
     game: int
 
 
+class Care(NamedTuple):
+    given_away: float
+    at_stake: float
+
+
 @dataclass
 class Record:
     games: int = 0
@@ -31,7 +36,7 @@ class Record:
     shared: int = 0
     points: int = 0
     best: BestTurn | None = None
-    given_away: list[int] = field(default_factory=list)  # In each game that has been judged, oldest first
+    care: list[Care] = field(default_factory=list)  # In each game that has been judged, oldest first
     # By name and id, the games in which the player came "ahead" of that opponent, "level" or "behind".
     against: dict[tuple[str, int | None], Counter[str]] = field(default_factory=dict)
 
@@ -42,7 +47,8 @@ class _Place(NamedTuple):
     player_id: int | None
     name: str | None
     bot: str | None
-    given_away: int | None
+    given_away: float
+    at_stake: float
     cannot_win: bool
 
 
@@ -78,7 +84,7 @@ def _finished_games(work: Work, player: Player) -> Iterator[list[_Place]]:
     """The places of each game that the player finished, by one query."""
     mine = aliased(Seat)
     cannot_win = col(Seat.resigned) | (col(Game.tournament_id).is_not(None) & ~col(Seat.has_chosen))
-    columns = (Game.id, Game.moves, Seat.player_id, Player.name, Seat.bot, Seat.given_away)
+    columns = (Game.id, Game.moves, Seat.player_id, Player.name, Seat.bot, Seat.given_away, Seat.at_stake)
     query = (
         select(*map(col, columns), cannot_win)
         .select_from(mine)
@@ -114,8 +120,8 @@ def _add_game(record: Record, places: list[_Place], player: Player) -> None:
         if seat == me and points > (record.best.points if record.best else 0):
             record.best = BestTurn(points, cards, places[0].game)
     won = merits[me] == max(merits) and not places[me].cannot_win
-    if (given_away := places[me].given_away) is not None:
-        record.given_away.append(given_away)
+    if places[me].at_stake:
+        record.care.append(Care(places[me].given_away, places[me].at_stake))
     record.games += 1
     record.points += merits[me][1]
     record.wins += won

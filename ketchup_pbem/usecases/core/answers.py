@@ -34,6 +34,7 @@ class Answer:
     headline: Note | None = None
     standings: tuple[int, ...] = ()  # Tournaments to show, as they are when the work ends
     language: str | None = None  # Of its letter, if that is not the player's own
+    comes_later: bool = False  # A chore will write it, so it gets no letter now.
 
     @property
     def is_done(self) -> bool:
@@ -42,6 +43,10 @@ class Answer:
     @property
     def is_unclear(self) -> bool:
         return self.outcome in (Outcome.ASKED, Outcome.NOT_UNDERSTOOD)
+
+    @property
+    def says_something(self) -> bool:
+        return bool(self.notes or self.topics or self.question)
 
     def __add__(self, other: "Answer") -> "Answer":
         return Answer(
@@ -57,6 +62,7 @@ class Answer:
             self.headline or other.headline,
             self.standings + other.standings,
             self.language or other.language,
+            (self.comes_later and not other.says_something) or (other.comes_later and not self.says_something),
         )
 
 

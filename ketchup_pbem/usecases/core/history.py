@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from sqlmodel import bindparam, select
 
+from ketchup_pbem.engine import Position
 from ketchup_pbem.model.board import BotName, Line
 from ketchup_pbem.model.events import A_REMARK, SECRET_CHOOSERS, Happened, seen_by_others
 from ketchup_pbem.model.states import By
@@ -49,14 +50,26 @@ def chosen_turns(happened: Sequence[Event], seat: Seat) -> list[int]:
 
     Moves before a restore are left out: the hands that they were chosen from are lost with the new deal.
     """
-    moves = list(enumerate(standing_moves(happened)))[moves_before_a_restore(happened) :]
+    moves = list(enumerate(standing_moves(happened)))[moves_before(happened, Happened.RESTORED) :]
     theirs = ((turn, move) for turn, move in moves if move.player_id == seat.player_id)
     return [turn for turn, move in theirs if move.details["by"] in (By.PLAYER, By.QUEUE)]
 
 
-def moves_before_a_restore(happened: Sequence[Event]) -> int:
-    dealt = max((event.number for event in happened if event.kind == Happened.RESTORED), default=0)
-    return sum(move.number < dealt for move in standing_moves(happened))
+def moves_before(happened: Sequence[Event], kind: Happened, seat: int | None = None) -> int:
+    """How many moves had been made at the latest event of this kind and seat. 0 if there is none."""
+    latest = max((event.number for event in happened if (event.kind, event.seat) == (kind, seat)), default=0)
+    return sum(move.number < latest for move in standing_moves(happened))
+
+
+def positions(match: Match, happened: Sequence[Event]) -> list[Position]:
+    """The position before each move, with the seats that had resigned by then."""
+    gone = {
+        seat.number: moves_before(happened, Happened.RESIGNED, seat.number) for seat in match.seats if seat.resigned
+    }
+    return [
+        replace(match.position_after(turn), resigned=frozenset(seat for seat, at in gone.items() if at <= turn))
+        for turn in range(match.turn)
+    ]
 
 
 def line(work: Work, match: Match, names: tuple[str, ...], event: Event, reader_id: int | None) -> Line | None:

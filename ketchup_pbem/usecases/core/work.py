@@ -1,10 +1,10 @@
 """One transaction: what it has loaded, and what it will write when it ends."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal
 
 from sqlmodel import Session, col, select, update
 
@@ -18,19 +18,9 @@ from ketchup_pbem.usecases.core.answers import Answer, Refused
 from ketchup_pbem.usecases.core.match import Match, load
 from ketchup_pbem.usecases.core.tellings import Telling, Why
 
-T = TypeVar("T")
-
 
 class _Rehearsed(Refused):
     pass
-
-
-class Slow(Exception):
-    """Something takes too long to work out under a lock. `Office.carry_out` does so without one, and starts again."""
-
-    def __init__(self, key: Hashable, job: Callable[[], Any]) -> None:
-        super().__init__(key)
-        self.key, self.job = key, job
 
 
 @dataclass(repr=False)
@@ -43,13 +33,6 @@ class Work:
     matches: dict[int, Match] = field(default_factory=dict)  # The games locked so far
     owed: list[Telling] = field(default_factory=list)  # To be written when the work ends
     tournaments: set[int] = field(default_factory=set)  # Those that may have games to deal when the work ends
-    worked_out: dict[Hashable, Any] = field(default_factory=dict)
-
-    def slowly(self, key: Hashable, job: Callable[[], T]) -> T:
-        """The result of a job that reads nothing more from the database. Raises Slow until it has been worked out."""
-        if key not in self.worked_out:
-            raise Slow(key, job)
-        return cast(T, self.worked_out[key])
 
     def match(self, game_id: int) -> Match:
         """The game, locked so that it can be changed. Raises HostError if there is none."""

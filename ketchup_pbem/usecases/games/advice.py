@@ -3,20 +3,20 @@
 from typing import Literal, NamedTuple
 
 from ketchup_pbem import bots, engine
-from ketchup_pbem.engine import VALUES, Cards, View
+from ketchup_pbem.engine import VALUES, Cards, Position, View
 from ketchup_pbem.model.card_counting import Choice, choices, unseen
-from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core import history
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
 
+Rule = Literal["end", "collect", "open", "gone", "pair", "extra"]  # The weightiest first
 _SCARCE = 0.16  # Of the unseen cards. Each value starts with about a fifth.
 
 
 class Lesson(NamedTuple):
     """The rule of thumb by which one move is better than another."""
 
-    rule: Literal["end", "collect", "open", "gone", "pair", "extra"]
+    rule: Rule
     number: int | None = None  # The row concerned, or the points that were missed
 
 
@@ -35,18 +35,25 @@ class Judged(NamedTuple):
     def cost(self) -> float:
         return self.best - self.chances[self.cards]
 
+    @property
+    def at_stake(self) -> float:
+        """How much a move can matter here. In a game that is all but lost or won, little can be given away."""
+        return self.best * (1 - self.best)
 
-def judged_turns(match: Match, seat: Seat, turns: list[int]) -> list[Judged]:
-    views = (engine.view(match.position_after(turn), seat.number) for turn in turns)
-    return [Judged(view, match.position.turns[len(view.turns)].cards, bots.chances(view)) for view in views]
+
+def judged(match: Match, position: Position) -> Judged:
+    """The move that was made in this position."""
+    view = engine.view(position, len(position.turns) % len(match.seats))
+    return Judged(view, match.position.turns[len(position.turns)].cards, bots.chances(view))
 
 
 def note_what_was_given_away(work: Work, match: Match) -> None:
     """At the end of a game, so that `stats` need not play it through again."""
     happened = history.events(work, match)
+    positions = history.positions(match, happened)
     for seat, _ in match.people():
-        if chosen := judged_turns(match, seat, history.chosen_turns(happened, seat)):
-            seat.given_away = round(100 * sum(move.cost for move in chosen))
+        chosen = [judged(match, positions[turn]) for turn in history.chosen_turns(happened, seat)]
+        seat.given_away, seat.at_stake = sum(move.cost for move in chosen), sum(move.at_stake for move in chosen)
 
 
 def ranked(chances: dict[Cards, float]) -> list[Cards]:
@@ -62,7 +69,7 @@ def lesson(view: View, better: Cards, worse: Cards) -> Lesson | None:
         return Lesson("end") if good.end != bad.end else None
     if good.points > bad.points:
         return Lesson("collect", good.points - bad.points)
-    if row := _opened(bad, bad.one_short, good.one_short):
+    if not good.made_short and (row := _opened(bad, bad.one_short, good.one_short)):
         return Lesson("open", row)
     counts = unseen(view)
     risked = _opened(good, good.one_short + good.two_short, bad.one_short + bad.two_short)
@@ -70,7 +77,7 @@ def lesson(view: View, better: Cards, worse: Cards) -> Lesson | None:
         return Lesson("gone", risked)
     if _keeps_a_pair(view, better) and not _keeps_a_pair(view, worse):
         return Lesson("pair")
-    if row := _opened(bad, bad.two_short, good.one_short + good.two_short):
+    if not risked and not good.made_short and (row := _opened(bad, bad.two_short, good.one_short + good.two_short)):
         return Lesson("open", row)
     return Lesson("extra") if len(better) > len(worse) and not good.made_short else None
 

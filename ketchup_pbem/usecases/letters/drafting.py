@@ -46,10 +46,8 @@ def said(work: Work, player: Player, answer: Answer, match: Match | None = None)
 
 
 def _sections(work: Work, player: Player, answer: Answer, match: Match | None) -> Iterator[Section]:
-    if "review" in answer.topics and match and (seat := match.seat_of(player)):
-        happened = history.events(work, match)
-        luck = work.slowly(("luck", match.game.id), reviews.luck_job(match, happened))
-        yield from reviews.review(match, seat, happened, luck[seat.number])
+    if "review" in answer.topics and match and match.game.luck and (seat := match.seat_of(player)):
+        yield from reviews.review(match, seat, history.events(work, match), match.game.luck[seat.number])
     if "stats" in answer.topics:
         yield stats.section(work, player)
     if "settings" in answer.topics:

@@ -1,23 +1,25 @@
 """The sections that answer `hint` and `review`. They judge only the reader's moves, by what the reader could see."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import get_args
 
 from ketchup_pbem import bots
 from ketchup_pbem.bots import fortune
+from ketchup_pbem.engine import Cards
+from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.notes import Curve, Note, Section
 from ketchup_pbem.store.tables import Event, Seat
 from ketchup_pbem.usecases.core import history
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.games import advice
-from ketchup_pbem.usecases.games.advice import Judged
+from ketchup_pbem.usecases.games.advice import Judged, Lesson
 
-_MOVES_SHOWN, _RULES_IN_A_HINT, _COLUMNS = 3, 2, 24
-_REALLY_COSTS = 0.03  # Smaller differences are within the network's own error.
-_LUCKY = 0.15
-# The chance given away, for each unit that was at stake. The normal bot gives about 0.03, and a beginner 0.09.
-_WELL, _FAIRLY = 0.025, 0.055
+_MOVES_SHOWN, _RULES_IN_A_HINT, _STEPS_DRAWN = 3, 2, 21
+_LUCKY = _A_TURN = 0.15  # Of the chance
+_NOTICEABLE = 0.01  # Smaller differences are within the network's own error.
+# The chance given away, for each unit at stake. Over a game, the normal bot gives about 0.03, and a beginner 0.09.
+_WELL, _FAIRLY, _A_SLIP = 0.025, 0.055, 0.12
 
 
 def hint(match: Match, seat: Seat) -> Section | None:
@@ -27,88 +29,86 @@ def hint(match: Match, seat: Seat) -> Section | None:
     view = match.view(seat)
     chances = bots.chances(view)
     best, *others = advice.ranked(chances)
-    lessons = filter(None, (advice.lesson(view, best, other) for other in others))
-    rules = list(dict.fromkeys(_rule(lesson) for lesson in lessons))[:_RULES_IN_A_HINT]
-    lines = [
-        Note("hint_chance", {"chance": _percent(chances[best])}),
-        *(Note("thumb", {"rule": each}) for each in rules),
-    ]
-    return Section(Note("hint_title", {"cards": best}), lines, foot=Note("hint_foot"))
+    followed = {lesson.rule for other in others if (lesson := advice.lesson(view, best, other))}
+    rules = [Note("thumb", {"rule": rule}) for rule in get_args(advice.Rule) if rule in followed][:_RULES_IN_A_HINT]
+    chance = Note("hint_chance", {"chance": _percent(chances[best])})
+    return Section(Note("hint_title", {"cards": best}), [chance, *rules], foot=Note("hint_foot"))
 
 
-def luck_job(match: Match, happened: Sequence[Event]) -> Callable[[], tuple[float, ...]]:
-    """The job takes a good part of a second, so no lock should be held while it runs."""
-    turns = [match.position_after(turn) for turn in range(match.turn)]
-    return partial(fortune.luck_in, turns, len(match.seats), history.moves_before_a_restore(happened))
+def luck(match: Match, happened: Sequence[Event]) -> list[float]:
+    """By seat, since its last player took it and the cards were last dealt. It is too slow to work out under a lock."""
+    gains, dealt = (
+        list(fortune.luck_by_turn(history.positions(match, happened))),
+        history.moves_before(happened, Happened.RESTORED),
+    )
+    taken = (history.moves_before(happened, Happened.REPLACED, seat.number) for seat in match.seats)
+    return [sum(turn[seat] for turn in gains[max(dealt, since) :]) for seat, since in enumerate(taken)]
 
 
 def review(match: Match, seat: Seat, happened: Sequence[Event], luck: float) -> list[Section]:
-    chosen = set(history.chosen_turns(happened, seat))
+    chosen = history.chosen_turns(happened, seat)
     if not chosen:
         return [Section(None, [Note("review_of_nothing")])]
-    held = [turn for turn in range(min(chosen), match.turn) if turn % len(match.seats) == seat.number]
-    moves = advice.judged_turns(match, seat, [turn for turn in held if not seat.resigned or turn <= max(chosen)])
+    positions = history.positions(match, happened)[chosen[0] :: len(match.seats)]
+    moves = [advice.judged(match, each) for each in positions if seat.number not in each.resigned]
     own = [move for move in moves if len(move.view.turns) in chosen]
-    winners = match.position.winners
-    curve, turning_point = _curve(moves, (seat.number in winners) / max(len(winners), 1))
-    costliest = sorted((move for move in own if move.cost >= _REALLY_COSTS), key=lambda move: -move.cost)
+    costliest = sorted(filter(_is_a_slip, own), key=lambda move: -move.cost)
     slips = sorted(costliest[:_MOVES_SHOWN], key=lambda move: len(move.view.turns))
+    careless = sum(move.cost for move in own) / (sum(move.at_stake for move in own) or 1)
+    play = "loosely" if careless >= _FAIRLY else "fairly" if slips and careless >= _WELL else "well"
+    verdict = Note("verdict", {"cards": "good" if luck > _LUCKY else "bad" if luck < -_LUCKY else "even", "play": play})
+    no_slip = [] if slips else [Note("review_no_slip", {"adds_up": play == "loosely"})]
     return [
-        Section(None, verdict=_verdict(luck, own), curve=curve, foot=turning_point),
+        _course(verdict, moves, _result(match, seat)),
         *map(_slip, slips),
-        Section(None, [] if slips else [Note("review_no_slip")], foot=Note("review_foot")),
+        Section(None, no_slip, foot=Note("review_foot")),
     ]
 
 
-def _verdict(luck: float, own: Sequence[Judged]) -> Note:
-    """In a game that is all but lost, little is left to give away. So the cost is held against what was at stake."""
-    careless = sum(move.cost for move in own) / (sum(move.best * (1 - move.best) for move in own) or 1)
-    cards = "good" if luck > _LUCKY else "bad" if luck < -_LUCKY else "even"
-    return Note(
-        "verdict",
-        {"cards": cards, "play": "well" if careless < _WELL else "fairly" if careless < _FAIRLY else "loosely"},
-    )
+def _result(match: Match, seat: Seat) -> list[float]:
+    """The reader's share of the win, unless someone's resigning decided it, for which no move is to blame."""
+    position = match.position
+    is_played_out = not seat.resigned and len(position.resigned) + 1 < len(match.seats)
+    return [(seat.number in position.winners) / max(len(position.winners), 1)] * is_played_out
 
 
-def _curve(moves: Sequence[Judged], result: float) -> tuple[Curve, Note]:
-    """The chance at each of the reader's turns, and the result. It turned where it made its longest step to that."""
-    chances = [*(move.best for move in moves), result]
-    towards = 1 if result > chances[0] else -1
-    steps = [towards * (after - before) for before, after in pairwise(chances)]
-    turn = steps.index(max(steps))
-    evenly = {round(column * len(moves) / (_COLUMNS - 3)) for column in range(_COLUMNS - 2)}
-    shown = sorted(evenly | {turn, turn + 1})
-    before, after = (
-        _percent(chances[turn]),
-        round(100 * result) if turn + 1 == len(moves) else _percent(chances[turn + 1]),
-    )
+def _course(verdict: Note, moves: Sequence[Judged], result: list[float]) -> Section:
+    """The chance at each of the reader's turns. It turned where it made its longest step towards its end."""
+    chances = [*(move.best for move in moves), *result]
+    if not chances[1:]:
+        return Section(None, verdict=verdict)
+    towards = 1 if chances[-1] > chances[0] else -1
+    longest, turn = max((towards * (after - before), at) for at, (before, after) in enumerate(pairwise(chances)))
+    drawn = sorted({turn, turn + 1} | {step * (len(chances) - 1) // _STEPS_DRAWN for step in range(_STEPS_DRAWN + 1)})
+    heights = tuple(round(100 * chances[at]) for at in drawn)
+    if longest < _A_TURN:
+        return Section(None, verdict=verdict, curve=Curve(heights, None), foot=Note("chart_caption"))
+    before, after = map(_percent, chances[turn : turn + 2])
     caption = Note("turning_point", {"number": len(moves[turn].view.turns) + 1, "before": before, "after": after})
-    return Curve(tuple(round(100 * chances[at]) for at in shown), shown.index(turn + 1)), caption
+    return Section(None, verdict=verdict, curve=Curve(heights, drawn.index(turn + 1)), foot=caption)
+
+
+def _is_a_slip(move: Judged) -> bool:
+    return move.cost >= max(_NOTICEABLE, _A_SLIP * move.at_stake)
 
 
 def _slip(move: Judged) -> Section:
     better, lesson = next(_better_moves(move), (advice.ranked(move.chances)[0], None))
     before, after = _percent(move.chances[better]), _percent(move.chances[move.cards])
     lines = [Note("review_played", {"hand": move.view.hand, "cards": move.cards, "better": better})]
-    if lesson:
-        lines.append(Note("review_lesson", {"lesson": lesson, "rule": _rule(lesson)}))
+    lines += [Note("review_lesson", {"lesson": lesson})] if lesson else []
     title = Note("review_move", {"number": len(move.view.turns) + 1, "before": before, "after": after})
     return Section(title, lines, position=move.view.rows)
 
 
-def _better_moves(move: Judged) -> Iterator[tuple[tuple[int, ...], advice.Lesson | None]]:
+def _better_moves(move: Judged) -> Iterator[tuple[Cards, Lesson | None]]:
     """Those that are clearly better, and that a rule of thumb would have found. The best comes first."""
     for cards in advice.ranked(move.chances):
-        is_clearly_better = move.chances[cards] - move.chances[move.cards] >= max(_REALLY_COSTS, move.cost / 2)
+        is_clearly_better = move.chances[cards] - move.chances[move.cards] >= max(_NOTICEABLE, move.cost / 2)
         if is_clearly_better and (lesson := advice.lesson(move.view, cards, move.cards)):
             yield cards, lesson
 
 
-def _rule(lesson: advice.Lesson) -> str:
-    """To leave a row nearly full breaks the second half of the rule about extra cards."""
-    return "extra" if lesson.rule == "open" else lesson.rule
-
-
 def _percent(chance: float) -> int:
-    """Only a move that ends the game is certain."""
+    """Only the end of a game is certain."""
     return round(100 * chance) if chance in (0, 1) else min(max(round(100 * chance), 1), 99)

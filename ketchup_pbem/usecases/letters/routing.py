@@ -51,6 +51,8 @@ class Routes:
 
 
 def _destinations(work: Work, player: Player, answer: Answer) -> list[tuple[int | None, Answer]]:
+    if answer.comes_later:
+        return []
     if player.stopped:  # No game writes to them.
         return [(None, answer)]
     if isinstance(answer.where, int):

@@ -109,7 +109,7 @@ def review(work: Work, visit: Visit) -> list[Section] | None:
     if seat is None or not visit.sees_hand or match.game.status is not Status.FINISHED:
         return None
     happened = history.events(work, match)
-    return reviews.review(match, seat, happened, reviews.luck_job(match, happened)()[seat.number])
+    return reviews.review(match, seat, happened, (match.game.luck or reviews.luck(match, happened))[seat.number])
 
 
 def _add_the_hand(work: Work, visit: Visit, seat: Seat, happened: Sequence[Event], page: Page) -> None:

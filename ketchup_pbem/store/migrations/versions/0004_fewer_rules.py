@@ -30,7 +30,7 @@ def upgrade() -> None:
     _tips()
     _browsers()
     _sharing()
-    op.add_column("seat", sa.Column("given_away", sa.Integer()))
+    _reviews()
 
 
 def _absences() -> None:
@@ -136,3 +136,14 @@ def _browsers() -> None:
 def _sharing() -> None:
     op.drop_column("seat", "unsaid")
     op.add_column("seat", sa.Column("shares", sa.Boolean()))
+
+
+def _reviews() -> None:
+    op.add_column("game", sa.Column("luck", sa.JSON()))
+    op.add_column("seat", sa.Column("review_asked_at", sa.DateTime(timezone=True)))
+    is_asked = sa.text("review_asked_at IS NOT NULL")
+    op.create_index(
+        "ix_seat_review_asked_at", "seat", ["review_asked_at"], sqlite_where=is_asked, postgresql_where=is_asked
+    )
+    for column in ("given_away", "at_stake"):
+        op.add_column("seat", sa.Column(column, sa.Float(), nullable=False, server_default="0"))
