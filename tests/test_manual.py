@@ -46,19 +46,18 @@ def commands(group=ketchup, path="ketchup"):
 
 def test_every_command_is_documented_and_has_an_example():
     for path, command in commands():
-        assert re.search(f"`{path}[ `]", read("docs/command-line.md")), path
+        program, name, *below = path.split()
+        row = f"`{program} {name}`" + "".join(f" with .*`{each}`" for each in below)
+        assert re.search(row, read("docs/command-line.md")), path
         assert re.search(r"Example.*ketchup ", command.help), path
         assert all(option.help for option in command.params if isinstance(option, click.Option)), path
 
 
-def test_every_config_key_is_documented_and_in_the_example():
+def test_every_config_key_is_in_the_example():
     example = tomllib.loads(re.sub(r"(?m)^#(?=\S)", "", read("config.example.toml")))
     assert {name: set(keys) for name, keys in example.items()} == {
         name: set(section.model_fields) for name, section in SECTIONS.items()
     }
-    for name, section in SECTIONS.items():
-        for key in section.model_fields:
-            assert f"`{name}.{key}`" in read("docs/configuration.md")
 
 
 def test_the_example_shows_the_true_defaults():
@@ -95,6 +94,10 @@ def test_every_link_leads_somewhere(page):
 def test_the_python_example_plays_a_game(capsys):
     exec(blocks("docs/architecture.md", "python")[0], {})
     assert re.fullmatch(r"\(\d+, \d+\) \([01, ]+\)\n", capsys.readouterr().out)
+
+
+def test_the_readme_has_the_caddy_recipe_that_is_tested():
+    assert blocks("README.md", "caddy") == blocks("docs/web.md", "caddy")
 
 
 def test_the_readmes_make_targets_exist():

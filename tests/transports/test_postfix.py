@@ -73,7 +73,7 @@ def test_a_whole_game_by_pipe_though_the_config_is_broken_at_first(open_folder, 
 
 def recipes():
     """The manual's lines for LMTP; and for a pipe, its lines of main.cf and of master.cf."""
-    manual = (Path(__file__).parents[2] / "docs/hosting.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/servers.md").read_text(encoding="utf-8")
     lmtp, pipe = re.findall(r"(?s)```text\n(.*?)```", manual.replace("games.example", "game.test"))[:2]
     return lmtp, *pipe.split("# master.cf\n")
 
