@@ -21,8 +21,8 @@ from ketchup_pbem.errors import HostError
 def simulate(bots: tuple[str, ...], games: int, seed: int | None, as_json: bool) -> None:
     """Let 2 to 5 bots play each other, with the seats rotated.
 
-    BOT is easy, even, normal or hard. Add +routine, +take or +safe for that standing order: "Replies" then counts only the
-    moves that a person would have been asked for.
+    BOT is easy, even, normal or hard. Add +routine, +take or +safe for that standing order: "Replies" then counts only
+    the moves that a person would have been asked for.
 
     Example: ketchup simulate normal normal+safe --games 2000
     """

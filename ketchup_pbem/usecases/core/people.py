@@ -17,7 +17,7 @@ from ketchup_pbem.errors import HostError
 from ketchup_pbem.model.quiet_hours import QuietHours, next_time
 from ketchup_pbem.model.states import Mailing
 from ketchup_pbem.store.database import lock_people
-from ketchup_pbem.store.tables import Alias, Game, Player, Seat
+from ketchup_pbem.store.tables import Alias, Game, Player, Seat, new_key
 from ketchup_pbem.text import NAME_LENGTH, as_name, guess_name, one_line, parted_address
 from ketchup_pbem.usecases.core.work import Work
 
@@ -120,7 +120,9 @@ def is_called(player: Player, name: str) -> bool:
 
 def new_player(person: Person) -> Player:
     name = person.name or guess_name(person.address)
-    return Player(address=person.address, name=name, given_name=person.name, language=person.language)
+    # SQLModel inspects each default's factory every time, which would take most of the time of adding a club.
+    made = {"identity": new_key(), "link_key": new_key(), "idle_gists": [], "stamps": {}}
+    return Player(address=person.address, name=name, given_name=person.name, language=person.language, **made)
 
 
 def create(work: Work, person: Person) -> Player:
