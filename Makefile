@@ -26,7 +26,7 @@ bench: $(VENV)/.has-bench
 
 # Runs each benchmark and training script for a moment, so that none can break unseen. It changes no file.
 bench-briefly: $(VENV)/.has-bench
-	for name in run shapes idle schedule quick_games coach train_hard_bot train_chances train_guesses; do \
+	for name in run breadth shapes idle schedule quick_games coach train_hard_bot train_chances train_guesses; do \
 		BRIEFLY=1 $(BIN)/python -m benchmarks.$$name || exit 1; \
 	done
 

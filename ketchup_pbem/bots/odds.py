@@ -35,12 +35,13 @@ def chances(view: View) -> dict[Cards, float]:
         return dict.fromkeys(view.moves, float(view.seat not in view.resigned))
     head, estimates = _heads()[len(rivals) + 1], hard.estimates(view, len(rivals) + 1)
     target, held, end = view.first_to or NO_TARGET, hard.cards_left(view, view.seat), hard.nearest_end(view)
+    top = min(max(rivals), target - 1)  # In a tournament, a seat that cannot win may pass the target.
 
     def chance(cards: Cards) -> float:
         score, left = view.scores[view.seat] + view.points(cards), held - len(cards)
         if not left or score >= target:
             return hard.share_of_the_win(score, rivals)
-        known = inputs(estimates[cards], score, max(rivals), sum(rivals) / len(rivals), left, end, target)
+        known = inputs(estimates[cards], score, top, sum(rivals) / len(rivals), left, end, target)
         odds = sum(map(mul, hard.layer(known, head.units, head.biases), head.output), 0.0)
         return (1 + math.tanh(odds / 2)) / 2
 

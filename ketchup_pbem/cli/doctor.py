@@ -154,7 +154,9 @@ def _web(web: Web) -> Finding:
         with urlopen(f"{web.url}/health", timeout=10, context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)) as answer:
             fault = None if answer.read(9) == b"ok" else "another program answers there"
     except (OSError, HTTPException) as error:
-        fault = str(getattr(error, "reason", error))
+        fault = str(reason := getattr(error, "reason", error))
+        if isinstance(reason, ssl.SSLCertVerificationError):
+            return Finding("web", "FAIL", f"{web.url}: {fault}; give the proxy a certificate that phones trust")
     if fault:
         remedy = f"the table needs `ketchup serve` running, and a proxy that passes this address to port {web.port}"
         return Finding("web", "FAIL", f"{web.url}/health: {fault}; {remedy}")

@@ -27,10 +27,10 @@ _OWN_MAILBOX = (
 )
 _WEB_TABLE = (
     "Players can also play live on the web, if you keep `ketchup serve` running.\n"
-    "It needs an https address, or a plain one on your home network, such as http://192.168.1.5:8080."
+    "It needs an https address, or an http one on your home network, such as http://192.168.1.5:8080."
 )
 _NEEDS_SERVE = "The web table needs `serve` to be running."
-_PLAIN_URL = re.compile(r"(?i)http://(?P<host>[\w.-]+|\[[\da-f:]+\])(?::(?P<port>\d{1,5}))?")
+_HTTP_URL = re.compile(r"(?i)http://(?P<host>[\w.-]+|\[[\da-f:]+\])(?::(?P<port>\d{1,5}))?")
 _LANGUAGES = ", ".join(languages.available())
 _KINDS = click.Choice([*PROVIDERS, "other", "server"])
 _KINDS_HELP = '"other" is any IMAP mailbox; "server" is a mail server on this machine.'
@@ -102,8 +102,8 @@ def init(path: Path | None, /, scheduler: str, force: bool, **given: str | None)
         settings |= {"listen": {"protocol": "lmtp"}, "send": {"via": "smtp", "host": "127.0.0.1", "security": "none"}}
     else:
         _add_mailbox(settings, PROVIDERS.get(kind), given)
-    if url := _ask(given, "web_url", f"{_WEB_TABLE}\nThat address, or nothing for mail alone", ""):
-        settings["web"] = _web(url.strip())
+    if web := _ask_web(given):
+        settings["web"] = web
     written = config_file.write(file, settings)
     click.echo(f"Wrote {file}, which only you can read.")
     click.echo(f"The games are kept in {written.database.file or 'PostgreSQL'}.")
@@ -130,14 +130,25 @@ def _say_what_next(ketchup: str, written: config.Config, schedule: str, serving:
     click.echo(f"Then start a game with `{ketchup} new ann@example.org bob@example.org`.")
 
 
+def _ask_web(given: dict[str, str | None]) -> dict[str, Any] | None:
+    while url := _ask(given, "web_url", f"{_WEB_TABLE}\nThat address, or nothing for mail alone", "").strip():
+        try:
+            Web.model_validate(web := _web(url))
+        except ValidationError as invalid:
+            _say_or_raise(given, "web_url", f"web.url: {_first_fault(invalid)}")
+        else:
+            return web
+    return None
+
+
 def _web(url: str) -> dict[str, Any]:
-    """A plain address has no proxy in front of it, so the table must listen just there."""
-    if not (plain := _PLAIN_URL.match(url)):
+    """An http address has no proxy in front of it, so the table must listen just there."""
+    if not (http := _HTTP_URL.match(url)):
         return {"url": url}
-    name, port = plain["host"].strip("[]"), plain["port"] or "8080"
-    is_a_name = plain["host"].lower().endswith(".local")
-    host = "127.0.0.1" if name.lower().endswith("localhost") else "0.0.0.0" if is_a_name else name
-    return {"url": f"http://{plain['host']}:{port}{url[plain.end() :]}", "host": host, "port": int(port)}
+    name, port = http["host"].lower(), http["port"] or "8080"
+    by_ending = {"localhost": "127.0.0.1", "local": "0.0.0.0"}
+    host = by_ending.get(name.rpartition(".")[2], name.strip("[]"))
+    return {"url": f"http://{name}:{port}{url[http.end() :]}", "host": host, "port": int(port)}
 
 
 def _way_to_the_table(web: Web) -> str:
@@ -221,14 +232,23 @@ def _ask_service(given: dict[str, str | None], key: str, question: str, default:
         try:
             return str(getattr(Service.model_validate({key: answer, "plus_addressing": False}), key))
         except ValidationError as invalid:
-            fault = invalid.errors()[0]["msg"].removeprefix("Value error, ")
+            fault = _first_fault(invalid)
         if key == "timezone" and (found := zones.find(answer, datetime.now(UTC))).zones:
             if found.sure:
                 return found.zones[0]
             fault = f"{answer!r} may mean {' or '.join(found.zones)}"
-        if given[key] is not None or not sys.stdin.isatty():
-            raise HostError(f"{fault}; correct --{key}")
-        click.echo(f"{fault}.")
+        _say_or_raise(given, key, fault)
+
+
+def _first_fault(invalid: ValidationError) -> str:
+    return invalid.errors()[0]["msg"].removeprefix("Value error, ")
+
+
+def _say_or_raise(given: dict[str, str | None], key: str, fault: str) -> None:
+    """At a terminal the question is then asked again."""
+    if given[key] is not None or not sys.stdin.isatty():
+        raise HostError(f"{fault}; correct --{key.replace('_', '-')}")
+    click.echo(f"{fault}.")
 
 
 def _ask_contact(given: dict[str, str | None]) -> str:

@@ -50,7 +50,11 @@ def tournament() -> None:
 @_table
 @_games
 @click.option(
-    "--at-once", type=click.IntRange(1, 100), default=2, metavar="N", help="Most games running for one player."
+    "--at-once",
+    type=click.IntRange(1, 100),
+    default=2,
+    metavar="N",
+    help="Most games running for one player. Usually 2.",
 )
 @_divisions
 @click.option(

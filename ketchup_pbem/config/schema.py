@@ -244,12 +244,13 @@ class Web(Section):
     @classmethod
     def _url(cls, url: str) -> str:
         if not re.fullmatch(r"(?ai)https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[\w.~-]+)*/?", url):
-            raise ValueError(
-                "it should be a plain address such as https://ketchup.example or https://club.example/play"
-            )
+            raise ValueError("it should be an address such as https://ketchup.example or https://club.example/play")
         parts = urlsplit(url)
         if parts.scheme != "https" and not _is_private(parts.hostname or ""):
-            raise ValueError("a public address must begin with https://, since links hold secrets")
+            raise ValueError(
+                "a public address must begin with https://, since links hold secrets; "
+                "on a home network, give the machine's number or its .local name"
+            )
         usual_port = {"https": ":443", "http": ":80"}[parts.scheme]
         return f"{parts.scheme}://{parts.netloc.lower().removesuffix(usual_port)}{parts.path.rstrip('/')}"
 

@@ -56,7 +56,7 @@ def handle(work: Work, reading: Reading, senders: list[Player]) -> str:
 def wants_to_join(work: Work, reading: Reading, senders: list[Player]) -> bool:
     """Whether a stranger asks for something that only the host can grant."""
     asks = any(each.facts.for_newcomers for each in _asked_for(reading))
-    asks |= reading.request is not None and reading.request.name in ("new", "join")
+    asks |= any(guess.name in ("new", "join") for guess in reading.guesses[:1])
     is_a_stranger = not any(player.known or player.blocked or player.stopped for player in senders)
     return asks and is_a_stranger and work.config.service.signup != "open" and not reading.fails_dmarc
 

@@ -77,3 +77,11 @@ def test_training_builds_the_same_inputs_as_play(players):
         assert move[0].tolist() == pytest.approx(hard.move_inputs(view, cards, lead), abs=1e-5)
         batch.play(first, seat, moves)
         position = engine.play(position, seat, cards)
+
+
+@pytest.mark.parametrize("players", [2, 3, 5])
+def test_there_is_a_chance_in_every_position_whoever_has_passed_the_target(players):
+    for _, positions, _ in coach.games(3, [coach.bot("easy")] * players):
+        for number, position in enumerate(positions[:-1]):
+            view = replace(engine.view(position, number % players), first_to=1 + number // 3)
+            assert all(0 <= chance <= 1 for chance in bots.chances(view).values())

@@ -138,3 +138,26 @@ def test_a_sound_database_that_cannot_be_written_to_is_not_called_damaged(small_
         assert backups.is_sound(small_club.folder / "ketchup.db")
         report = small_club.invoke("doctor").output
     assert "cannot be written to" in report and "damaged" not in report
+
+
+def test_a_clock_that_crashes_is_a_fault_until_it_works_again(club, hal):
+    club.start("ann", "bob")
+    club.tick("1d")
+    with mock.patch("ketchup_pbem.usecases.games.turns.miss_turn", side_effect=ZeroDivisionError):
+        for _ in range(4):
+            club.tick("20h")
+    assert not is_green(club) and sum("clock of game 1 has failed" in mail.text for mail in hal.unread()) == 1
+    club.tick("2m")
+    assert is_green(club) and club.moves == 1
+
+
+def test_someone_who_asks_twice_or_is_puzzled_for_days_is_mailed_of_once(club, hal):
+    ann, _ = club.start("ann", "bob", options=["--deadline", "none", "--remind", "4w"])
+    for day in range(9):
+        if day in (0, 3):
+            club.person("lena").write("Hello, can I join your club?", subject="Ketch Up")
+            ann.reply(f"xq{'z' * day}v wrtk")
+        club.tick("23h")
+        club.tick("1h")
+    told = " ".join(mail.text for mail in hal.unread())
+    assert (told.count("wants to join"), told.count("was not understood")) == (1, 1)

@@ -19,7 +19,7 @@ from ketchup_pbem.usecases.club import seeking
 from ketchup_pbem.usecases.core import clocks, history, links
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.delivery import outbox
+from ketchup_pbem.usecases.delivery import alerts, outbox
 from ketchup_pbem.usecases.games import daily_schedule, invitations, presence, status, turns
 from ketchup_pbem.usecases.letters import daily, reminders
 from ketchup_pbem.usecases.office import Office
@@ -66,11 +66,15 @@ def keep(office: Office, heard_until: datetime | None, trusted: datetime, postpo
             with office.work() as work:
                 lock_people(work.session)  # A reminder locks several games, so two processes take turns.
                 done = job.run(work)
+                alerts.clear_fault(work, f"{alerts.CLOCK}{job.about}")
         except PASSING_FAULTS:
             raise
         except Exception as error:  # One broken game must not stop the others' clocks.
             for line in trace(error):
                 log.error("the clock of %s failed; the others go on: %s", job.about, line)
+            with office.edit() as work:
+                text = f"the clock of {job.about} has failed ({type(error).__name__}), and waits for an upgrade"
+                alerts.note_fault(work, f"{alerts.CLOCK}{job.about}", text, at_once=True)
         if done:
             log.info("%s", done)
         elif job.due_at and (heard_until is None or job.due_at <= heard_until):

@@ -121,7 +121,7 @@ def is_called(player: Player, name: str) -> bool:
 def new_player(person: Person) -> Player:
     name = person.name or guess_name(person.address)
     # SQLModel inspects each default's factory every time, which would take most of the time of adding a club.
-    made = {"identity": new_key(), "link_key": new_key(), "idle_gists": [], "stamps": {}}
+    made: dict[str, Any] = {"identity": new_key(), "link_key": new_key(), "idle_gists": [], "stamps": {}}
     return Player(address=person.address, name=name, given_name=person.name, language=person.language, **made)
 
 

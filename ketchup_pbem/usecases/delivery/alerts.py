@@ -2,13 +2,14 @@
 
 from datetime import timedelta
 
-from sqlmodel import col, delete, update
+from sqlmodel import col, delete, select, update
 
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.tables import Alert, Memo
 from ketchup_pbem.usecases.core.work import Work
 
 PREFIX = "fault: "  # Of the memos' keys
+CLOCK = "clock of "  # Begins the name of a fault in one game's or player's clock
 LASTING = timedelta(hours=1)
 _ONE_GAP = timedelta(minutes=30)  # A laptop that slept between two failures has not been failing all night.
 _FORGOTTEN_AFTER = timedelta(days=3)
@@ -35,10 +36,12 @@ def note_fault(work: Work, what: str, text: str, at_once: bool = False) -> bool:
     return tell
 
 
-def lasting(work: Work, what: str) -> str | None:
-    """The words for this fault, if it has not passed."""
-    memo = work.session.get(Memo, PREFIX + what)
-    return memo.details.get("text") if memo and abs(work.now - memo.at) < _FORGOTTEN_AFTER else None
+def present(work: Work, what: str) -> list[str]:
+    """The words for each fault whose name begins so, and that has not passed."""
+    found = work.session.exec(select(Memo).where(col(Memo.key).startswith(PREFIX + what)))
+    return [
+        memo.details["text"] for memo in found if "text" in memo.details and abs(work.now - memo.at) < _FORGOTTEN_AFTER
+    ]
 
 
 def clear_fault(work: Work, what: str) -> None:

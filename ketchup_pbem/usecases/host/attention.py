@@ -53,18 +53,22 @@ def _calls(look: Work) -> Iterator[Matter]:
 def _riddles(look: Work) -> Iterator[Matter]:
     for number, writer in riddles.unsolved(look).items():
         player = look.session.get_one(Player, writer)
-        if player.gets_mail:
-            yield Matter(f"{_who(player)} wrote, and was not understood.", _read_and_write(number), f"message {number}")
+        if not player.gets_mail:
+            continue
+        if look.session.get_one(Arrival, number).result is Outcome.FOR_THE_HOST:  # Their yes makes it an alert.
+            yield Matter(f"{_who(player)} has words for you, but has yet to confirm them.", _read_and_write(number))
+        else:
+            yield Matter(f"{_who(player)} wrote, and was not understood.", _read_and_write(number), f"riddle {writer}")
 
 
 def _joining(look: Work) -> Iterator[Matter]:
     asked = select(Arrival.sender, func.min(Arrival.id)).where(LED_NOWHERE, Arrival.result == Outcome.WANTS_TO_JOIN)
     lately = asked.where(Arrival.received_at > look.now - _JOINING_IS_NEWS_FOR).group_by(col(Arrival.sender))
-    for address, first in sorted(look.session.exec(lately), key=lambda each: each[1]):
+    for address, _ in sorted(look.session.exec(lately), key=lambda each: each[1]):
         there = people.at_address(look, address)
         if people.usable_address(address) and not any(one.known or one.blocked for one in there):
             remedy = f"If you know them, `ketchup players add {shlex.quote(address)}`, and tell them to ask again."
-            yield Matter(f"{address} wants to join.", remedy, f"joining {first}")
+            yield Matter(f"{address} wants to join.", remedy, f"joining {address}")
 
 
 def _silent(look: Work) -> Iterator[Matter]:
@@ -79,14 +83,7 @@ def _silent(look: Work) -> Iterator[Matter]:
         match = look.peek(game)
         seat, player = match.seats[number], match.player(match.seats[number])
         was_reminded = seat.misses or (match.awaited is seat and match.game.clock and match.game.clock.reminder)
-        if (
-            not was_reminded
-            or not player
-            or player.id in named
-            or player.mail_problem
-            or player.idle_answers
-            or player.stamps
-        ):
+        if not was_reminded or not player or player.id in named or player.mail_problem or _has_written(player):
             continue
         named.add(player.id)
         if _has_games_to_come(look, player):
@@ -95,6 +92,11 @@ def _silent(look: Work) -> Iterator[Matter]:
             )
             remedy = f"Ask them to look in their spam folder{replacing}."
             yield Matter(f"{_who(player)} has never answered, even after a reminder.", remedy, f"silent {player.id}")
+
+
+def _has_written(player: Player) -> bool:
+    """Outside any game: something that we did not understand, or a setting."""
+    return bool(player.idle_answers or player.stamps)
 
 
 def _idle(look: Work) -> Iterator[Matter]:
@@ -134,7 +136,7 @@ def _why_held_up(look: Work, match: Match) -> Matter | None:
     game, seat = match.game, match.awaited
     name = f"Game {game.id} of {match.tournament}" if match.tournament else f"Game {game.id}"
     if game.deserted:
-        remedy = f"`ketchup replace`, or `ketchup cancel {game.id}`"
+        remedy = f"`ketchup replace {game.id} SEAT NEW`, or `ketchup cancel {game.id}`"
         return Matter(f"{name} is paused, since nobody is left playing.", remedy, f"deserted {game.id}")
     if game.status is Status.PAUSED:  # By the host, who knows.
         return Matter(f"{name} is paused.", f"`ketchup resume {game.id}`")

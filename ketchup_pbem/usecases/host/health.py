@@ -23,7 +23,7 @@ _NEARLY_FULL = 20 * 2**20  # Bytes left
 class Matter(NamedTuple):
     text: str
     remedy: str
-    key: str = ""  # The same for as long as the matter lasts. Empty if an alert of its own tells the host.
+    key: str = ""  # The same for as long as the matter lasts. Without one, it is left out of the host's daily mail.
 
 
 class Latest(NamedTuple):
@@ -54,6 +54,8 @@ def _running(look: Work) -> Iterator[Matter]:
         yield Matter(text, "Check cron (`ketchup init --scheduler cron` prints its line), or start `ketchup serve`.")
     elif upkeep.listener_is_down(look):
         yield Matter("`serve` has stopped, so no deadline is judged.", "Start `ketchup serve` again.")
+    for fault in alerts.present(look, alerts.CLOCK):
+        yield Matter(_sentence(fault), "`ketchup tick` prints where. Meanwhile `ketchup play` or `cancel` may help.")
     if upkeep.table_is_down(look):
         remedy = "Start `ketchup serve`; `ketchup init --scheduler systemd` prints what keeps it running."
         yield Matter("Our mails link to a web table that nobody serves.", remedy)
@@ -67,13 +69,14 @@ def _disk(look: Work) -> Iterator[Matter]:
 
 
 def _mail(look: Work) -> Iterator[Matter]:
-    for what in ("mailbox", "skipped", "relay"):
-        if fault := alerts.lasting(look, what):
-            yield Matter(f"{fault[0].upper()}{fault[1:]}.", "`ketchup doctor` tries it again.")
+    for fault in (*alerts.present(look, "mailbox"), *alerts.present(look, "skipped")):
+        yield Matter(_sentence(fault), "`ketchup doctor` tries the login, and the next `tick` the rest.")
     if paused := outbox.pause(look):
         text = f"Sending is paused until {when(look, paused[0])}: {paused[1]}."
-        yield Matter(text, "Wait, or `ketchup outbox retry`.")
-    elif not alerts.lasting(look, "relay") and (since := _stuck_since(look)):
+        yield Matter(text, "Wait, or mend it and run `ketchup outbox retry`.")
+    elif refusals := alerts.present(look, "relay"):
+        yield Matter(_sentence(refusals[0]), "`ketchup doctor` tries the relay, and `ketchup outbox retry` sends.")
+    elif since := _stuck_since(look):
         yield Matter(f"No letter has left since {when(look, since)}.", "`ketchup outbox` says why.")
     for number, sender in look.session.exec(select(Arrival.id, Arrival.sender).where(PARKED).order_by(col(Arrival.id))):
         text = f"Message {number} from {sender or 'an unknown sender'} is parked, and their deadline waits."
@@ -87,3 +90,7 @@ def _stuck_since(look: Work) -> datetime | None:
     first = look.session.exec(waiting.where(Letter.created_at > sent) if sent else waiting).one()
     is_capped = cap is not None and outbox.sent_today(look) >= cap - cap // 10
     return first if first and look.now - first > LETTER_LATE and not is_capped else None
+
+
+def _sentence(fault: str) -> str:
+    return f"{fault[0].upper()}{fault[1:]}."
