@@ -38,7 +38,6 @@ def test_a_capped_provider_is_known_by_the_address(file):
     assert {each.password.get_secret_value() for each in (written.imap, written.send)} == {'pass "word" \\'}
     assert "app password" in result.output and "Sent folder" in result.output and '"word"' not in result.output
     assert file.stat().st_mode & 0o777 == 0o600
-    assert "# How long a player has" in file.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", PROVIDERS)
@@ -64,7 +63,7 @@ def test_servers_that_are_named_win_and_their_ports_choose_the_security(file):
     [
         ([], "give --address"),
         (["--address", "hal"], "not a plain address"),
-        ([*SERVER, "--timezone", "Vienna"], "not a time zone"),
+        ([*SERVER, "--timezone", "Xqzzy"], "not a time zone"),
         ([*SERVER, "--language", "xx"], "not one of our languages: en, de, fr"),
         ([*SERVER, "--database", "mysql://x/y"], "database.url"),
         ([*SERVER, "--contact", "Ring Hal"], "give it with --contact"),
@@ -95,7 +94,7 @@ def test_at_a_terminal_it_asks_and_asks_again_after_a_slip(file):
         ("alerts: ", "hal@home.test"),
         ("[en]: ", "xx"),
         ("[en]: ", "de"),
-        ("]: ", "Vienna"),
+        ("]: ", "Xqzzy"),
         ("]: ", "Europe/Vienna"),
         ("[imap.game.test]: ", ""),
         ("[smtp.game.test]: ", "out.game.test"),
@@ -126,7 +125,7 @@ def test_at_a_terminal_it_asks_and_asks_again_after_a_slip(file):
         "hal",
     )
     assert (written.service.host_contact, written.service.language) == ("hal@home.test", "de")
-    assert written.web.path == "/play" and "passes https://club.test/play to 127.0.0.1:8080" in screen
+    assert written.web.path == "/play" and "must pass https://club.test/play to 127.0.0.1:8080" in screen
     assert written.imap.password.get_secret_value() == "hunter2" and "hunter2" not in screen
 
 

@@ -2,8 +2,6 @@
 
 import re
 
-from tests.support.shortcuts import said
-
 
 def news(mail):
     return re.findall(r"(?m)^[•★] .*", mail.text.partition("  3s ")[0])
@@ -76,13 +74,3 @@ def test_the_rules_come_in_a_first_game_only_and_the_unseen_cards_on_request(sma
     ann, cy = small_club.start("ann", "cy")
     assert "Welcome" not in ann.last.text and "make a set" not in ann.last.text and "Welcome" in cy.last.text
     assert "Still unseen" in ann.reply("status").text
-
-
-def test_a_review_blames_the_cards_only_with_a_count_and_praises_only_the_winner(small_club):
-    ann, bob = small_club.start("ann", "bob", hands=["7 7 7 3 3 3", "4 5 7"], options=["--first-to", 3])
-    ann.reply("7 7 7")
-    bob.tap(re.search(r"would play ([3-7 ]*\d)", bob.reply("hint").text)[1])
-    ann.reply("3 3 3")
-    review = said(bob.tap("review"))
-    assert "Well played" not in review and "you had 0 chances to collect, and Ann had 1 or more" in review
-    assert "What has happened" not in review

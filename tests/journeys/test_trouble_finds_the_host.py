@@ -112,7 +112,7 @@ def test_someone_whom_slow_tables_leave_without_a_game_is_named(club):
     club.tick("2d")
     assert "has had no game" not in attention(club)
     club.tick("2d")
-    assert attention(club).count("has had no game of Cup for 4d") == 1
+    assert attention(club).count("has had no game of Cup for 4 days") == 1
 
 
 def test_in_a_running_season_the_commands_point_to_substitute_and_take_the_names_that_lists_show(club):
@@ -125,7 +125,7 @@ def test_in_a_running_season_the_commands_point_to_substitute_and_take_the_names
 
 def test_the_site_marks_an_annulled_game(club):
     start_cup(club, "ann", "bob")
-    club.person("ann").reply("resign")
+    club.deliver(club.person("ann").last.answer("resign"))
     club.run("tournament", "annul", "Cup", 1, "--reason", "A mix-up")
     club.run("site", club.folder / "site")
     assert all("annulled" in (club.folder / "site" / page).read_text() for page in ("game-1.html", "index.html"))
