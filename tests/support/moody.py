@@ -18,6 +18,7 @@ class MoodyRelay:
         self.hangs_on = {}  # At "RCPT", or at the "dot" once it has the mail
         self.banned = None  # A mail whose text holds this is refused at the final dot.
         self.pipelines = True
+        self.dawdles = 0  # Seconds before it says that it has taken a mail
         self.tries, self.connections, self.on_mail = 0, 0, lambda mail: None
 
     async def handle_EHLO(self, server, session, envelope, hostname, responses):
@@ -47,6 +48,7 @@ class MoodyRelay:
             return "550 5.7.1 The message holds something that is on a blocklist"
         self.club.person(address).mails.append(mail)
         self.on_mail(mail)
+        await asyncio.sleep(self.dawdles)
         await self._hang(address, "dot")
         return "250 OK"
 

@@ -55,6 +55,17 @@ def test_an_envelope_sent_ahead_is_taken_back_when_its_letter_must_wait(club):
     assert (ann.unread(), [mail.to for mail in bob.unread()]) == ([], [bob.address])
 
 
+def test_a_relay_that_is_always_slow_costs_no_new_connection_for_each_letter(club, monkeypatch):
+    monkeypatch.setattr("ketchup_pbem.transports.courier.PATIENCE", 0.1)
+    readers = [f"reader{number}@players.test" for number in range(12)]
+    club.run("players", "add", *readers)
+    (club.folder / "news").write_text("Club night is on Friday.")
+    with moody_relay(club) as relay:
+        relay.dawdles = 0.3
+        club.run("announce", "--all", club.folder / "news")
+    assert all(club.person(each).kinds() == ["announcement"] for each in readers) and relay.connections <= 5
+
+
 def test_postfix_takes_each_pipelined_letter_for_its_own_reader(live_club, dovecot, writes):
     known = [f"{name}@players.test" for name in NAMES if name != "bob"]
     with Postfix(dovecot, virtual_mailbox_maps=f"inline:{{ {' '.join(f'{one}=yes' for one in known)} }}") as postfix:
