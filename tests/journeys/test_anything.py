@@ -75,9 +75,12 @@ def check_new_mail(club, people):
                 match = look.peek(int(game))
                 seats = [seat for seat, player in match.people() if player.address == person.address]
                 if "Your hand:" in mail.text:
-                    assert [mail.hand] == [" ".join(map(str, match.position.hands[seat.number])) for seat in seats]
+                    # One tick can do several jobs, so the game may have moved on since the mail was written.
+                    then = match.position_after(int(re.search(r"· \w+ (\d+)", mail.text)[1]) - 1)
+                    assert [mail.hand] == [" ".join(map(str, then.hands[seat.number])) for seat in seats]
                     lists_others = bool(re.search(r"(?m)^• game \d+: [3-7 ]+ →", mail.text))  # With their own buttons
-                    assert bool(mail.moves) == (match.is_to_move(seats[0]) or lists_others)
+                    if then.turns == match.position.turns:
+                        assert bool(mail.moves) == (match.is_to_move(seats[0]) or lists_others)
                 if match.game.status == "playing":
                     awaited, clock = match.player(match.awaited), match.game.wake_at
                     is_kept = bool(awaited.daily_at and match.awaited.mail_due and not match.game.clock)
