@@ -11,7 +11,7 @@ from ketchup_pbem.text import ADDRESS
 
 SHORT_GAME = 20
 _MOST_WORDS = 16
-_LEVELS = {"easy", "even", "normal", "hard"}
+LEVELS = ("easy", "even", "normal", "hard")
 _MAILTO_LINK = re.compile(r"(?i)[<(\[]mailto:[^\s<>()\[\]]*+[>)\]]")  # Outlook's ann@x<mailto:ann@x>.
 _LABEL = r'(?:"[^"<>]*+"|(?:\b(?!Bot\b)[A-ZÀ-Þ][^\s<>@,;]*+ ){0,2}\b(?!Bot\b)[A-ZÀ-Þ][^\s<>@,;]*+) ?'
 _LABELLED = re.compile(rf"({_LABEL}<[^\s<>@]++@[^\s<>]++>)")
@@ -85,12 +85,12 @@ def _bots(game: New, keys: list[str], at: int) -> tuple[New, int] | None:
     """`bot`, `2 bots`, `hard bot` and `bot hard`."""
     count = dates.number(keys[at]) or 0
     at += 1 <= count <= 4
-    level = _options(keys, at)[0] & _LEVELS
+    level = _options(keys, at)[0].intersection(LEVELS)
     at += bool(level)
     if "bot" not in _options(keys, at)[0]:
         return None
     at += 1
-    if not level and (level := _options(keys, at)[0] & _LEVELS):
+    if not level and (level := _options(keys, at)[0].intersection(LEVELS)):
         at += 1
     return replace(game, players=game.players + (":".join(["bot", *level]),) * (count or 1)), at
 
@@ -107,8 +107,8 @@ def _player(game: New, opener: str, piece: str, at: int) -> tuple[New, int] | No
     is_prose = any(word in in_language_of(each, "prose") for each in (opener, "new"))  # All borrow from English.
     if ADDRESS.fullmatch(address := name.lower().rstrip(".:?")):
         name = address
-    elif word.startswith("bot ") and (meanings & _LEVELS or ":" in name):
-        name = "bot:" + min(meanings & _LEVELS or {word.removeprefix("bot ")})
+    elif word.startswith("bot ") and (meanings.intersection(LEVELS) or ":" in name):
+        name = "bot:" + min(meanings.intersection(LEVELS) or {word.removeprefix("bot ")})
     elif not word or (_is_padding(opener, name) and not quoted):
         return game, at + 1
     elif not quoted and (is_prose or meanings & {"remind", "deadline"} or not _NAME.fullmatch(name)):

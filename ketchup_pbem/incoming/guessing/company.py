@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from ketchup_pbem.incoming.commands.new_game import SHORT_GAME
+from ketchup_pbem.incoming.commands.new_game import LEVELS, SHORT_GAME
 from ketchup_pbem.incoming.guessing import details
 from ketchup_pbem.languages.vocabulary import key, section
 from ketchup_pbem.model import dates
@@ -18,7 +18,6 @@ _TOKEN = re.compile(rf"{ADDRESS.pattern}|[^\W_]+|[,;.!?+]")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?]) ")
 _OF_A_WISH = ("with", "also", "only", "again", "and", "without", "absent", "address", "bot")
 _MOST_SENTENCES = 12
-LEVELS = ("easy", "even", "normal", "hard")
 _NEAR = 3  # Phrases
 _MOST_TOKENS = 100
 

@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from ketchup_pbem.incoming.commands.grammar import parse_line, unchecked_line
+from ketchup_pbem.incoming.commands.new_game import LEVELS
 from ketchup_pbem.incoming.guessing import classifier, company, details
 from ketchup_pbem.languages.vocabulary import key, languages_with_opener
 from ketchup_pbem.model import card_words
@@ -78,11 +79,8 @@ def guess(words: Words, situation: Situation, sure_at: float = SURE) -> tuple[Gu
 def _weighed(words: Words, situation: Situation) -> dict[str, float]:
     """The model's chances, with what the word lists add. It cannot know who plays here."""
     said = company.meanings(words.all, situation)
-    has_a_part = bool(said & {"address", "quick", "short", "points"}) or {"bot"} < said & {
-        "bot",
-        "with",
-        *company.LEVELS,
-    }
+    names_a_bot = "bot" in said and not said.isdisjoint(("with", *LEVELS))
+    has_a_part = names_a_bot or not said.isdisjoint(("address", "quick", "short", "points"))
     is_about_a_game = (has_a_part or {"with", "friend"} <= said) and "asking" not in said
     weights = {
         "chat": _CHAT_IS_COMMONER,
@@ -92,7 +90,8 @@ def _weighed(words: Words, situation: Situation) -> dict[str, float]:
         "others": 1 if "friend" in said or "myself" not in said else 1 / _TELLING,
     }
     weighed = {label: chance * weights.get(label, 1) for label, chance in classifier.judge(words.all).labels.items()}
-    return {label: weight / sum(weighed.values()) for label, weight in weighed.items()}
+    total = sum(weighed.values())
+    return {label: weight / total for label, weight in weighed.items()}
 
 
 def _means(words: Words, situation: Situation) -> dict[str, str]:

@@ -133,7 +133,7 @@ def _by_name(work: Work, asker: Player, words: list[str], typed: str) -> tuple[P
         written = " ".join(words[:length])
         name = written.casefold()
         found = [one for one in met if one.name.casefold() == name]
-        found = found or [one for one in met if one.name.casefold().split()[0] == name]
+        found = found or people.by_first_name(written, met)
         found = [one for one in found if one is not asker] or found
         found = found or [
             work.session.get_one(Player, player_id)
