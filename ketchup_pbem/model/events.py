@@ -1,8 +1,9 @@
 """The kinds of event in a game's history, and what other people may see of each."""
 
 from collections.abc import Callable
+from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from ketchup_pbem.model.states import By, Order
 
@@ -42,6 +43,17 @@ class Happened(StrEnum):
     UNDO_LAPSED = "undo_lapsed"
     UNDONE = "undone"  # The move of these `cards`, and the `later` moves after it
     WATCHING = "watching"
+
+
+class Entry(NamedTuple):
+    """An event as it stands in a game's history, secrets and all."""
+
+    number: int
+    at: datetime
+    kind: str
+    seat: int | None
+    player_id: int | None  # Who held the seat then
+    details: Details
 
 
 def _only(*names: str) -> Callable[[Details], Details]:

@@ -6,17 +6,19 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, insert, select, update
 
 from ketchup_pbem.config import Config
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.model.events import Happened
+from ketchup_pbem.model.events import Entry, Happened
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import CURRENT, UNSENT, Delivery, Kind, Status
 from ketchup_pbem.store.tables import Alert, Event, Game, Letter, Player, Seat
 from ketchup_pbem.usecases.core.answers import Answer, Refused
 from ketchup_pbem.usecases.core.match import Match, load
 from ketchup_pbem.usecases.core.tellings import Telling, Why
+
+_ADD_EVENT = insert(Event)
 
 
 class _Rehearsed(Refused):
@@ -77,10 +79,9 @@ class Work:
     def record(self, match: Match, kind: Happened, seat: Seat | None = None, **details: Any) -> None:
         """Add an event to the game's history. The players read it in their next mail."""
         match.game.events += 1
-        event = Event(game_id=match.game.id, number=match.game.events, at=self.now, kind=kind.value, details=details)
-        if seat:
-            event.seat, event.player_id = seat.number, seat.player_id
-        self.session.add(event)
+        number, player_id = (seat.number, seat.player_id) if seat else (None, None)
+        entry = Entry(match.game.events, self.now, kind.value, number, player_id, details)
+        self.session.connection().execute(_ADD_EVENT, entry._asdict() | {"game_id": match.game.id})
 
     def announce(self, match: Match, kind: Happened, seat: Seat | None = None, **details: Any) -> None:
         """Record an event, and have everyone at the table told of it now."""

@@ -129,7 +129,7 @@ def _has_been_said(work: Work, visit: Visit, form: Form) -> bool:
         (event.kind, event.player_id, event.details.get("text")) == line
         for match in visit.games
         for event in history.events(work, match)
-        if (event.game_id, event.number) > (form.game, form.events)
+        if (match.game.id, event.number) > (form.game, form.events)
     )
 
 
