@@ -3,7 +3,7 @@
 import sqlite3
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, QueuePool, event
+from sqlalchemy import Engine, QueuePool, event
 from sqlalchemy.exc import ArgumentError
 from sqlmodel import create_engine
 
@@ -32,10 +32,10 @@ def connect(url: str, file: Path | None, foreign_keys: bool = True, begin: str =
         hide_parameters=True,
     )
 
-    @event.listens_for(engine, "begin")
-    def on_begin(connection: Connection) -> None:
-        # The driver's default loses updates silently; IMMEDIATE makes writers queue.
-        connection.connection.cursor().execute(begin)
+    @event.listens_for(engine, "checkout")
+    def on_checkout(connection: sqlite3.Connection, *_: object) -> None:
+        # Each use of a connection is one transaction. The driver's own would begin too late, and lose updates.
+        connection.execute(begin)
 
     return engine
 
