@@ -68,17 +68,13 @@ class Board:
     bot_plays: bool = False  # For the reader
     order: str | None = None
     queued: Cards = ()
-    ratings: tuple[tuple[int, int] | None, ...] = ()  # Before and after, by seat.
-    provisional: tuple[bool, ...] = ()  # By seat: whether the rating rests on few games.
-    has_ratings: bool = False  # The service keeps them.
+    ratings: tuple[tuple[int, int] | None, ...] = ()  # Before and after, by seat. A provisional one is left out.
+    was_unrated: bool = False  # Though the service keeps ratings
     may_rematch: bool = False
     undone: bool = False  # A move was taken back.
     tournament: str | None = None
     shared_mailbox: bool = False  # Another seat's mail goes to the reader's address too.
     watching: bool = False  # The reader is a spectator, and no seat is theirs. Give a view with an empty hand.
-
-    def is_provisional(self, seat: int) -> bool:
-        return bool(self.provisional) and self.provisional[seat]
 
     @cached_property
     def seats(self) -> tuple[Standing, ...]:

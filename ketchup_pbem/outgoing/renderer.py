@@ -72,7 +72,6 @@ class Renderer:
 
 def render(templates: Templates, draft: Draft, envelope: Envelope) -> tuple[str, str]:
     """The text part and the HTML part."""
-    blocks = [templates.worded(block) for block in flattened(draft.blocks)]
     # Several people may share the mailbox, so each answer says whose it is.
     needs_name = envelope.is_answer and draft.headline.fields.get("name") != draft.name
     frame = {
@@ -80,5 +79,5 @@ def render(templates: Templates, draft: Draft, envelope: Envelope) -> tuple[str,
         "headline": templates.note(draft.headline),
         "mail": {"kind": draft.kind, "name": draft.name, "game": envelope.game, "token": envelope.token},
     }
-    text, html = (mailto.fill_in(templates.part(name, blocks, frame), envelope) + "\n" for name in ("txt", "html"))
+    text, html = (mailto.fill_in(part, envelope) + "\n" for part in templates.parts(flattened(draft.blocks), frame))
     return text, html

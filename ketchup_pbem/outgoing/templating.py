@@ -1,13 +1,13 @@
 """The Jinja set-up for one language and time zone, and the helpers that templates have."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from jinja2 import Environment, Undefined
+from jinja2 import Environment, Template, Undefined
 from markupsafe import Markup
 
 from ketchup_pbem import languages, tokens
@@ -22,8 +22,7 @@ from ketchup_pbem.outgoing.environment import mail_environment
 from ketchup_pbem.outgoing.locale import for_language
 from ketchup_pbem.outgoing.sources import Sources
 
-_NOTED = Note, float
-_WORDED = *_NOTED, Line, tuple
+_PARTS = "txt", "html"
 
 
 class Macros:
@@ -57,11 +56,9 @@ class Templates:
     def __init__(self, service: Service, sources: Sources, language: str, zone: str) -> None:
         self.service, self.sources, self._zone, self._locale = service, sources, ZoneInfo(zone), for_language(language)
         self.environment = environment = mail_environment(sources.loader, self._locale.messages)
-        # A host's copy of an earlier layout names things that are gone, and then paints nothing for them.
-        self._for_layouts = environment.overlay(undefined=Undefined)
         self.words = Sentences(environment, sources, "words/phrases.j2", "words/notes.j2")
         self._news = Sentences(environment, sources, "words/news.j2")
-        self._painters = {part: Macros(environment, sources, f"blocks.{part}.j2") for part in ("txt", "html")}
+        self._painters = [Macros(environment, sources, f"blocks.{part}.j2") for part in _PARTS]
         self.language = language
         environment.filters.update(
             cards=lambda cards: " ".join(map(str, cards)),
@@ -92,20 +89,31 @@ class Templates:
             other_languages=self._other_languages,
         )
 
-    def part(self, name: str, blocks: Sequence[Block], frame: Mapping[str, object]) -> str:
-        """The text or the HTML of a letter whose blocks have been worded."""
-        painter = self._painters[name]
-        body = "".join([getattr(painter, type(block).__name__)(*block) for block in blocks])
-        return self._for_layouts.get_template(f"letter.{name}.j2").render(frame, body=Markup(body))
+    def parts(self, blocks: Iterable[Block], frame: Mapping[str, object]) -> Iterator[str]:
+        """The text and the HTML of a letter. Its blocks are put into words once, for both."""
+        worded = [(type(block).__name__, self._worded(block)) for block in blocks]
+        for painter, layout in zip(self._painters, self._layouts, strict=True):
+            body = "".join([getattr(painter, name)(*pieces) for name, pieces in worded])
+            yield layout.render(frame, body=Markup(body))
 
-    def worded(self, value: Any) -> Any:
-        """A block, or any piece of one, with each Note and Line put into words."""
-        if isinstance(value, Line):
-            return self.event(value)
-        if isinstance(value, _NOTED):
-            return self.note(value)
-        pieces = [self.worded(each) if isinstance(each, _WORDED) else each for each in value]
-        return getattr(value, "_make", tuple)(pieces)
+    @cached_property
+    def _layouts(self) -> list[Template]:
+        """A host's copy of an earlier layout names things that are gone, and then paints nothing for them."""
+        lenient = self.environment.overlay(undefined=Undefined)
+        return [lenient.get_template(f"letter.{part}.j2", globals=dict(lenient.globals)) for part in _PARTS]
+
+    def _worded(self, pieces: Any) -> tuple[Any, ...]:
+        """A block, or any run of pieces in one, with each Note and Line put into words."""
+        words = []
+        for piece in pieces:
+            if isinstance(piece, (Note, float)):
+                piece = self.note(piece)
+            elif isinstance(piece, tuple):
+                piece = self._worded(piece)
+            elif isinstance(piece, Line):
+                piece = self.event(piece)
+            words.append(piece)
+        return tuple(words)
 
     def note(self, note: Note | float) -> str:
         """A note's words. A fraction is written as the reader's language has it."""

@@ -91,10 +91,13 @@ def _with_quoted_lines_whole(text: str) -> str:
     pieces: list[str] = []
     quoted = ""  # The marked line that the present one may be the rest of
     for above, line in pairwise(["", *text.splitlines()]):
-        # Other people's words come after a bullet, and may be wrapped anywhere. Ours end with their sentence.
-        is_open = bool(quoted) and (unmarked(quoted).startswith(("•", "·")) or not above.rstrip().endswith("."))
-        goes_on = is_open and not is_marked(line.lstrip()) and is_wrapped_from(above, line.strip())
-        quoted = line.lstrip() if is_marked(line.lstrip()) else quoted * goes_on
+        if is_marked(line.lstrip()):
+            quoted, goes_on = line.lstrip(), False
+        else:
+            # Other people's words come after a bullet, and may be wrapped anywhere. Ours end with their sentence.
+            is_open = bool(quoted) and (unmarked(quoted).startswith(("•", "·")) or not above.rstrip().endswith("."))
+            goes_on = is_open and is_wrapped_from(above, line.strip())
+            quoted *= goes_on
         pieces += (" " if goes_on else "\n", line)
     return "".join(pieces[1:])
 

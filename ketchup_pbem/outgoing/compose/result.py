@@ -65,7 +65,7 @@ def blocks(board: Board, is_whole: bool, said: Said, seen: Seen) -> Iterator[Blo
         yield Paragraph(Note("tally", {"wins": seen.tally}), "strong")
     if is_whole and view.first_to:
         yield Paragraph(game.house_rule(board), "small")
-    if is_whole and board.has_ratings and not any(board.ratings):
+    if is_whole and board.was_unrated:
         yield Paragraph(Note("unrated_by_undo" if board.undone else "was_unrated"), "small")
     if board.may_rematch:
         yield Buttons((Button("rematch", Note("offer", {"command": "rematch"}), look="strong"),))
@@ -82,7 +82,7 @@ def blocks(board: Board, is_whole: bool, said: Said, seen: Seen) -> Iterator[Blo
 
 
 def _placed(board: Board, place: int, seat: int, is_whole: bool) -> tuple[Note, Note]:
-    change = board.ratings[seat] if is_whole and board.ratings and not board.is_provisional(seat) else None
+    change = board.ratings[seat] if is_whole and board.ratings else None
     who = Note("placed", {"place": place, "seat": board.seats[seat], "change": change})
     return who, Note("points", {"count": board.view.scores[seat]})
 

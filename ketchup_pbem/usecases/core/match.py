@@ -78,10 +78,9 @@ class Match:
     def names(self) -> tuple[str, ...]:
         """By seat. Namesakes are numbered."""
         plain = [self._name_of(seat) for seat in self.seats]
-        numerals = (f" {plain[: at + 1].count(name)}" if plain.count(name) > 1 else "" for at, name in enumerate(plain))
         return tuple(
-            BotName.of(seat.bot, numeral) if seat.bot else name + numeral
-            for seat, name, numeral in zip(self.seats, plain, numerals, strict=True)
+            _numbered(name, plain[: at + 1].count(name)) if plain.count(name) > 1 else name
+            for at, name in enumerate(plain)
         )
 
     def _name_of(self, seat: Seat) -> str:
@@ -145,6 +144,10 @@ class Match:
         other = copy(self)
         other.seats, other.players = list(self.seats), dict(self.players)
         return other
+
+
+def _numbered(name: str, number: int) -> str:
+    return BotName.of(name.level, f" {number}") if isinstance(name, BotName) else f"{name} {number}"
 
 
 def _called(invited_as: str) -> str:

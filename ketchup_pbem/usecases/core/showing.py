@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from ketchup_pbem import engine
 from ketchup_pbem.model.board import PROVISIONAL_GAMES, Board
 from ketchup_pbem.model.states import RUNNING
-from ketchup_pbem.store.tables import Seat
+from ketchup_pbem.store.tables import Player, Seat
 from ketchup_pbem.usecases.core.match import Match, cards_of
 from ketchup_pbem.usecases.core.work import Work
 
@@ -18,6 +18,7 @@ def board(work: Work, match: Match, seat: Seat | None, due: datetime | None = No
         view = replace(engine.view(match.position, 0), hand=())
         return Board(game.id, game.status.value, view, match.names(), (None,) * len(match.seats), watching=True)
     reader, people = match.player(seat), [match.player(each) for each in match.seats]
+    changes = list(map(_rating_change, match.seats)) if game.ended_at else []
     return Board(
         game=game.id,
         status=game.status.value,
@@ -33,9 +34,8 @@ def board(work: Work, match: Match, seat: Seat | None, due: datetime | None = No
         bot_plays=game.status in RUNNING and not seat.resigned and match.bot_plays_for(seat),
         order=seat.order,
         queued=cards_of(seat.queued or ""),
-        ratings=tuple(map(_rating_change, match.seats)),
-        provisional=tuple(one is not None and one.rated_games < PROVISIONAL_GAMES for one in people),
-        has_ratings=work.config.service.ratings,
+        ratings=tuple(map(_settled, changes, people)),
+        was_unrated=work.config.service.ratings and not any(changes),
         may_rematch=work.config.service.signup != "off" and not match.tournament,
         undone=game.undone_at is not None,
         tournament=match.tournament,
@@ -48,3 +48,7 @@ def _rating_change(seat: Seat) -> tuple[int, int] | None:
     if seat.rating_before is None or seat.rating_after is None or seat.rated_id not in (None, seat.player_id):
         return None
     return seat.rating_before, seat.rating_after
+
+
+def _settled(change: tuple[int, int] | None, player: Player | None) -> tuple[int, int] | None:
+    return None if player and player.rated_games < PROVISIONAL_GAMES else change
