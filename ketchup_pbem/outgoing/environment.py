@@ -22,6 +22,7 @@ def mail_environment(loader: BaseLoader, messages: NullTranslations) -> Environm
     )
     environment.policies["ext.i18n.trimmed"] = True
     environment.install_gettext_translations(messages)  # type: ignore[attr-defined]
+    environment.globals["_"] = messages.gettext  # Jinja's own goes by way of the context, at twice the cost.
     return environment
 
 

@@ -11,17 +11,19 @@ from ketchup_pbem.config.schema import Service
 from ketchup_pbem.outgoing.draft import Envelope
 
 TOKEN_BLANK, SUBJECT_BLANK = "\x01", "\x02"  # No text from outside keeps its control characters.
+_CLOSING = quote(f"\r\n\r\n{tokens.CLOSING} ")
+_TALK_BODY = quote(f"\r\n{tokens.TALK} ") + TOKEN_BLANK + quote("\r\n\r\n")
 
 
 def to_command(service: Service, command: str, token: str = "") -> str:
     """Opens a mail that holds `command`. It is no reply, so the token goes in the body too."""
     subject, token = "Ketch Up" if token else None, token or TOKEN_BLANK
-    return _mailto(service, token, subject, quote(f"{command}\r\n\r\n{tokens.CLOSING} ") + token)
+    return _mailto(service, token, subject, quote(command) + _CLOSING + token)
 
 
 def to_talk(service: Service) -> str:
     """Opens a mail in which whatever is typed is talk, whether the cursor lands at its start or at its end."""
-    return _mailto(service, TOKEN_BLANK, None, quote(f"\r\n{tokens.TALK} ") + TOKEN_BLANK + quote("\r\n\r\n"))
+    return _mailto(service, TOKEN_BLANK, None, _TALK_BODY)
 
 
 def fill_in(part: str, envelope: Envelope) -> str:

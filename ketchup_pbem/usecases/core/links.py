@@ -24,10 +24,10 @@ def url(work: Work, purpose: Purpose, claim: Claim) -> str | None:
 
 def for_mail(work: Work, match: Match, player: Player) -> str | None:
     """The link in a mail about a running game. Someone who has no seat gets the public view."""
-    seat, claim = match.seat_of(player), Claim(match.game.id, player.link_key)
-    if seat:
-        claim = claim._replace(seat_key=seat.mailed_key, hand_changes=seat.hand_changes)
-    return url(work, "table", claim) if match.game.status in RUNNING and player.gets_mail else None
+    if not (work.config.web and match.game.status in RUNNING and player.gets_mail):
+        return None
+    held = (seat.mailed_key, seat.hand_changes) if (seat := match.seat_of(player)) else ("", 0)
+    return url(work, "table", Claim(match.game.id, player.link_key, *held))
 
 
 def to_stop(work: Work, player: Player) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy.orm import aliased
 from sqlmodel import UTCDateTime, bindparam, case, col, exists, func, select, update
@@ -39,21 +39,24 @@ _put_off = select(_other.player_id).where(
 # A reader's letters stay in order, so each is as urgent as the most urgent after it. Only announcements are overtaken.
 _most_urgent_after = func.min(Letter.priority).over(partition_by=col(Letter.player_id), order_by=col(Letter.id).desc())
 _rank = case((col(Letter.priority) == Priority.ANNOUNCEMENT, Letter.priority), else_=_most_urgent_after).label("rank")
-_first = (
+_may_leave = (
     select(Letter.id, _rank)
     .where(~exists().where(col(Memo.key) == PAUSE, col(Memo.at) > bindparam("now")))
     .where(Letter.state == Delivery.WAITING, col(Letter.done_at).is_(None))  # The index has both.
     .where(func.coalesce(Letter.retry_at, bindparam("now")) <= bindparam("now"), col(Letter.player_id).not_in(_put_off))
-    .where(col(Letter.player_id).not_in(bindparam("busy", expanding=True)))
     .order_by(_rank, col(Letter.id))
-    .limit(bindparam("most"))
-    .subquery()
+    .limit(BATCH)
 )
-_DUE = (
-    select(_first.c.rank, *(getattr(Letter, name) for name in Parcel._fields))
-    .where(_first.c.id == Letter.id)
-    .order_by(_first.c.rank, col(Letter.id))
-)
+
+
+def _parcels(chosen: Any) -> Any:
+    """Their text is fetched only once they are chosen, so that it is not sorted with the others'."""
+    first = chosen.subquery()
+    query = select(first.c.rank, *(getattr(Letter, name) for name in Parcel._fields)).where(first.c.id == Letter.id)
+    return query.order_by(first.c.rank, col(Letter.id))
+
+
+_DUE = _parcels(_may_leave)
 # A letter is known by token and address. While it travels, a restore may reuse its id, or the host readdress it.
 _SAME = (col(Letter.token) == bindparam("ref"), col(Letter.address) == bindparam("to"))
 # If a letter has bounced before we record it as sent, its count of attempts has risen, and it is left as it is.
@@ -73,7 +76,8 @@ def next_batch(work: Work, busy: Collection[int] = ()) -> list[Parcel]:
         return []
     batch: list[Parcel] = []
     room = left - (cap or 0) // 10  # The last tenth is kept for turns.
-    for rank, *fields in work.session.connection().execute(_DUE, {"now": work.now, "busy": list(busy), "most": BATCH}):
+    query = _parcels(_may_leave.where(col(Letter.player_id).not_in(busy))) if busy else _DUE
+    for rank, *fields in work.session.connection().execute(query, {"now": work.now}):
         if rank > Priority.ANSWER:
             room = min(room, len(batch) + _NEWS_IN_A_BATCH)
         if len(batch) < (left if rank == Priority.TURN else room):

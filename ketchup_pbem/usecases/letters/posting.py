@@ -87,9 +87,8 @@ def _sent(work: Work, post: Post) -> None:
         place.told = match.game.events
         if isinstance(place, Seat):
             is_to_be_asked_again = player.daily_at and match.expects(place)
-            due = (place.mail_due or people.next_daily(work, player)) if is_to_be_asked_again else None
-            if (place.welcomed, place.mail_due) != (True, due):  # Even an idle assignment is slow.
-                place.welcomed, place.mail_due = True, due
+            place.mail_due = (place.mail_due or people.next_daily(work, player)) if is_to_be_asked_again else None
+            place.welcomed = True
         if work.config.send.daily_cap:
             _drop_overtaken(work, player, match)
 
