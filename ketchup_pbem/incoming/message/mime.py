@@ -42,7 +42,8 @@ class Part:
         return cls({"content-type": [content_type]}, content)
 
     def headers(self, name: str) -> list[str]:
-        return [" ".join(decode(_as_bytes(value)).split()) for value in self.fields.get(name, ())]
+        values = (value if value.isascii() else decode(_as_bytes(value)) for value in self.fields.get(name, ()))
+        return [" ".join(value.split()) for value in values]
 
     def header(self, name: str) -> str:
         return self.headers(name)[0] if name in self.fields else ""
