@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.scale import BRIEFLY, scaled
 from benchmarks.train_hard_bot import GAMES, Games, Learner, Network
-from ketchup_pbem.bots import odds
+from ketchup_pbem.bots import hard, odds
 
 SEED = 1
 BATCHES = scaled(300)  # For each number of players
@@ -47,7 +47,7 @@ class Head(Learner):
 def experience(network, head, players, rng):
     """Play a batch. Gives the inputs after each move that did not end its game, and the chance that they had."""
     batch, turns, seat = Games(players, rng), [], 0
-    target = np.where(rng.random(GAMES) < SHORT, rng.integers(5, 41, GAMES), odds.NO_TARGET)
+    target = np.where(rng.random(GAMES) < SHORT, rng.integers(5, 41, GAMES), hard.NO_TARGET)
 
     def going():
         return batch.left.all(axis=1) & (batch.scores.max(axis=1) < target)

@@ -16,6 +16,7 @@ from ketchup_pbem.engine import DECK, VALUES, Cards, View, lay
 
 WEIGHTS = Path(__file__).with_name("hard.json")
 WIN = 15
+NO_TARGET = len(DECK) + 1  # A score that nobody reaches
 # Where each row starts in a list of all the lengths that the rows can have.
 ROW_STARTS = tuple(sum(VALUES[:row]) for row in range(len(VALUES)))
 LENGTHS = sum(VALUES)
@@ -35,28 +36,17 @@ class Network(NamedTuple):
 
 def best(view: View) -> Cards:
     """The move that is worth most. A certain win comes first, even if playing on promises more points."""
-    worth = worths(view)
-    return max(worth, key=lambda cards: (wins_outright(view, cards), worth[cards]))
-
-
-def wins_outright(view: View, cards: Cards) -> bool:
-    """Whether the move ends the game with this player alone in front."""
-    score = view.scores[view.seat] + view.points(cards)
-    ends = len(cards) == cards_left(view, view.seat) or score >= (view.first_to or len(DECK) + 1)
-    return ends and score > max(rival_scores(view))
-
-
-def worths(view: View) -> dict[Cards, float]:
-    """What each legal move is worth, in points. Only the differences mean anything."""
     rivals, expected = rival_scores(view), estimates(view, len(view.scores))
 
-    def worth(cards: Cards) -> float:
-        score = view.scores[view.seat] + view.points(cards)
-        if len(cards) == cards_left(view, view.seat):  # Going out ends the game: there is nothing to estimate.
-            return view.points(cards) + WIN * share_of_the_win(score, rivals)
-        return view.points(cards) + expected[cards]
+    def merit(cards: Cards) -> tuple[bool, float]:
+        points, goes_out = view.points(cards), len(cards) == cards_left(view, view.seat)
+        score = view.scores[view.seat] + points
+        wins_outright = (goes_out or score >= (view.first_to or NO_TARGET)) and score > max(rivals)
+        # Going out ends the game: there is nothing to estimate.
+        rest = WIN * share_of_the_win(score, rivals) if goes_out else expected[cards]
+        return wins_outright, points + rest
 
-    return {cards: worth(cards) for cards in view.moves}
+    return max(view.moves, key=merit)
 
 
 def estimates(view: View, players: int) -> dict[Cards, float]:

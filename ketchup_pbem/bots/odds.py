@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ketchup_pbem.bots import hard
-from ketchup_pbem.bots.hard import Vector
-from ketchup_pbem.engine import DECK, Cards, View
+from ketchup_pbem.bots.hard import NO_TARGET, Vector
+from ketchup_pbem.engine import Cards, View
 
 WEIGHTS = Path(__file__).with_name("odds.json")
-NO_TARGET = len(DECK) + 1  # A score that nobody reaches
 
 
 class Head(NamedTuple):
