@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from math import comb, prod
 
@@ -17,17 +18,19 @@ def luck(deck: Sequence[int], players: int, moves: Iterable[Sequence[int]]) -> t
     positions = [engine.deal(deck, players)]
     for number, cards in enumerate(moves):
         positions.append(engine.play(positions[-1], number % players, cards))
-    gains = list(luck_by_turn(positions[:-1]))
+    gains = luck_by_turn(tuple(positions[:-1]))
     return tuple(sum(turn[seat] for turn in gains) for seat in range(players))
 
 
-def luck_by_turn(turns: Sequence[Position]) -> Iterator[list[float]]:
+@lru_cache(maxsize=16)  # It takes half a second, and each visit to a review on the web asks for it.
+def luck_by_turn(turns: tuple[Position, ...]) -> Sequence[Sequence[float]]:
     """What each seat gained by the draw before each of these turns, which are all of a game's, from the first.
 
     A draw is judged at its owner's next turn: the chance with the cards that came, less the mean of all draws.
     What one seat gains the others lose, each in proportion to its chance.
     """
     standing: dict[int, float] = {}
+    gains = []
     for number, position in enumerate(turns):
         players = len(position.hands)
         view = engine.view(position, seat := number % players)
@@ -37,7 +40,8 @@ def luck_by_turn(turns: Sequence[Position]) -> Iterator[list[float]]:
         standing[seat] = best[view.hand]
         gain = best[view.hand] - sum(best[hand] * likelihood for hand, likelihood in likelihoods.items())
         stakes = [0 if other == seat else standing.get(other, 1 / players) + 1e-9 for other in range(players)]
-        yield [gain if other == seat else -gain * stake / sum(stakes) for other, stake in enumerate(stakes)]
+        gains.append([gain if other == seat else -gain * stake / sum(stakes) for other, stake in enumerate(stakes)])
+    return gains
 
 
 def _hands(view: View, kept: Cards) -> Iterator[tuple[Cards, float]]:

@@ -37,7 +37,7 @@ def hint(match: Match, seat: Seat) -> Section | None:
 
 def luck(match: Match, happened: Sequence[Entry]) -> list[float]:
     """By seat, since its last player took it and the cards were last dealt. It is too slow to work out under a lock."""
-    gains = list(fortune.luck_by_turn(history.positions(match, happened)))
+    gains = fortune.luck_by_turn(tuple(history.positions(match, happened)))
     dealt = history.moves_before(happened, Happened.RESTORED)
     taken = (history.moves_before(happened, Happened.REPLACED, seat.number) for seat in match.seats)
     return [sum(turn[seat] for turn in gains[max(dealt, since) :]) for seat, since in enumerate(taken)]
