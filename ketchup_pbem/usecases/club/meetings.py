@@ -60,7 +60,9 @@ class _Search:
         best, cost, lowest = [list(table) for table in self.tables], 0, 0
         barred_until: dict[tuple[int, int], int] = {}  # A player may not return to a table at once.
         weighed = step = 0
-        while self.uneven and weighed < _WEIGHINGS:
+        # A small field soon has its best tables, even where perfect ones do not exist.
+        enough = min(_WEIGHINGS, sum(map(len, self.tables)) ** 3)
+        while self.uneven and weighed < enough:
             step += 1
             swaps = [(self._cost(*swap), self.rng.random(), swap) for swap in self._remedies()]
             weighed += len(swaps) + 5
