@@ -3,9 +3,8 @@
 It is told from the games' events, and from each tournament as the upgrade noted it down.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from sqlmodel import col, select
@@ -22,7 +21,6 @@ from ketchup_pbem.usecases.games import invitations, status
 from ketchup_pbem.usecases.host import amending, games, tournaments
 
 Same = dict[int, Player]  # By a player's id in the present database, their row in the restored one
-Steps = Iterator[Callable[[], object]]
 _BY_THE_HOST: dict[str, Callable[[Work, Match], None]] = {
     Happened.PAUSED: games.pause,
     Happened.RESUMED: games.resume,
@@ -31,13 +29,7 @@ _BY_THE_HOST: dict[str, Callable[[Work, Match], None]] = {
 
 
 def decide_again(present: Work, restored: Work, same: Same, at_upgrade: list[dict[str, Any]]) -> None:
-    for step in _steps(present, restored, same, at_upgrade):
-        with suppress(HostError), restored.undone_if_refused():
-            step()
-
-
-def _steps(present: Work, restored: Work, same: Same, at_upgrade: list[dict[str, Any]]) -> Steps:
-    """Each is worked out once those before it have been taken. Leaving comes last, since it resigns games."""
+    """Leaving comes last, since it resigns games."""
     players = {player.identity: player for player in same.values()}
     seasons = [(then, noted) for noted in at_upgrade if (then := season.named(restored, noted["key"]))]
     staying = {then.id: [players[each] for each in noted["staying"] if each in players] for then, noted in seasons}
@@ -45,45 +37,50 @@ def _steps(present: Work, restored: Work, same: Same, at_upgrade: list[dict[str,
     known = set(present.session.exec(select(Game.thread)))
     matches = [restored.match(game) for thread, game in current if thread in known]
     for match in matches:
-        yield from _events(present, restored, match, same, staying.get(match.game.tournament_id or 0))
+        _events(present, restored, match, same, staying.get(match.game.tournament_id or 0))
     for then, noted in seasons:
-        yield from _amendments(restored, season.load(restored, then.id), noted, players)
+        _amendments(restored, season.load(restored, then.id), noted, players)
     for match in matches:
         for before, after in zip(match.seats, present.peek(match.game.id).seats, strict=False):
             if len(after.former_players) > len(before.former_players):
-                yield partial(games.unseat, restored, match, before, same.get(after.player_id or 0), after.bot)
+                _attempt(games.unseat, restored, match, before, same.get(after.player_id or 0), after.bot)
     for then, _ in seasons:
-        yield partial(entries.sign_up, restored, then, *staying[then.id])
+        _attempt(entries.sign_up, restored, then, *staying[then.id])
         entered = season.load(restored, then.id)
-        if leavers := [
-            one for each, one in entered.players.items() if entered.is_in(each) and one not in staying[then.id]
-        ]:
-            yield partial(entries.drop, restored, then, *leavers)
+        leavers = [one for one in entered.players.values() if entered.is_in(one.id) and one not in staying[then.id]]
+        if leavers:
+            _attempt(entries.drop, restored, then, *leavers)
 
 
-def _events(present: Work, restored: Work, match: Match, same: Same, staying: list[Player] | None) -> Steps:
+def _attempt(use_case: Callable[..., object], restored: Work, *arguments: object) -> None:
+    """A decision that no longer applies leaves nothing behind."""
+    with suppress(HostError), restored.undone_if_refused():
+        use_case(restored, *arguments)
+
+
+def _events(present: Work, restored: Work, match: Match, same: Same, staying: list[Player] | None) -> None:
     since = select(Event).where(Event.game_id == match.game.id, Event.number > match.game.events)
     for event in present.session.exec(since.order_by(col(Event.number))):
         player = same.get(event.player_id or 0)
         seat = match.seat_of(player) if player else None
         if event.kind == Happened.DECLINED and seat:
-            yield partial(invitations.decline, restored, match, seat)
+            _attempt(invitations.decline, restored, match, seat)
         elif event.kind == Happened.RELENTED and seat:
-            yield partial(invitations.accept, restored, match, seat)
+            _attempt(invitations.accept, restored, match, seat)
         elif event.kind == Happened.RESIGNED and seat and staying is not None and player not in staying:
-            yield partial(status.resign, restored, match, seat)  # By leaving the tournament
+            _attempt(status.resign, restored, match, seat)  # By leaving the tournament
         elif event.kind in _BY_THE_HOST and event.details.get("by_host", True):
-            yield partial(_BY_THE_HOST[event.kind], restored, match)
+            _attempt(_BY_THE_HOST[event.kind], restored, match)
 
 
-def _amendments(restored: Work, then: Season, noted: dict[str, Any], players: dict[str, Player]) -> Steps:
+def _amendments(restored: Work, then: Season, noted: dict[str, Any], players: dict[str, Player]) -> None:
     for place, (before, after) in enumerate(zip(then.fixtures, noted["tables"], strict=False)):
         seated = (restored.session.get_one(Player, each) for each in before.players)
         leavers = [player for player in seated if player.identity not in after["players"]]
         latecomers = [players[each] for each in after["players"] if players[each].id not in then.entries]
         for leaver, latecomer in zip(leavers, latecomers, strict=False):
-            yield partial(amending.substitute, restored, then.tournament, leaver, latecomer)
+            _attempt(amending.substitute, restored, then.tournament, leaver, latecomer)
         if after["annulled"]:
-            yield partial(amending.strike_out, restored, then.tournament, place)
+            _attempt(amending.strike_out, restored, then.tournament, place)
     if noted["stage"] == Stage.CANCELLED:
-        yield partial(tournaments.cancel, restored, then.tournament)
+        _attempt(tournaments.cancel, restored, then.tournament)
