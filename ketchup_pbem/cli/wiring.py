@@ -70,11 +70,8 @@ def send(office: Office) -> None:
     """The work is committed, so a failure here is only a warning."""
     try:
         ticking.send(office, patient=False)
-        if cap := office.config.send.daily_cap:
-            with office.look() as look:
-                if outbox.waiting(look) and outbox.sent_today(look) >= cap - cap // 10:
-                    log.warning(
-                        "mail waits in the outbox: send.daily_cap is nearly spent, and later ticks will send it"
-                    )
+        with office.look() as look:
+            if outbox.is_capped(look) and outbox.waiting(look):
+                log.warning("mail waits in the outbox: send.daily_cap is nearly spent, and later ticks will send it")
     except PASSING_FAULTS as fault:
         log.warning("mail waits in the outbox: %s", describe(fault))

@@ -70,6 +70,7 @@ def judge(words: str, status: str = "", in_a_bounce: bool = False) -> Blame:
     """What a server's `words` are evidence of. `status` is the enhanced code, where it comes separately."""
     words = _own_words(words)
     status = status or next(iter(_STATUS_CODE.findall(words)), "")
+    reply = f"{status} {words}"
 
     def says(phrases: tuple[str, ...]) -> bool:
         return any(phrase in words for phrase in phrases)
@@ -79,15 +80,11 @@ def judge(words: str, status: str = "", in_a_bounce: bool = False) -> Blame:
         return Blame.UNCLEAR
     if status in _LIMIT_CODES or says(_LIMIT_WORDS) or (says(_RATE_WORDS) and not in_a_bounce):
         return Blame.LIMIT
-    if _ACCOUNT_WORDS.search(f"{status} {words}"):
+    if _ACCOUNT_WORDS.search(reply):
         return Blame.ACCOUNT
     if status == "5.4.1" and _MICROSOFT_UNKNOWN_USER in words:
         return Blame.ADDRESS
-    if (
-        (in_a_bounce or is_permanent)
-        and _NO_SUCH_DOMAIN.search(words)
-        and not _OF_OUR_DOMAIN.search(f"{status} {words}")
-    ):
+    if (in_a_bounce or is_permanent) and _NO_SUCH_DOMAIN.search(words) and not _OF_OUR_DOMAIN.search(reply):
         return Blame.ADDRESS
     if status in _SENDER_CODES or says(_SENDER_WORDS) or words.startswith("53"):
         return Blame.SENDER

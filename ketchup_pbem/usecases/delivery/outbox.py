@@ -91,6 +91,12 @@ def sent_today(work: Work) -> int:
     return work.session.exec(select(func.count()).where(has_left, recent)).one()
 
 
+def is_capped(work: Work) -> bool:
+    """Whether so much of the daily cap is spent that only turn mails may leave."""
+    cap = work.config.send.daily_cap
+    return cap is not None and sent_today(work) >= cap - cap // 10
+
+
 def waiting(work: Work) -> int:
     return work.session.exec(select(func.count()).where(Letter.state == Delivery.WAITING)).one()
 
@@ -124,7 +130,7 @@ def retry(work: Work, ids: Sequence[int]) -> int:
     """Put these letters up for sending, or else all that have not arrived. Returns how many."""
     if not ids:
         already = waiting(work)
-        return already + sum(_send_again(work, _letter(work, each)) for each in _given_up(work))
+        return already + sum(_send_again(work, letter) for letter in _given_up(work))
     for letter_id in ids:
         if not _send_again(work, _letter(work, letter_id)):
             raise HostError(f"letter {letter_id} cannot be sent again; `ketchup resend GAME` writes a new one")
@@ -139,14 +145,14 @@ def drop(work: Work, ids: Sequence[int]) -> None:
         letter.state, letter.done_at, letter.error = Delivery.DROPPED, work.now, "dropped by the host"
 
 
-def _given_up(work: Work) -> Sequence[int]:
+def _given_up(work: Work) -> Sequence[Letter]:
     """Letters that have failed, and recent ones to an address that still counts as dead."""
     undeliverable = (
         col(Letter.state).in_((Delivery.REFUSED, Delivery.BOUNCED))
         & (col(Letter.done_at) > work.now - _WORTH_A_RETRY_FOR)
         & col(Letter.player_id).in_(select(Player.id).where(col(Player.mail_problem).is_not(None)))
     )
-    return work.session.exec(select(Letter.id).where((col(Letter.state) == Delivery.FAILED) | undeliverable)).all()
+    return work.session.exec(select(Letter).where((col(Letter.state) == Delivery.FAILED) | undeliverable)).all()
 
 
 def _send_again(work: Work, letter: Letter) -> bool:

@@ -55,12 +55,12 @@ def bounced(work: Work, found: Sequence[str], diagnosis: str, status: str, may_b
     names_our_account = verdict in (Blame.LIMIT, Blame.ACCOUNT) and may_be_the_providers and not player.blocked
     is_ours = names_our_account and _has_hit_another(work, letter)
     letter.left_at = None if is_ours else letter.left_at or work.now
-    if not is_ours and verdict is not Blame.ADDRESS:
-        _give_more_time(work, letter, player)
     if is_ours:
         _pause(work, _back_off(work, letter.attempts, _LONGEST_WAIT_FOR_LIMIT), reason)
         text = f"the account has reached a limit ({reason}), so mail and clocks wait; a lower send.daily_cap avoids it"
         alerts.note_fault(work, "limit", text, at_once=True)
+    elif verdict is not Blame.ADDRESS:
+        _give_more_time(work, letter, player)
     if verdict is Blame.ADDRESS:
         letter.attempts, letter.done_at = letter.attempts + 1, letter.done_at or work.now
         _mark_dead(work, letter, player, Delivery.BOUNCED, reason)
@@ -99,10 +99,8 @@ def deferred(work: Work, letter_id: int, reason: str, needs_host: bool, longest:
     """This one letter is tried again for a week, and then left to the host. Returns a line for the host."""
     letter = work.session.get_one(Letter, letter_id)
     _put_off(work, letter, reason, longest)
-    age, text = (
-        work.now - letter.created_at,
-        f"mail to {letter.address} waits in the outbox{'' if letter.left_at else ', as do their clocks'}: {reason}",
-    )
+    age = work.now - letter.created_at
+    text = f"mail to {letter.address} waits in the outbox{'' if letter.left_at else ', as do their clocks'}: {reason}"
     if letter.state is Delivery.WAITING and letter.attempts > 10 and age > GIVE_UP_AFTER:
         letter.state, letter.done_at = Delivery.FAILED, work.now
         text = f"letter {letter.id}, to {letter.address}, was not taken for a week ({reason}); see `ketchup outbox`"
@@ -150,12 +148,8 @@ def _mark_dead(work: Work, letter: Letter, player: Player, state: Delivery, reas
 
 def _is_still_owed(work: Work, letter: Letter, player: Player) -> bool:
     """A status that keeps bouncing is given up once a newer letter tells of the same game."""
-    if (
-        letter.raw is None
-        or letter.state is Delivery.DROPPED
-        or not player.gets_mail
-        or letter.address != player.address
-    ):
+    can_reach_them = player.gets_mail and letter.address == player.address
+    if letter.raw is None or letter.state is Delivery.DROPPED or not can_reach_them:
         return False
     if not letter.routine or letter.attempts < 2:
         return True

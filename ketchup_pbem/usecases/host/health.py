@@ -85,11 +85,10 @@ def _mail(look: Work) -> Iterator[Matter]:
 
 def _stuck_since(look: Work) -> datetime | None:
     """When a letter was written that is late, if none has left after it. To wait under the daily cap is no fault."""
-    sent, cap = latest(look).sent_at, look.config.send.daily_cap
+    sent = latest(look).sent_at
     waiting = select(func.min(Letter.created_at)).where(Letter.state == Delivery.WAITING, col(Letter.left_at).is_(None))
     first = look.session.exec(waiting.where(Letter.created_at > sent) if sent else waiting).one()
-    is_capped = cap is not None and outbox.sent_today(look) >= cap - cap // 10
-    return first if first and look.now - first > LETTER_LATE and not is_capped else None
+    return first if first and look.now - first > LETTER_LATE and not outbox.is_capped(look) else None
 
 
 def _sentence(fault: str) -> str:
