@@ -20,8 +20,8 @@ _NAMES_LISTED, _TABLES_SHOWN = 200, 5
 Tables = dict[int, list[Score]]
 
 
-def rules(tournament: Tournament, reader: Player) -> Section:
-    """How the tournament is played and scored, and how to leave it."""
+def welcome(tournament: Tournament, reader: Player, *notes: Note) -> Answer:
+    """For a new entrant: the notes, and then how the tournament is played and scored, and how to leave it."""
     terms, section = tournament.terms, scoring_rules(tournament, reader)
     allowed = terms.get("away_allowed")
     lines = [
@@ -32,7 +32,8 @@ def rules(tournament: Tournament, reader: Player) -> Section:
         Note("club_deadline", {"length": timedelta(seconds=terms["deadline"])}) if terms["deadline"] else None,
         Note("club_away_allowed", {"length": timedelta(seconds=allowed)}) if allowed is not None else None,
     ]
-    return Section(section.title, [*filter(None, lines), *section.lines], choices=section.choices)
+    rules = Section(section.title, [*filter(None, lines), *section.lines], choices=section.choices)
+    return Answer(notes, sections=(rules,), headline=Note("club_entered_headline", {"name": tournament.name}))
 
 
 def scoring_rules(tournament: Tournament, reader: Player) -> Section:
@@ -72,15 +73,10 @@ def standings(work: Work, tournaments: Sequence[int], reader: Player) -> list[Se
 def _standings(season: Season, reader: Player) -> list[Section]:
     tournament, tables, entry = season.tournament, season.standings(), season.entries.get(reader.id)
     name = {"name": tournament.name}
+    title = Note("club_rules_title", name)
     if tournament.stage is Stage.OPEN:
         joining = [] if entry else [(f"join {tournament.name}", Note("club_join", name))]
-        return [
-            Section(
-                Note("club_rules_title", name),
-                [Note("club_not_begun", {"count": len(season.entries)})],
-                choices=joining,
-            )
-        ]
+        return [Section(title, [Note("club_not_begun", {"count": len(season.entries)})], choices=joining)]
     own = entry.division if entry else min(tables, default=1)
     sections = [
         table(season, tables, division, reader, ROWS_IN_FULL if division == own else 3)
@@ -89,7 +85,7 @@ def _standings(season: Season, reader: Player) -> list[Section]:
     sections[1:] = (replace(section, foot=None) for section in sections[1:])
     sections = _with_any_left_out(sections, len(tables))
     if tournament.stage is Stage.CANCELLED:
-        return [Section(Note("club_rules_title", name), [Note("club_cancelled", name)]), *sections]
+        return [Section(title, [Note("club_cancelled", name)]), *sections]
     others = [each.game_id for each in season.running() if reader.id not in each.players]
     watching = [(f"watch {game}", Note("watch_game", {"game": game})) for game in others[:2]]
     return [replace(sections[0], choices=[*sections[0].choices, *watching]), *sections[1:]]
@@ -109,9 +105,7 @@ def _who(season: Season, score: Score, reader: Player) -> Note:
 
 
 def send_entered(work: Work, tournament: Tournament, player: Player) -> None:
-    name = {"name": tournament.name}
-    entered = Answer((Note("club_entered", name),), sections=(rules(tournament, player),))
-    work.notify(player, entered + Answer(headline=Note("club_entered_headline", name)), Kind.TOURNAMENT)
+    work.notify(player, welcome(tournament, player, Note("club_entered", {"name": tournament.name})), Kind.TOURNAMENT)
 
 
 def send_final_tables(work: Work, season: Season) -> None:
@@ -144,5 +138,5 @@ def listed_players(work: Work, reader: Player) -> Section:
     lines = [Note("players_names", {"names": names[:_NAMES_LISTED]})]
     if other and work.config.service.signup != "off":
         lines.append(Note("players_invite", {"name": other}))
-    choice = ("unlist me", Note("club_unlist_me")) if reader.listed else ("list me", Note("club_list_me"))
-    return Section(Note("players_title"), lines, choices=[choice], left_out=len(names[_NAMES_LISTED:]))
+    choices = _list_me(reader) or [("unlist me", Note("club_unlist_me"))]
+    return Section(Note("players_title"), lines, choices=choices, left_out=len(names[_NAMES_LISTED:]))

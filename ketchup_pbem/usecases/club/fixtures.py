@@ -102,10 +102,8 @@ def _deal(work: Work, season: Season, fixture: Fixture) -> None:
 def _add_standings(work: Work, season: Season, match: Match) -> None:
     tables = season.standings()
     for seat, player in match.people():
-        if player.id in season.entries:
-            section = bulletins.table(
-                season, tables, season.entries[player.id].division, player, bulletins.ROWS_IN_BRIEF
-            )
+        if entry := season.entries.get(player.id):
+            section = bulletins.table(season, tables, entry.division, player, bulletins.ROWS_IN_BRIEF)
             lines = []
             if match.game.status is Status.CANCELLED:
                 lines.append(Note("club_void"))

@@ -63,13 +63,6 @@ def _merit(finish: Finish) -> int:
     return -1 if finish.gave_up else finish.cards
 
 
-def split(ranked: Sequence[int], divisions: int) -> list[list[int]]:
-    """Divisions of equal size, the best first. The upper ones take those left over."""
-    size, over = divmod(len(ranked), divisions)
-    starts = [number * size + min(number, over) for number in range(divisions + 1)]
-    return [list(ranked[starts[number] : starts[number + 1]]) for number in range(divisions)]
-
-
 def promote(divisions: Sequence[Sequence[int]]) -> list[list[int]]:
     """Next season's divisions, from this season's final tables. A fifth go up and down, and at least one."""
     following = [list(division) for division in divisions]

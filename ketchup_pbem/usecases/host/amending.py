@@ -7,7 +7,6 @@ from ketchup_pbem.store.club import Tournament
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.text import for_others
 from ketchup_pbem.usecases.club import bulletins, entries
-from ketchup_pbem.usecases.core.answers import Answer
 from ketchup_pbem.usecases.core.decisions import decision
 from ketchup_pbem.usecases.core.match import Match
 from ketchup_pbem.usecases.core.work import Work
@@ -38,20 +37,17 @@ def substitute(work: Work, tournament: Tournament, leaver: Player, latecomer: Pl
         season.entries[leaver.id].dropped = True
         work.notify(leaver, Note("club_dropped", {"name": name}), Kind.TOURNAMENT)
     notes = [Note("club_taking_over", {"name": name, "count": len(remaining)})]
-    if season.tournament.divisions > 1:
+    if tournament.divisions > 1:
         notes.append(Note("club_your_division", {"division": season.entries[latecomer.id].division}))
-    headline, rules = Note("club_entered_headline", {"name": name}), bulletins.rules(season.tournament, latecomer)
-    work.notify(latecomer, Answer(tuple(notes), sections=(rules,), headline=headline), Kind.TOURNAMENT)
-    work.tournaments.add(season.tournament.id)
+    work.notify(latecomer, bulletins.welcome(tournament, latecomer, *notes), Kind.TOURNAMENT)
+    work.tournaments.add(tournament.id)
     return len(remaining)
 
 
 def annul(work: Work, tournament: Tournament, match: Match, reason: str) -> None:
     """Have the game count for nothing, and tell its players why."""
-    is_running, season = (
-        match.game.status in RUNNING,
-        tournaments.locked(work, tournament, Stage.PLAYING, Stage.FINISHED),
-    )
+    was_running = match.game.status in RUNNING
+    season = tournaments.locked(work, tournament, Stage.PLAYING, Stage.FINISHED)
     counting = [
         at
         for at, each in enumerate(season.fixtures)
@@ -64,7 +60,7 @@ def annul(work: Work, tournament: Tournament, match: Match, reason: str) -> None
         raise HostError("give a --reason, which the players are told")
     note = Note("club_annulled", {"name": tournament.name, "game": match.game.id, "reason": reason})
     for seat, player in match.people():
-        if is_running:
+        if was_running:
             work.owe(match, seat, note)
         else:
             work.notify(player, note, Kind.TOURNAMENT)

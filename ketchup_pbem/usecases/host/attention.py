@@ -62,9 +62,9 @@ def _riddles(look: Work) -> Iterator[Matter]:
 
 
 def _joining(look: Work) -> Iterator[Matter]:
-    asked = select(Arrival.sender, func.min(Arrival.id)).where(LED_NOWHERE, Arrival.result == Outcome.WANTS_TO_JOIN)
+    asked = select(Arrival.sender).where(LED_NOWHERE, Arrival.result == Outcome.WANTS_TO_JOIN)
     lately = asked.where(Arrival.received_at > look.now - _JOINING_IS_NEWS_FOR).group_by(col(Arrival.sender))
-    for address, _ in sorted(look.session.exec(lately), key=lambda each: each[1]):
+    for address in look.session.exec(lately.order_by(func.min(Arrival.id))).all():
         there = people.at_address(look, address)
         if people.usable_address(address) and not any(one.known or one.blocked for one in there):
             remedy = f"If you know them, `ketchup players add {shlex.quote(address)}`, and tell them to ask again."
@@ -76,10 +76,9 @@ def _silent(look: Work) -> Iterator[Matter]:
     answered = select(Seat.player_id).where(col(Seat.replied), col(Seat.player_id).is_not(None))
     may_be_reminded = col(Game.status).in_(RUNNING) & col(Game.clock).is_not(None)
     seats = select(Seat.game_id, Seat.number).join(Game).where(col(Seat.player_id).not_in(answered))
+    seats = seats.where(or_(Seat.misses > 0, may_be_reminded)).order_by(col(Game.id).desc())
     named: set[int] = set()
-    for game, number in look.session.exec(
-        seats.where(or_(Seat.misses > 0, may_be_reminded)).order_by(col(Game.id).desc())
-    ).all():
+    for game, number in look.session.exec(seats).all():
         match = look.peek(game)
         seat, player = match.seats[number], match.player(match.seats[number])
         was_reminded = seat.misses or (match.awaited is seat and match.game.clock and match.game.clock.reminder)
@@ -87,9 +86,8 @@ def _silent(look: Work) -> Iterator[Matter]:
             continue
         named.add(player.id)
         if _has_games_to_come(look, player):
-            replacing = (
-                f", or {_replacing(look, match, seat, player)}" if match.tournament or not match.game.ended_at else ""
-            )
+            can_be_replaced = match.tournament or not match.game.ended_at
+            replacing = f", or {_replacing(look, match, seat, player)}" if can_be_replaced else ""
             remedy = f"Ask them to look in their spam folder{replacing}."
             yield Matter(f"{_who(player)} has never answered, even after a reminder.", remedy, f"silent {player.id}")
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from sqlmodel import col, delete, or_, select, update
-from sqlmodel.sql.expression import SelectOfScalar
 
 from ketchup_pbem.model.events import Happened
 from ketchup_pbem.model.states import UNSENT, Delivery, Handling, Kind
@@ -24,6 +24,7 @@ _PERSONAL = (
     *("given_name", "mail_problem", "order", "language", "zone", "mail", "daily_at", "quiet_from", "quiet_until"),
     *("away", "planned_absence", "back_since"),
 )
+_FREE_TEXT: tuple[Any, ...] = (Alert.text, Letter.error, Arrival.outcome)
 
 
 def forget(work: Work, player: Player) -> None:
@@ -45,7 +46,7 @@ def take_back(work: Work, player: Player, delivered: Iterable[Delivered]) -> lis
     Another reader who has yet to open such a letter gets a new one.
     """
     mention, games = _mention(work, player), _games_of(work, player)
-    told, files = set(work.session.exec(_acquaintances(player, games))), []
+    told, files = _acquaintances(work, player, games), []
     for file, token, raw, is_read in delivered:
         letter = work.session.exec(select(Letter).where(Letter.token == token)).first()
         is_named = mention.search(searchable_text(raw)) is not None
@@ -103,7 +104,7 @@ def _erase_mail(work: Work, player: Player, mention: re.Pattern[str]) -> list[Le
     for letter in letters:
         if letter.state not in UNSENT:
             letter.raw = None
-    told = set(session.exec(_acquaintances(player, games)))
+    told = _acquaintances(work, player, games)
     return [letter for letter in letters if letter.raw and _means_them(letter, letter.raw, player, told)]
 
 
@@ -113,12 +114,12 @@ def _means_them(letter: Letter, raw: bytes, player: Player, acquaintances: set[i
     return letter.kind != Kind.ANNOUNCEMENT and (player.listed or letter.player_id in acquaintances or has_address)
 
 
-def _acquaintances(player: Player, games: list[int]) -> SelectOfScalar[int]:
+def _acquaintances(work: Work, player: Player, games: list[int]) -> set[int]:
     """Those who were written to about one of the player's games, or were in a tournament with them."""
     seasons = select(Entry.tournament_id).where(Entry.player_id == player.id)
     rivals = select(Entry.player_id).where(col(Entry.tournament_id).in_(seasons))
     readers = select(Letter.player_id).where(col(Letter.game_id).in_(games))
-    return select(Player.id).where(or_(col(Player.id).in_(rivals), col(Player.id).in_(readers)))
+    return {*work.session.exec(rivals), *work.session.exec(readers.distinct())}
 
 
 def _naming(work: Work, table: type[Arrival | Letter], games: list[int], mention: re.Pattern[str]) -> list[int]:
@@ -155,10 +156,7 @@ def _erase_mentions(work: Work, mention: re.Pattern[str]) -> None:
     for question in session.exec(select(Question).where(Question.topic != "allow_undo")).all():
         if mention.search(str(question.commands)):
             question.commands, question.expires_at = [], work.now
-    for alert in session.exec(select(Alert)).all():
-        alert.text = mention.sub(FORGOTTEN, alert.text)
-    for error in session.exec(select(Letter.error).distinct()).all():
-        if error and mention.search(error):
-            session.exec(update(Letter).filter_by(error=error).values(error=mention.sub(FORGOTTEN, error)))
-    for outcome in filter(mention.search, session.exec(select(Arrival.outcome).distinct()).all()):
-        session.exec(update(Arrival).filter_by(outcome=outcome).values(outcome=mention.sub(FORGOTTEN, outcome)))
+    for column in _FREE_TEXT:
+        for text in session.exec(select(column).distinct()).all():
+            if text and mention.search(text):
+                session.exec(update(column.class_).where(column == text).values({column: mention.sub(FORGOTTEN, text)}))

@@ -25,8 +25,7 @@ def find_seat(match: Match, text: str) -> Seat:
         if text.casefold() in (str(seat.number + 1), name.casefold())
     ]
     if not found:
-        called = people.by_first_name(text, [player for _, player in match.people()])
-        found = [seat for seat, player in match.people() if any(player is one for one in called)]
+        found = [seat for seat, player in match.people() if people.by_first_name(text, [player])]
     if not found and "@" in text:
         person = people.parse_person(text)
         found = [
@@ -80,15 +79,16 @@ def cancel(work: Work, match: Match) -> None:
 
 def resend(work: Work, match: Match, only_to: str | None) -> None:
     """Send the position again. The awaited player's clock starts anew, since their mail may have been lost."""
-    seats = [find_seat(match, only_to)] if only_to else [seat for seat, _ in match.people()]
-    for seat in seats:
-        player = match.player(seat)
-        if only_to and player is None:
+    seats = [seat for seat, _ in match.people()]
+    if only_to:
+        seat = find_seat(match, only_to)
+        if (player := match.player(seat)) is None:
             raise HostError(f"seat {seat.number + 1} is a bot, and gets no mail")
-        if only_to and seat.resigned and match.game.status in RUNNING:
+        if seat.resigned and match.game.status in RUNNING:
             raise HostError(f"seat {seat.number + 1} has resigned, and gets only the result")
-        if only_to and player:
-            starting.available(player)
+        starting.available(player)
+        seats = [seat]
+    for seat in seats:
         if seat.accepted is not False:
             work.owe(match, seat, Note("resent"))
         if match.is_to_move(seat):

@@ -7,26 +7,22 @@ from ketchup_pbem.model.states import Stage, Status
 from ketchup_pbem.model.story import places
 from ketchup_pbem.store.club import Fixture
 from ketchup_pbem.store.tables import Game, Player, Seat
-from ketchup_pbem.usecases.club.season import in_stage, load
+from ketchup_pbem.usecases.club.season import Season, in_stage, load
 from ketchup_pbem.usecases.core.showing import board
 from ketchup_pbem.usecases.core.work import Work
 
 
 def seasons(work: Work) -> list[site_facts.Season]:
-    found = []
-    for tournament in in_stage(work, Stage.PLAYING, Stage.FINISHED):
-        season = load(work, tournament.id)
-        divisions = [
-            [
-                site_facts.Placing(
-                    row.place, _name(season.players[row.player]), row.played, float(row.points), row.cards
-                )
-                for row in table
-            ]
-            for table in season.standings().values()
-        ]
-        found.append(site_facts.Season(tournament.name, tournament.stage is Stage.FINISHED, divisions))
-    return found
+    return [_season(load(work, each.id)) for each in in_stage(work, Stage.PLAYING, Stage.FINISHED)]
+
+
+def _season(season: Season) -> site_facts.Season:
+    names = {player.id: _name(player) for player in season.players.values()}
+    divisions = [
+        [site_facts.Placing(row.place, names[row.player], row.played, float(row.points), row.cards) for row in table]
+        for table in season.standings().values()
+    ]
+    return site_facts.Season(season.tournament.name, season.tournament.stage is Stage.FINISHED, divisions)
 
 
 def careers(work: Work) -> list[site_facts.Career]:

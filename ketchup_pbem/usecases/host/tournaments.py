@@ -72,8 +72,8 @@ def locked(work: Work, tournament: Tournament, *stages: Stage) -> Season:
     return season
 
 
-def how_to_substitute(name: str, leaver: str = "OLD") -> str:
-    return f"`ketchup tournament substitute {shlex.quote(name)} {shlex.quote(leaver)} NEW` gives a latecomer a place"
+def how_to_substitute(name: str) -> str:
+    return f"`ketchup tournament substitute {shlex.quote(name)} OLD NEW` gives a latecomer a place"
 
 
 def member(work: Work, name: str, written: str) -> Player:
@@ -131,8 +131,10 @@ def fields(season: Season) -> list[list[int]]:
     for entry in (entry for entry in ranked if entry.placed):
         divisions[min(entry.division, len(divisions)) - 1].append(entry.player_id)
     others = (entry.player_id for entry in ranked if not entry.placed)
-    for field, even in zip(divisions, scoring.split(range(len(ranked)), len(divisions)), strict=True):
-        field += islice(others, max(0, len(even) - len(field)))
+    size, left_over = divmod(len(ranked), len(divisions))
+    for number, field in enumerate(divisions):
+        places = size + 1 if number < left_over else size  # The upper divisions take those left over.
+        field += islice(others, max(0, places - len(field)))
     return divisions
 
 
@@ -182,7 +184,7 @@ def cancel(work: Work, tournament: Tournament) -> None:
         work.match(fixture.game_id or 0)
     season = locked(work, tournament, *LIVE)
     tournament.stage = Stage.CANCELLED
-    note, told = Note("club_cancelled", {"name": season.tournament.name}), set()
+    note, told = Note("club_cancelled", {"name": tournament.name}), set()
     for fixture in season.running():
         match = work.match(fixture.game_id or 0)
         if match.game.status in RUNNING:

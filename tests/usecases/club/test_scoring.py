@@ -1,6 +1,10 @@
 """Points, tie-breaks and divisions."""
 
-from ketchup_pbem.usecases.club.scoring import Finish, promote, split, standings
+from ketchup_pbem.store.club import Entry, Tournament
+from ketchup_pbem.store.tables import Player
+from ketchup_pbem.usecases.club.scoring import Finish, promote, standings
+from ketchup_pbem.usecases.club.season import Season
+from ketchup_pbem.usecases.host.tournaments import fields
 
 
 def table_of(*games, size):
@@ -35,12 +39,14 @@ def test_cards_part_those_who_are_still_tied():
 
 
 def test_divisions_are_equal_and_the_upper_ones_take_the_rest():
-    assert split(range(8), 3) == [[0, 1, 2], [3, 4, 5], [6, 7]]
+    entries = {number: Entry(player_id=number, seed=number) for number in range(8)}
+    players = {number: Player(id=number, address=f"{number}@x") for number in range(8)}
+    assert fields(Season(Tournament(divisions=3), entries, players, [])) == [[0, 1, 2], [3, 4, 5], [6, 7]]
 
 
 def test_the_top_and_bottom_of_each_division_change_places():
     assert promote([[0, 1, 2], [3, 4, 5], [6, 7]]) == [[0, 1, 3], [2, 4, 6], [5, 7]]
-    upper, lower = promote(split(range(20), 2))
+    upper, lower = promote([range(10), range(10, 20)])
     assert upper == [*range(8), 10, 11] and lower == [8, 9, *range(12, 20)]
 
 
