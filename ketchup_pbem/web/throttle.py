@@ -40,11 +40,10 @@ class Limits:
         """Off the event loop, since it may wait for the database."""
         if self._waiting >= _MOST_WAITING:
             raise HTTPException(503)
+        pool = self._slow_worker if is_slow else self._workers
         self._waiting += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(
-                self._slow_worker if is_slow else self._workers, job
-            )
+            return await asyncio.wrap_future(pool.submit(job))
         finally:
             self._waiting -= 1
 

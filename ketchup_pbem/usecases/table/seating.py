@@ -68,9 +68,8 @@ class Visit:
 
     @property
     def _names_the_seat(self) -> bool:
-        return (
-            self.seat is not None and self.match is self.run[0] and self.seat.mailed_key == self.caller.claim.seat_key
-        )
+        seat = self.seat
+        return seat is not None and self.match is self.run[0] and seat.mailed_key == self.caller.claim.seat_key
 
 
 def follow(work: Work, caller: Caller, lock: bool = False) -> Visit | None:

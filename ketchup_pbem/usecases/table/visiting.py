@@ -87,11 +87,6 @@ def is_asked_to_resign(work: Work, visit: Visit) -> bool:
     return bool(questions.all_open(work, player_id=visit.player.id, game_id=visit.match.game.id, topic="resign"))
 
 
-def resigns_by_mail(visit: Visit) -> bool:
-    """Against a person the game counts, so it takes more than a link that may have been forwarded."""
-    return len(visit.match.people()) > 1
-
-
 def _why_not(work: Work, visit: Visit, form: Form) -> str | None:
     is_a_move = isinstance(form.command, c.Play)
     if visit.seat and visit.is_known and visit.caller.wanted in (None, visit.player.id):
@@ -133,16 +128,13 @@ def _has_been_said(work: Work, visit: Visit, form: Form) -> bool:
     )
 
 
-def _actor(work: Work, visit: Visit, form: Form) -> Actor:
-    game = visit.match.game.id if isinstance(form.command, c.Say) else form.game  # Talk follows on to a rematch.
-    return Actor(visit.player, game, form.version, work.now, form.question, chosen_at=work.now, at_table=True)
-
-
 def _carry_out(work: Work, visit: Visit, form: Form, command: c.Command) -> list[Answer]:
-    actor = _actor(work, visit, form)
+    game = visit.match.game.id if isinstance(command, c.Say) else form.game  # Talk follows on to a rematch.
+    actor = Actor(visit.player, game, form.version, work.now, form.question, chosen_at=work.now, at_table=True)
     if not _is_current(work, visit, form, actor):
         raise TurnedDown(Note("page_outdated"))
-    if command == c.Resign() and resigns_by_mail(visit):
+    # Against a person the game counts, so resigning takes more than a link that may have been forwarded.
+    if command == c.Resign() and len(visit.match.people()) > 1:
         questions.close_at_the_table(work, actor)
         return [] if is_asked_to_resign(work, visit) else [_ask_by_mail(work, actor, command)]
     if command in (c.Resign(), c.Auto("routine")):  # One tap must not cost a game or play a card.
