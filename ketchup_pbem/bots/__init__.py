@@ -6,10 +6,10 @@ from ketchup_pbem.bots import hard, normal
 from ketchup_pbem.bots.fortune import luck
 from ketchup_pbem.bots.odds import chances
 from ketchup_pbem.engine import Cards, View
+from ketchup_pbem.model.board import LEVELS
 
 __all__ = ["LEVELS", "chances", "choose", "luck"]
 
-LEVELS = ("easy", "even", "normal", "hard")
 _AIM = 1.1  # Times a fair share. A lead can be given back at any time, but a lost one cannot be taken back.
 
 

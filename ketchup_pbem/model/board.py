@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from ketchup_pbem.engine import Cards, View
 
 PROVISIONAL_GAMES = 5  # A rating that rests on fewer is shown as provisional.
+LEVELS = ("easy", "even", "normal", "hard")  # Of the bots
 
 
 @dataclass(frozen=True)

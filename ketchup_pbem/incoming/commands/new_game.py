@@ -6,12 +6,12 @@ from dataclasses import replace
 from ketchup_pbem import languages
 from ketchup_pbem.languages.vocabulary import in_language_of, key, language_names, of_kind, section
 from ketchup_pbem.model import dates
+from ketchup_pbem.model.board import LEVELS
 from ketchup_pbem.model.commands import New
 from ketchup_pbem.text import ADDRESS
 
 SHORT_GAME = 20
 _MOST_WORDS = 16
-LEVELS = ("easy", "even", "normal", "hard")
 _MAILTO_LINK = re.compile(r"(?i)[<(\[]mailto:[^\s<>()\[\]]*+[>)\]]")  # Outlook's ann@x<mailto:ann@x>.
 _LABEL = r'(?:"[^"<>]*+"|(?:\b(?!Bot\b)[A-ZÀ-Þ][^\s<>@,;]*+ ){0,2}\b(?!Bot\b)[A-ZÀ-Þ][^\s<>@,;]*+) ?'
 _LABELLED = re.compile(rf"({_LABEL}<[^\s<>@]++@[^\s<>]++>)")

@@ -6,10 +6,11 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from ketchup_pbem.incoming.commands.new_game import LEVELS, SHORT_GAME
+from ketchup_pbem.incoming.commands.new_game import SHORT_GAME
 from ketchup_pbem.incoming.guessing import details
 from ketchup_pbem.languages.vocabulary import key, section
 from ketchup_pbem.model import dates
+from ketchup_pbem.model.board import LEVELS
 from ketchup_pbem.model.commands import New, NewGame, Rematch
 from ketchup_pbem.model.wishes import Moment, Situation
 from ketchup_pbem.text import ADDRESS, fold

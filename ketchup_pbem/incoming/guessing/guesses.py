@@ -7,10 +7,10 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from ketchup_pbem.incoming.commands.grammar import parse_line, unchecked_line
-from ketchup_pbem.incoming.commands.new_game import LEVELS
 from ketchup_pbem.incoming.guessing import classifier, company, details
 from ketchup_pbem.languages.vocabulary import key, languages_with_opener
 from ketchup_pbem.model import card_words
+from ketchup_pbem.model.board import LEVELS
 from ketchup_pbem.model.commands import New
 from ketchup_pbem.model.wishes import NO_REQUEST, Guess, Moment, Option, Situation
 from ketchup_pbem.text import ADDRESS, one_line
