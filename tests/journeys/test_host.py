@@ -1,7 +1,9 @@
 """The host's tools, as the players meet them."""
 
 import pytest
+from sqlmodel import select, update
 
+from ketchup_pbem.store.tables import Alert, Arrival, Letter
 from tests.support.club import Club
 
 pytestmark = pytest.mark.both_databases
@@ -46,6 +48,17 @@ def test_resend_writes_to_one_player_or_all(club):
     assert (ann.kinds(), bob.kinds()) == ([], ["status"])
     club.run("resend", 1)
     assert (ann.kinds(), bob.kinds()) == (["turn"], ["status"])
+
+
+def test_resend_says_why_a_seat_gets_no_mail(club):
+    club.run("new", "ann@players.test", "bob@players.test", "cy@players.test", "bot")
+    ann = club.person("ann")
+    ann.reply("resign")
+    ann.reply("yes")
+    club.run("players", "block", "Bob")
+    assert "has resigned" in club.error("resend", 1, "Ann")
+    assert "is blocked" in club.error("resend", 1, "Bob")
+    assert "is a bot" in club.error("resend", 1, 4)
 
 
 def test_replace_gives_the_hand_away_and_nothing_of_the_old_player_lingers(club):
@@ -117,6 +130,19 @@ def test_forgetting_works_on_both_databases(club):
     club.run("players", "forget", "Ann", "--yes")
     assert [player["name"] for player in club.json("players")] == ["Bob"]
     assert ann.reply("status") is None
+
+
+def test_forgetting_erases_the_name_in_alerts_errors_and_outcomes(club):
+    _, bob = club.start("ann", "bob")
+    bob.reply("status")
+    with club.office.edit() as work:
+        work.tell_host("about Ann")
+        work.session.exec(update(Letter).filter_by(address=bob.address).values(error="about Ann"))
+        work.session.exec(update(Arrival).values(outcome="about Ann"))
+    club.run("players", "forget", "Ann", "--yes")
+    with club.office.look() as look:
+        for column in (Alert.text, Letter.error, Arrival.outcome):
+            assert {text for text in look.session.exec(select(column)) if text} == {"about Former player"}
 
 
 def test_two_players_at_one_address_are_told_apart_by_the_token(club):
