@@ -5,7 +5,7 @@ It is told from the games' events, and from each tournament as the upgrade noted
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVarTuple
 
 from sqlmodel import col, select
 
@@ -20,6 +20,7 @@ from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.games import invitations, status
 from ketchup_pbem.usecases.host import amending, games, tournaments
 
+Arguments = TypeVarTuple("Arguments")
 Same = dict[int, Player]  # By a player's id in the present database, their row in the restored one
 _BY_THE_HOST: dict[str, Callable[[Work, Match], None]] = {
     Happened.PAUSED: games.pause,
@@ -52,7 +53,7 @@ def decide_again(present: Work, restored: Work, same: Same, at_upgrade: list[dic
             _attempt(entries.drop, restored, then, *leavers)
 
 
-def _attempt(use_case: Callable[..., object], restored: Work, *arguments: object) -> None:
+def _attempt(use_case: Callable[[Work, *Arguments], object], restored: Work, *arguments: *Arguments) -> None:
     """A decision that no longer applies leaves nothing behind."""
     with suppress(HostError), restored.undone_if_refused():
         use_case(restored, *arguments)

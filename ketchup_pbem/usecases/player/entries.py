@@ -8,7 +8,7 @@ from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.club import bulletins, entries
 from ketchup_pbem.usecases.club.season import LIVE, entered_by, in_stage, key_of, load, named
 from ketchup_pbem.usecases.core.actor import Actor
-from ketchup_pbem.usecases.core.answers import Answer, Refused, Where
+from ketchup_pbem.usecases.core.answers import Answer, Refused, Where, tell
 from ketchup_pbem.usecases.core.work import Work
 
 _OFFERED = 5  # Tournaments in one mail
@@ -29,7 +29,7 @@ def join(work: Work, actor: Actor, command: Join) -> Answer:
         raise Refused("club_closed", where=Where.ALONE, name=tournament.name)
     player.known = True
     entries.sign_up(work, tournament, player)
-    return Answer(where=Where.ALONE) + bulletins.welcome(tournament, player, Note("club_joined", name))
+    return Answer(where=Where.ALONE) + tell("club_joined", name=tournament.name) + bulletins.welcome(tournament, player)
 
 
 def checked(work: Work, actor: Actor, command: Join) -> Join:
