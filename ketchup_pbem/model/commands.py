@@ -40,6 +40,11 @@ class Command:
 
 BY_NAME: dict[str, type[Command]] = {}
 C = TypeVar("C", bound=Command)
+Topic = Literal[
+    "status", "history", "games", "rules", "help", "commands", "ratings", "settings", "stats", "review", "players",
+    "tally",
+]  # fmt: skip
+Autopilot = Literal["routine", "take", "safe", "off"]
 _WHOLE_GAME = timedelta(days=3650)
 
 
@@ -72,10 +77,7 @@ class Play(Command):
 class Ask(Command):
     """`commands` is the second page of the help."""
 
-    topic: Literal[
-        "status", "history", "games", "rules", "help", "commands", "ratings", "settings", "stats", "review", "players",
-        "tally",
-    ]  # fmt: skip
+    topic: Topic
 
 
 @command("say", passes_words=True, shows_game=True)
@@ -114,7 +116,7 @@ class Next(Command):
 
 @command("auto", plays_cards=True, ends_with_turn=True)
 class Auto(Command):
-    order: Literal["routine", "take", "safe", "off"]
+    order: Autopilot
     everywhere: bool = False  # In all games, future ones too.
 
 

@@ -9,3 +9,33 @@ from tests.support.club import SERVICE, compose
 def test_each_rule_decides_its_own_example_and_is_named(rule):
     reading = incoming.read(compose("ann@players.test", SERVICE, "Re: Ketch Up", rule.example).as_bytes())
     assert reading.move is None and f"a question: {rule.name}." in reading.why[-1]
+
+
+def read(typed):
+    return incoming.read(compose("ann@players.test", SERVICE, "Re: Ketch Up", typed).as_bytes())
+
+
+CONDITIONS = (
+    "Only if Tom agrees.",
+    "And only if Tom agrees, of course.",
+    "Provided the row is still there.",
+    "Nur wenn Tom einverstanden ist.",
+    "Vorausgesetzt, Tom ist einverstanden.",
+    "Seulement si Tom est d'accord.",
+    "À condition que Tom soit d'accord.",
+)
+
+
+@pytest.mark.parametrize("condition", CONDITIONS)
+def test_a_move_is_asked_about_if_a_condition_stands_before_or_after_it(condition):
+    for typed in (f"{condition}\n\nI play the 6.", f"I play the 6.\n\n{condition}"):
+        assert (read(typed).commands, read(typed).suggests) == ((), (6,)), typed
+    assert read(f"{condition}\n\nnext 6").commands == ()
+
+
+@pytest.mark.parametrize(
+    "news",
+    ["If it rains on Sunday, we will stay at home.", "Wenn es regnet, bleiben wir zu Hause.", "Sorry if I am late."],
+)
+def test_a_condition_with_a_main_clause_of_its_own_is_only_news(news):
+    assert read(f"{news}\n\nI play the 6.").move == (6,)

@@ -15,7 +15,7 @@ from ketchup_pbem.incoming.commands.sentences import (
     Sentence,
     lacks_a_card,
 )
-from ketchup_pbem.incoming.commands.withdrawals import is_withdrawn
+from ketchup_pbem.incoming.commands.withdrawals import is_withdrawn, sets_a_condition
 from ketchup_pbem.incoming.commands.words import QUESTION, STOP
 
 AMONG_OTHER_WORDS = "no sentence is only a move"
@@ -66,6 +66,7 @@ RULES = (
     Rule("part of a sentence", "It shows\n3 5 7", lambda move: context.is_discussed(move.said, move.at, move.bare)),
     Rule("an answer to something else", "How old is he?\n5", lambda move: context.is_framed(move.earlier, move.bare)),
     Rule("taken back", "5\nno, wait", lambda move: is_withdrawn(move.later, move.bare)),
+    Rule("a condition", "Only if Tom agrees.\nI play the 6", lambda move: any(map(sets_a_condition, move.said))),
     Rule("other cards before it", "Maybe the 3.\nI play 5", lambda move: _has_a_rival(move, after=False)),
     Rule("other cards after it", "I play 5\nand the 6 as well", lambda move: _has_a_rival(move, after=True)),
 )

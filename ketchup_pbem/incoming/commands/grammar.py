@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from ketchup_pbem import tokens as references
 from ketchup_pbem.engine import Cards
@@ -21,29 +21,13 @@ SHOWN_FIRST = "words that we pass on are shown first"
 LONGEST = 600  # Five decorated addresses fit. Only table talk may be longer.
 COMMANDS: dict[str, Command] = {
     **{name: kind() for name, kind in c.BY_NAME.items() if kind.facts.bare},
-    "status": c.Ask("status"),
-    "history": c.Ask("history"),
-    "games": c.Ask("games"),
-    "rules": c.Ask("rules"),
-    "help": c.Ask("help"),
+    **{topic: c.Ask(topic) for topic in get_args(c.Topic) if topic != "commands"},
     "help more": c.Ask("commands"),
-    "ratings": c.Ask("ratings"),
-    "settings": c.Ask("settings"),
-    "stats": c.Ask("stats"),
-    "review": c.Ask("review"),
-    "players": c.Ask("players"),
-    "tally": c.Ask("tally"),
     "share on": c.Share(True),
     "share off": c.Share(False),
     "next off": c.Next(()),
-    "auto routine": c.Auto("routine"),
-    "auto routine all": c.Auto("routine", everywhere=True),
-    "auto take": c.Auto("take"),
-    "auto safe": c.Auto("safe"),
-    "auto off": c.Auto("off"),
-    "auto take all": c.Auto("take", everywhere=True),
-    "auto safe all": c.Auto("safe", everywhere=True),
-    "auto off all": c.Auto("off", everywhere=True),
+    **{f"auto {order}": c.Auto(order) for order in get_args(c.Autopilot)},
+    **{f"auto {order} all": c.Auto(order, everywhere=True) for order in get_args(c.Autopilot)},
     "yes": c.YesNo(True),
     "no": c.YesNo(False),
     "mail all": c.Mail("all"),

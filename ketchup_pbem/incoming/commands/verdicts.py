@@ -6,7 +6,7 @@ from ketchup_pbem.incoming.commands import agreement, context, words
 from ketchup_pbem.incoming.commands.grammar import Parsed, as_typed, other_than_a_move
 from ketchup_pbem.incoming.commands.passages import Passage
 from ketchup_pbem.incoming.commands.sentences import TAKING_BACK, Sentence
-from ketchup_pbem.incoming.commands.withdrawals import is_an_outcry, is_withdrawn
+from ketchup_pbem.incoming.commands.withdrawals import is_an_outcry, is_withdrawn, sets_a_condition
 from ketchup_pbem.incoming.message.limits import MAX_COMMANDS, OverLimit
 from ketchup_pbem.languages.vocabulary import key, of_kind
 from ketchup_pbem.model import commands as c
@@ -61,7 +61,7 @@ def _is_certain(
         case c.Back():  # "Zurück" may mean the move.
             withdrawn = not all(move.certain for move in moves)
         case _ if command.facts.plays_cards:
-            withdrawn = is_withdrawn(later)
+            withdrawn = is_withdrawn(later) or any(map(sets_a_condition, said))
         case _:
             withdrawn = any(map(is_an_outcry, later[:1]))
     return not withdrawn and not context.is_discussed(said, place)
