@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, Engine, QueuePool, inspect
+from sqlalchemy import Connection, QueuePool, inspect
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlmodel import Session
@@ -27,21 +27,24 @@ class Database:
     """An open database at the current schema."""
 
     def __init__(self, url: str, file: Path | None) -> None:
-        self.url, self.file = url, file
+        self.file = file
         # SQLite's own wait for a lock is a sleep that grows; within one process a mutex is quicker.
         self._writer: AbstractContextManager[Any] = threading.RLock() if file else nullcontext()
         if file:
             create_private(file)
             if is_read_only(file):
                 raise HostError(f"{file} or its folder cannot be written to; check the disk, and who owns them")
-        if self._version() != SCHEMA:
+        version = _version_of_file(file) if file else _version_on_server(url)
+        if version != SCHEMA:
             from ketchup_pbem.store.migrations import upgrade
 
-            upgrade(url, file)
+            upgrade(url, file, version)
         self.engine = connect(url, file)
         self._sender_locks = QueuePool(self._open_sender_lock)
-        # SQLite empties a connection's page cache when another has written, so all writing stays on one.
-        self._reader = connect(url, file, begin="BEGIN") if file else self._with_snapshots()
+        if file:  # SQLite empties a connection's page cache when another has written, so all writing stays on one.
+            self._reader = connect(url, file, begin="BEGIN")
+        else:  # So that a reader sees one moment, as one on SQLite does.
+            self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ")
 
     @contextmanager
     def write(self) -> Iterator[Session]:
@@ -74,34 +77,36 @@ class Database:
         self._reader.dispose()
         self._sender_locks.dispose()
 
-    def _with_snapshots(self) -> Engine:
-        """So that a reader on PostgreSQL sees one moment, as one on SQLite does."""
-        return self.engine.execution_options(isolation_level="REPEATABLE READ")
-
     def _open_sender_lock(self) -> Any:
         """An empty SQLite file serves as a lock that works between threads and processes, on every system."""
         lock = Path(f"{self.file}-sender")
         create_private(lock)
         return sqlite3.connect(lock, isolation_level=None, check_same_thread=False)
 
-    def _version(self) -> str | None:
-        """Read without our pragmas, since a newer release's database must stay untouched."""
-        if self.file:
-            try:
-                with closing(sqlite3.connect(self.file, timeout=30)) as plain:
-                    found = plain.execute("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").fetchone()
-                    row = found and plain.execute("SELECT version_num FROM alembic_version").fetchone()
-            except sqlite3.DatabaseError as error:
-                raise HostError(f"cannot open {self.file}: {error}; check database.url, or restore a backup") from None
-            return str(row[0]) if row else None
-        engine = connect(self.url, None)
-        try:
-            with engine.connect() as connection:
-                if not inspect(connection).has_table("alembic_version"):
-                    return None
-                return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-        finally:
-            engine.dispose()
+
+def _version_of_file(file: Path) -> str | None:
+    """Read without our pragmas, since a newer release's database, or another program's, must stay untouched."""
+    try:
+        with closing(sqlite3.connect(file, timeout=30)) as plain:
+            query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
+            tables = [name for (name,) in plain.execute(query)]
+            row = "alembic_version" in tables and plain.execute("SELECT version_num FROM alembic_version").fetchone()
+    except sqlite3.DatabaseError as error:
+        raise HostError(f"cannot open {file}: {error}; check database.url, or restore a backup") from None
+    if tables and not row:
+        raise HostError(f"{file} is some other program's database; name a new file in database.url")
+    return str(row[0]) if row else None
+
+
+def _version_on_server(url: str) -> str | None:
+    engine = connect(url, None)
+    try:
+        with engine.connect() as connection:
+            if not inspect(connection).has_table("alembic_version"):
+                return None
+            return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    finally:
+        engine.dispose()
 
 
 def _hold_file(holder: Any, wait: float) -> bool:

@@ -4,9 +4,7 @@ from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
-from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import create_engine, inspect
 
 from ketchup_pbem.errors import HostError
 from ketchup_pbem.store.connections import connect
@@ -20,9 +18,11 @@ def alembic_config() -> Config:
     return config
 
 
-def upgrade(url: str, file: Path | None) -> None:
+def upgrade(url: str, file: Path | None, version: str | None) -> None:
+    """`version` is the schema that the database has, or None if it is new."""
     config = alembic_config()
-    _refuse_strangers(url, file, {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()})
+    if version and version not in {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}:
+        raise HostError(f"the database (schema {version}) is from a newer release; upgrade ketchup-pbem to open it")
     # With foreign keys on, SQLite's way of altering a table silently deletes the rows that point at it.
     engine = connect(url, file, foreign_keys=False)
     try:
@@ -35,17 +35,3 @@ def upgrade(url: str, file: Path | None) -> None:
                 raise HostError("the upgrade found broken references and was undone; restore a backup")
     finally:
         engine.dispose()
-
-
-def _refuse_strangers(url: str, file: Path | None, ours: set[str]) -> None:
-    engine = create_engine(url) if file else connect(url, None)  # No pragmas: they would write to the file.
-    try:
-        with engine.connect() as connection:
-            tables = inspect(connection).get_table_names()
-            version = MigrationContext.configure(connection).get_current_revision()
-    finally:
-        engine.dispose()
-    if version and version not in ours:
-        raise HostError(f"the database (schema {version}) is from a newer release; upgrade ketchup-pbem to open it")
-    if file and tables and not version:
-        raise HostError(f"{file} is some other program's database; name a new file in database.url")
