@@ -4,6 +4,8 @@ import logging
 from collections.abc import Sequence
 from contextlib import closing
 from datetime import datetime, timedelta
+from email.message import EmailMessage
+from email.policy import SMTP
 from html import escape
 
 from sqlmodel import col, delete, select, update
@@ -93,9 +95,6 @@ def _claim_unmailed(office: Office) -> Sequence[Alert]:
 
 
 def _compose(config: Config, address: str, lines: Sequence[str], now: datetime, reply_to: str | None) -> bytes:
-    from email.message import EmailMessage
-    from email.policy import SMTP
-
     service, message = config.service, EmailMessage(SMTP)
     message["From"], message["To"], message["Date"] = f"Ketch Up <{service.address}>", address, now
     message["Subject"] = "For the host: " + one_line(lines[0], 60).replace("=?", "= ?")

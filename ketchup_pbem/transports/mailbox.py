@@ -125,16 +125,7 @@ class Mailbox:
     def _turn_to(self, folder: str, key: str = "") -> Bookmark:
         identity = f"{self.account.username} {self.account.host} {folder} {self._server.select(folder)}"
         key = key or unfetched.key_for(None if folder == self.account.folder else folder)
-        with self.office.look() as look:
-            old = unfetched.load(look.session, key)
-        if old and old.identity == identity:
-            return old
-        with self.office.database.write() as session:
-            mark = old.renumbered(identity) if old else unfetched.first(session, key, identity, self.office.clock())
-            mark.save(session)
-            for skipped in old.skipped.values() if old else ():
-                unfetched.release(session, skipped)
-        return mark
+        return unfetched.bookmark(self.office, key, identity)
 
     def _new_uids(self, mark: Bookmark) -> list[int]:
         found = self._server.search("UID", f"{mark.uid + 1}:*", "SINCE", mark.since)

@@ -4,7 +4,7 @@ import json
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -99,14 +99,13 @@ def _keep(config: Config, answer: dict[str, Any]) -> None:
 @contextmanager
 def _locked(config: Config) -> Iterator[None]:
     file = token_file(config)
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(_library("filelock").FileLock(f"{file}.lock", timeout=90, mode=0o600))
+    try:
+        with _library("filelock").FileLock(f"{file}.lock", timeout=90, mode=0o600):
             yield
-        except TimeoutError:
-            raise Fault("another process is still renewing the sign-in; we will try again") from None
-        except OSError as error:
-            raise Fault(f"cannot write to {file} ({error.strerror}); check oauth.token_file", True) from None
+    except TimeoutError:
+        raise Fault("another process is still renewing the sign-in; we will try again") from None
+    except OSError as error:
+        raise Fault(f"cannot write to {file} ({error.strerror}); check oauth.token_file", True) from None
 
 
 @contextmanager

@@ -113,8 +113,9 @@ class Smtp:
                 if code != 235:
                     raise smtplib.SMTPAuthenticationError(code, said)
         except smtplib.SMTPAuthenticationError as refused:
-            code, answer = _answer(refused.smtp_code, refused.smtp_error)
-            if code < 500:
+            words = refused.smtp_error
+            answer = f"{refused.smtp_code} {words.decode(errors='replace') if isinstance(words, bytes) else words}"
+            if refused.smtp_code < 500:
                 raise accounts.busy_fault(answer, password, self.account) from None
             raise accounts.login_fault(answer, password, "send", self.account, self.config) from None
 
@@ -170,7 +171,3 @@ def _as_fault(refusal: Refusal, host: str) -> Fault:
     if verdict is Blame.POLICY and "relay" in words.lower():
         return Deferred(f"{said}; {_CHECK_US}", needs_host=True)
     return Deferred(said, is_permanent, is_personal=step == "RCPT" and not is_permanent)
-
-
-def _answer(code: int, said: bytes | str) -> tuple[int, str]:
-    return code, f"{code} {said.decode(errors='replace') if isinstance(said, bytes) else said}"

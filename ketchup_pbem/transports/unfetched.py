@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 from sqlmodel import Session, col, func, select, update
@@ -48,12 +48,6 @@ class Bookmark:
         skipped = {str(uid): each._asdict() for uid, each in self.skipped.items()}
         memos.remember(session, self.key, self.complete_at, **place, skipped=skipped)
 
-    def renumbered(self, identity: str) -> "Bookmark":
-        """The place to begin at under new numbers. Fingerprints keep out what we have already."""
-        skips = (datetime.fromtimestamp(each.at, self.complete_at.tzinfo) for each in self.skipped.values())
-        start = min([self.complete_at, *skips])
-        return Bookmark(self.key, identity, 0, (start - _MARGIN).date(), start)
-
 
 def key_for(junk_folder: str | None) -> str:
     return f"{memos.MAILBOX}: {junk_folder}" if junk_folder else memos.MAILBOX
@@ -63,17 +57,26 @@ def sent_key(folder: str) -> str:
     return f"sent folder: {folder}"
 
 
-def load(session: Session, key: str) -> Bookmark | None:
-    memo = session.get(Memo, key)
-    return _from_memo(memo) if memo else None
-
-
-def first(session: Session, key: str, identity: str, now: datetime) -> Bookmark:
-    """The place to begin at in a folder that was never fetched. No reply is older than our first game."""
-    start = session.exec(select(func.min(Game.created_at))).one() or now
-    if key.startswith(f"{memos.MAILBOX}: "):  # A junk folder
-        start = max(start, now - _OLDEST_JUNK)
-    return Bookmark(key, identity, 0, (start - _MARGIN).date(), start)
+def bookmark(office: Office, key: str, identity: str) -> Bookmark:
+    """The place to go on from. A folder that is new to us, or that the server has renumbered, gets a new one."""
+    with office.look() as look:
+        memo = look.session.get(Memo, key)
+    old = _from_memo(memo) if memo else None
+    if old and old.identity == identity:
+        return old
+    with office.database.write() as session:
+        if old:  # Fingerprints keep out what we have already.
+            start = old.complete_at
+            for skipped in old.skipped.values():
+                start = min(start, datetime.fromtimestamp(skipped.at, UTC))
+                release(session, skipped)
+        else:  # No reply is older than our first game.
+            start = session.exec(select(func.min(Game.created_at))).one() or office.clock()
+            if key.startswith(f"{memos.MAILBOX}: "):  # A junk folder
+                start = max(start, office.clock() - _OLDEST_JUNK)
+        mark = Bookmark(key, identity, 0, (start - _MARGIN).date(), start)
+        mark.save(session)
+    return mark
 
 
 def all_skipped(session: Session) -> list[Skipped]:
@@ -112,5 +115,5 @@ def skip(office: Office, place: str, reason: str, headers: bytes | None) -> Skip
 
 def release(session: Session, skipped: Skipped) -> None:
     """The message has been fetched or is gone, so it holds no deadline any more."""
-    parked_id = update(Arrival).where(PARKED, col(Arrival.id) == skipped.parked_id)
-    session.exec(parked_id.values(state=Handling.HANDLED, outcome="could not be fetched for a while"))
+    parked = update(Arrival).where(PARKED, col(Arrival.id) == skipped.parked_id)
+    session.exec(parked.values(state=Handling.HANDLED, outcome="could not be fetched for a while"))
