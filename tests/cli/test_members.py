@@ -399,3 +399,9 @@ def test_each_field_of_a_card_is_decoded_by_itself(fields, name):
 def test_cards_in_utf_16_are_unicode_whatever_charset_they_state():
     data = "BEGIN:VCARD\nFN;CHARSET=windows-1250:Łukasz\nEMAIL:a@x\nEND:VCARD".encode("utf-16")
     assert read(data)[0][0].name == "Łukasz"
+
+
+@pytest.mark.parametrize("cell", ["zoe@x.test:", "zoe@x.test /"])
+def test_a_cell_that_goes_on_after_its_address_is_not_only_addresses(cell):
+    """Early releases of Python 3.11 took what a failed repeat of a possessive group had matched."""
+    assert not formats.is_addresses(cell)

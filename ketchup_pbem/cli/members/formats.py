@@ -20,13 +20,13 @@ _MOST_COLUMNS, _LONGEST_CELL, _LONGEST_NOTE = 200, 100_000, 200
 _TOO_LARGE = f"it is over {MOST_BYTES // 10**6} MB or {MOST_ROWS:,} rows; keep only the members' names and addresses"
 _SEPARATORS = ",;\t|"
 _MAILBOX = rf'(?:(?:"[^"]*+" ?|(?>[^<>,;|\t"]|, )*+)<{ADDRESS.pattern}>|(?:mailto:)?{ADDRESS.pattern})'
-_ADDRESSES = re.compile(rf"{_MAILBOX}(?:[\s,;:/]++{_MAILBOX})*+[\s,;]*+")
+_ADDRESSES = re.compile(rf"{_MAILBOX}(?>[\s,;:/]++{_MAILBOX})*+[\s,;]*+")
 MEANT_AS_AN_ADDRESS = re.compile(r"@|[(\[]at[)\]]|(?:^|[\s<])[^\s<]{2,}\.(?!e?mail$)[a-z]{2,}>?$")
 _FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")  # Our own CSV has it.
 _NOT_CONTENT = re.compile("(?m)[\x00\x1a\u200b\ufeff]|^```\\w*")  # Invisible characters, and Markdown's fences
 _FIRST_CARD = re.compile(rb"(?i)\W*BEGIN:VCARD")
-_QUOTED_FIELD = re.compile(rb"(?im)^[^:\n]*?QUOTED-PRINTABLE(?:.*=\n)*+")  # Each line but its last ends in "=".
-_CARD_FIELD = re.compile(rb'(?im)^(?:[\w-]+\.)?(FN|N|EMAIL)((?:;(?:[^":\n]|"[^"\n]*")*+)?):(.*)')
+_QUOTED_FIELD = re.compile(rb"(?im)^[^:\n]*?QUOTED-PRINTABLE(?>.*=\n)*+")  # Each line but its last ends in "=".
+_CARD_FIELD = re.compile(rb'(?im)^(?:[\w-]+\.)?(FN|N|EMAIL)((?:;(?>[^":\n]|"[^"\n]*")*+)?):(.*)')
 _LINK_TO_A_SHEET = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 
 
