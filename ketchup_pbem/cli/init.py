@@ -1,11 +1,11 @@
 """`init`: a few questions, and a config file with the answers."""
 
-import re
 import shlex
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import click
 import tzlocal
@@ -30,7 +30,6 @@ _WEB_TABLE = (
     "It needs an https address, or an http one on your home network, such as http://192.168.1.5:8080."
 )
 _NEEDS_SERVE = "The web table needs `serve` to be running."
-_HTTP_URL = re.compile(r"(?i)http://(?P<host>[\w.-]+|\[[\da-f:]+\])(?::(?P<port>\d{1,5}))?")
 _LANGUAGES = ", ".join(languages.available())
 _KINDS = click.Choice([*PROVIDERS, "other", "server"])
 _KINDS_HELP = '"other" is any IMAP mailbox; "server" is a mail server on this machine.'
@@ -134,7 +133,7 @@ def _ask_web(given: dict[str, str | None]) -> dict[str, Any] | None:
     while url := _ask(given, "web_url", f"{_WEB_TABLE}\nThat address, or nothing for mail alone", "").strip():
         try:
             Web.model_validate(web := _web(url))
-        except ValidationError as invalid:
+        except ValueError as invalid:
             _say_or_raise(given, "web_url", f"web.url: {_first_fault(invalid)}")
         else:
             return web
@@ -143,12 +142,13 @@ def _ask_web(given: dict[str, str | None]) -> dict[str, Any] | None:
 
 def _web(url: str) -> dict[str, Any]:
     """An http address has no proxy in front of it, so the table must listen just there."""
-    if not (http := _HTTP_URL.match(url)):
+    if Web(url=url).url.startswith("https:"):
         return {"url": url}
-    name, port = http["host"].lower(), http["port"] or "8080"
-    by_ending = {"localhost": "127.0.0.1", "local": "0.0.0.0"}
-    host = by_ending.get(name.rpartition(".")[2], name.strip("[]"))
-    return {"url": f"http://{name}:{port}{url[http.end() :]}", "host": host, "port": int(port)}
+    parts = urlsplit(url)
+    if parts.port is None:
+        parts = parts._replace(netloc=f"{parts.netloc}:8080")
+    name, by_ending = parts.hostname or "", {"localhost": "127.0.0.1", "local": "0.0.0.0"}
+    return {"url": parts.geturl(), "host": by_ending.get(name.rpartition(".")[2], name), "port": parts.port}
 
 
 def _way_to_the_table(web: Web) -> str:
@@ -240,8 +240,9 @@ def _ask_service(given: dict[str, str | None], key: str, question: str, default:
         _say_or_raise(given, key, fault)
 
 
-def _first_fault(invalid: ValidationError) -> str:
-    return invalid.errors()[0]["msg"].removeprefix("Value error, ")
+def _first_fault(invalid: ValueError) -> str:
+    fault = invalid.errors()[0]["msg"] if isinstance(invalid, ValidationError) else str(invalid)
+    return fault.removeprefix("Value error, ")
 
 
 def _say_or_raise(given: dict[str, str | None], key: str, fault: str) -> None:

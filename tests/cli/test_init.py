@@ -66,6 +66,8 @@ def test_servers_that_are_named_win_and_their_ports_choose_the_security(file):
         ([*SERVER, "--timezone", "Xqzzy"], "not a time zone"),
         ([*SERVER, "--language", "xx"], "not one of our languages: en, de, fr"),
         ([*SERVER, "--database", "mysql://x/y"], "database.url"),
+        ([*SERVER, "--web-url", "http://pi.local:99999"], "correct --web-url"),
+        ([*SERVER, "--web-url", "http://hal@pi.local"], "should be an address such as"),
         ([*SERVER, "--contact", "Ring Hal"], "give it with --contact"),
         (["--address", "hal@game.test"], "--password-command"),
         (["--address", "hal@game.test", "--imap-host", "in.test:x", "--password-command", "x"], "imap.port"),
@@ -209,6 +211,8 @@ def test_only_what_was_chosen_is_written_and_a_city_gives_its_zone(file):
     [
         ("http://192.168.1.5", ("http://192.168.1.5:8080", "192.168.1.5", 8080), "needs no proxy"),
         ("http://pi.local:9000/play", ("http://pi.local:9000/play", "0.0.0.0", 9000), "needs no proxy"),
+        ("http://Pi.local:80", ("http://pi.local", "0.0.0.0", 80), "needs no proxy"),
+        ("http://[::1]/", ("http://[::1]:8080", "::1", 8080), "on this machine only"),
         ("https://club.example", ("https://club.example", "127.0.0.1", 8080), "Caddy must pass"),
     ],
 )
