@@ -43,11 +43,8 @@ def first_choice(mail: EmailMessage) -> str:
 def reply(port: int, mail: EmailMessage, typed: str) -> None:
     """Send `typed`, above a quote of the mail, to the listener on this machine."""
     answer = EmailMessage()
-    answer["From"], answer["To"], answer["Subject"] = (
-        mail["To"],
-        parseaddr(mail["Reply-To"])[1],
-        f"Re: {mail['Subject']}",
-    )
+    answer["From"], answer["To"] = mail["To"], parseaddr(mail["Reply-To"])[1]
+    answer["Subject"] = f"Re: {mail['Subject']}"
     answer["Date"], answer["Message-ID"] = formatdate(), make_msgid(domain="demo.example")
     answer.set_content(f"{typed}\n\nKetch Up wrote:\n" + "".join(f"> {line}\n" for line in _text(mail).splitlines()))
     with smtplib.SMTP("127.0.0.1", port, "demo.example", timeout=30) as client:

@@ -15,7 +15,6 @@ from ketchup_pbem.usecases.office import Office
 
 NAMES = ("Alex", "Billie", "Charlie", "Dana", "Eli")
 _HOME_NETWORKS = ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")
-_BOTS = {1: ["bot:even"], 2: ["bot:even"]}
 
 
 def home_address() -> str:
@@ -42,7 +41,7 @@ def play(office: Office, people: int, for_phones: bool) -> None:
     """Deal, and wait until the host has had enough."""
     named = [f"{name} <{name.lower()}@demo.example>" for name in NAMES[:people]]
     with office.work() as work:
-        entrants = starting.parse_entrants([*named, *_BOTS.get(people, ())])
+        entrants = starting.parse_entrants([*named, "bot:even"] if people < 3 else named)
         match = starting.start_for_host(work, entrants, Terms.of(work.config.games))
         urls = {one.name: links.for_mail(work, match, one) for _, one in match.people()}
     click.echo(

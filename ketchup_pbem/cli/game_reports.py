@@ -91,9 +91,8 @@ def short_names(names: Sequence[str]) -> list[str]:
 def sheet_row(look: Work, match: Match) -> list[object]:
     """A game for a spreadsheet, with each seat's player, score and final place."""
     game, zone = match.game, look.config.service.zone
-    tournament = match.tournament
-    row: list[object] = [game.id, game.status.value, tournament, when(game.created_at, zone), when(game.ended_at, zone)]
-    row.append(match.turn)
+    started, ended = when(game.created_at, zone), when(game.ended_at, zone)
+    row: list[object] = [game.id, game.status.value, match.tournament, started, ended, match.turn]
     placed = places(match.view(match.seats[0]))
     for name, score, place in zip(match.names(), match.position.scores, placed, strict=True):
         row += [name, score, place if game.status is Status.FINISHED else None]

@@ -20,8 +20,9 @@ from ketchup_pbem.text import one_line
 from ketchup_pbem.usecases.delivery import outbox as letters
 
 _OUR_LINK = re.compile(r"(?:https?://|mailto:)\S*\[ref\]\S*")
-_ids = click.argument("ids", nargs=-1, type=click.IntRange(1, 2**31 - 1), metavar="[ID]...")
-_some_ids = click.argument("ids", nargs=-1, type=click.IntRange(1, 2**31 - 1), required=True, metavar="ID...")
+_ID = click.IntRange(1, 2**31 - 1)
+_ids = click.argument("ids", nargs=-1, type=_ID, metavar="[ID]...")
+_some_ids = click.argument("ids", nargs=-1, type=_ID, required=True, metavar="ID...")
 _last = click.option(
     "--last", type=click.IntRange(0, 10**9), default=20, show_default=True, help="How many more to list."
 )
@@ -42,7 +43,7 @@ def inbox(ctx: click.Context, last: int, as_json: bool) -> None:
 
 
 @inbox.command("show")
-@click.argument("number", type=click.IntRange(1, 2**31 - 1), metavar="ID")
+@click.argument("number", type=_ID, metavar="ID")
 @click.option("--reveal", is_flag=True, help="Show card values and links too.")
 @json_option
 def show_message(number: int, reveal: bool, as_json: bool) -> None:
@@ -167,4 +168,6 @@ def _list(table: Any, always: Any, columns: dict[str, str], last: int, as_json: 
 def _cell(key: str, value: Any, zone: tzinfo) -> object:
     if key == "retry_at":
         return value and f"next try {when(value, zone)}"
-    return when(value, zone) if key.endswith("_at") else None if value is Handling.HANDLED else value
+    if key.endswith("_at"):
+        return when(value, zone)
+    return None if value is Handling.HANDLED else value

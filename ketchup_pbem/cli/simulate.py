@@ -1,5 +1,6 @@
 """`simulate`: bots against bots."""
 
+from collections.abc import Sequence
 from random import Random
 
 import click
@@ -47,7 +48,10 @@ def _entrant(word: str) -> simulation.Entrant:
     bot, _, order = word.lower().partition("+")
     level = "normal" if bot == "bot" else bot.removeprefix("bot:")
     if level not in LEVELS or (order and order not in ORDERS):
-        raise HostError(
-            f"there is no bot {word!r}; choose easy, even, normal or hard, perhaps with +routine, +take or +safe"
-        )
+        levels, orders = _either(LEVELS), _either([f"+{each}" for each in ORDERS])
+        raise HostError(f"there is no bot {word!r}; choose {levels}, perhaps with {orders}")
     return simulation.Entrant(level, order or None)
+
+
+def _either(words: Sequence[str]) -> str:
+    return f"{', '.join(words[:-1])} or {words[-1]}"

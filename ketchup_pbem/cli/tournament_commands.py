@@ -215,15 +215,13 @@ def show(name: str, fixtures: bool, cross_table: bool, as_json: bool, as_csv: bo
             print_json(season_reports.describe(season))
         elif as_csv:
             season_reports.print_sheet(look, season)
-        elif not (fixtures or cross_table):
-            season_reports.print_season(look, season)
+        elif fixtures or cross_table:
+            if fixtures:
+                season_reports.print_fixtures(season)
+            if cross_table:
+                season_reports.print_cross(season)
         else:
-            for is_wanted, show_it in (
-                (fixtures, season_reports.print_fixtures),
-                (cross_table, season_reports.print_cross),
-            ):
-                if is_wanted:
-                    show_it(season)
+            season_reports.print_season(look, season)
 
 
 @tournament.command("list")
@@ -267,12 +265,8 @@ def follow(name: str, new_name: str | None, as_json: bool) -> None:
     with wiring.changing(office) as work:
         season, idle = tournaments.follow(work, name, new_name)
         _check_typeable(season.tournament.name)
-    _report(
-        office,
-        season.tournament,
-        as_json,
-        [f"{one.name} <{one.address}> never played, and is left out." for one in idle],
-    )
+    remarks = [f"{one.name} <{one.address}> never played, and is left out." for one in idle]
+    _report(office, season.tournament, as_json, remarks)
 
 
 def _persons(written: tuple[str, ...]) -> list[people.Person]:

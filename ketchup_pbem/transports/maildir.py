@@ -3,7 +3,6 @@
 import mailbox
 from collections.abc import Iterator
 from contextlib import suppress
-from email.parser import BytesHeaderParser
 from pathlib import Path
 
 from ketchup_pbem import tokens
@@ -47,7 +46,7 @@ class Maildir:
         for file in sorted([*self.folder.glob("**/new/*"), *self.folder.glob("**/cur/*")]):
             raw = file.read_bytes()
             head = mime.head(raw)
-            found = tokens.find(str(BytesHeaderParser().parsebytes(raw)["Message-ID"]))
+            found = tokens.find(head.header("message-id"))
             if found and "x-ketchup-mail" in head.fields and service.owns(headers.sender(head)[0]):
                 yield Delivered(file, found[0], raw, is_read="S" in file.name.partition(":2,")[2])
 
