@@ -55,9 +55,7 @@ def load(path: Path | None = None, environ: Mapping[str, str] = os.environ) -> C
 
 def _read(file: Path) -> dict[str, Any]:
     try:
-        data = file.read_bytes()
-        # Finding out an encoding takes a library, whose import would slow every start.
-        text = re.sub("\r\n?", "\n", data.decode() if data.isascii() else decode_file(data).text)
+        text = re.sub("\r\n?", "\n", decode_file(file.read_bytes()).text)
         return tomllib.loads(text)
     except FileNotFoundError:
         raise HostError(f"{file} does not exist; check the path, or write it with `ketchup init`") from None
