@@ -32,7 +32,7 @@ def waits_for_daily(work: Work, match: Match, seat: Seat, player: Player) -> boo
 
 
 class Wound(NamedTuple):
-    """A game's clock as it will be once a letter has been queued. That letter can so name its own deadline."""
+    """A game's clock, and when its letters left. It need not be stored yet, so a letter can name its own deadline."""
 
     game: Game
     clock: TurnClock
@@ -120,7 +120,8 @@ def give(work: Work, game: Game, length: timedelta) -> bool:
     clock = game.clock
     if clock is None or clock.allowed is None or clock.has_had_a_gift:
         return False
-    _set(work, game, replace(turn_clock.longer(clock, sent_at(work, clock).turn_mail, length), has_had_a_gift=True))
+    began = _wound(work, game, clock).sent.turn_mail
+    _set(work, game, replace(turn_clock.longer(clock, began, length), has_had_a_gift=True))
     return True
 
 
@@ -138,25 +139,26 @@ def forget_lost_letters(work: Work, game: Game) -> None:
 
 def due_now(work: Work, game: Game) -> tuple[Duty, datetime] | None:
     """What the clock calls for now, and since when. Also sets when to look at it again."""
-    due = next_due(work, game)
+    wound = current(work, game)
+    due = wound.next_due if wound else None
     game.wake_at = due and due[1]
-    if game.clock is None or due is None or due[1] > work.now:
+    if wound is None or due is None or due[1] > work.now:
         return None
-    if due[0] is Duty.WARN and (end := deadline(work, game)) and end <= work.now:
+    if due[0] is Duty.WARN and (end := wound.deadline) and end <= work.now:
         due = Duty.PLAY, end
     # If we are late and it is now quiet, we wait. That holds for a day only, since cron may always run at this hour.
-    if (morning := game.clock.quiet.put_off(work.now)) > work.now and work.now - due[1] < DAY:
+    if (morning := wound.clock.quiet.put_off(work.now)) > work.now and work.now - due[1] < DAY:
         game.wake_at = morning
         return None
     return due
 
 
-def next_due(work: Work, game: Game) -> tuple[Duty, datetime] | None:
-    return turn_clock.next_due(game.clock, sent_at(work, game.clock)) if game.clock else None
+def current(work: Work, game: Game) -> Wound | None:
+    return _wound(work, game, game.clock) if game.clock else None
 
 
 def deadline(work: Work, game: Game) -> datetime | None:
-    return turn_clock.deadline(game.clock, sent_at(work, game.clock)) if game.clock else None
+    return _wound(work, game, game.clock).deadline if game.clock else None
 
 
 def deadline_for(work: Work, match: Match, seat: Seat) -> datetime | None:
@@ -165,12 +167,6 @@ def deadline_for(work: Work, match: Match, seat: Seat) -> datetime | None:
     if player and seat.mail_due and waits_for_daily(work, match, seat, player):
         return turn_clock.deadline(_new(work, match.game, player, ""), SentAt(seat.mail_due))
     return deadline(work, match.game) if match.is_to_move(seat) else None
-
-
-def sent_at(work: Work, clock: TurnClock) -> SentAt:
-    left = _left_at(work, clock)
-    later = (left.get(token, work.now) if token else None for token in (clock.reminder, clock.warning, clock.question))
-    return SentAt(left.get(clock.turn_mail, work.now), *later)
 
 
 def _new(work: Work, game: Game, player: Player, turn_mail: str) -> TurnClock:
@@ -185,7 +181,9 @@ def _set(work: Work, game: Game, clock: TurnClock) -> None:
 
 
 def _wound(work: Work, game: Game, clock: TurnClock) -> Wound:
-    return Wound(game, clock, sent_at(work, clock))
+    left = _left_at(work, clock)
+    later = (left.get(token, work.now) if token else None for token in (clock.reminder, clock.warning, clock.question))
+    return Wound(game, clock, SentAt(left.get(clock.turn_mail, work.now), *later))
 
 
 def _letters(clock: TurnClock) -> list[str]:

@@ -38,9 +38,10 @@ def remind(work: Work, renderer: Renderer, match: Match, seat: Seat, player: Pla
 
 def _is_nearly_due(work: Work, game: Game) -> bool:
     """A reminder that is over half way goes along, or a busy player would get them one by one."""
-    if game.clock is None or (due := clocks.next_due(work, game)) is None:
+    wound = clocks.current(work, game)
+    if wound is None or (due := wound.next_due) is None:
         return False
     duty, moment = due
     if duty is Duty.REMIND:
-        return moment - work.now <= work.now - clocks.sent_at(work, game.clock).turn_mail
-    return duty is Duty.WARN and moment <= work.now < (clocks.deadline(work, game) or moment)
+        return moment - work.now <= work.now - wound.sent.turn_mail
+    return duty is Duty.WARN and moment <= work.now < (wound.deadline or moment)
