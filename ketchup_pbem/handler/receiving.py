@@ -12,7 +12,7 @@ from sqlmodel import insert, select
 
 from ketchup_pbem import incoming, tokens
 from ketchup_pbem.errors import HostError, trace
-from ketchup_pbem.handler.retention import Keep, trimmed
+from ketchup_pbem.handler import retention
 from ketchup_pbem.handler.screening import may_be_a_players, screen
 from ketchup_pbem.model.states import Handling
 from ketchup_pbem.store.database import PASSING_FAULTS, is_deadlock
@@ -90,7 +90,7 @@ def drop_parked(office: Office, ids: Sequence[int]) -> None:
         for arrival_id in ids:
             arrival = _parked(work, arrival_id, lock=True)
             arrival.state, arrival.outcome = Handling.HANDLED, "dropped by the host"
-            arrival.raw = arrival.raw and trimmed(arrival.raw, Keep.HEADERS)
+            arrival.raw = arrival.raw and retention.headers(arrival.raw)
 
 
 def _read(office: Office, raw: bytes, envelope: Envelope) -> incoming.Reading:
@@ -120,7 +120,7 @@ def _handled(work: Work, reading: incoming.Reading, arrival: _Row) -> _Row:
         "game_id": outcome.game_id,
         "state": Handling.HANDLED,
         "result": outcome.result,
-        "raw": trimmed(arrival["raw"], outcome.keep),
+        "raw": retention.headers_and_text(arrival["raw"]) if outcome.keeps_text else retention.headers(arrival["raw"]),
     }
 
 

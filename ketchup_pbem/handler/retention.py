@@ -2,7 +2,6 @@
 
 import re
 from email.message import EmailMessage
-from enum import Enum, auto
 
 from ketchup_pbem.incoming.message import mime
 from ketchup_pbem.incoming.message.limits import OverLimit
@@ -13,22 +12,19 @@ _CONTENT_HEADER = re.compile(rb"(?im)^content-(?:type|transfer-encoding|disposit
 _SIGN_OF_ATTACHMENT = re.compile(rb"\ncontent-(?:disposition: *att|type:\s*+(?!text/(?:plain|html)|multipart/alt))")
 
 
-class Keep(Enum):
-    HEADERS = auto()
-    TEXT = auto()  # Of mail that we have acted on
-
-
-def trimmed(raw: bytes, keep: Keep) -> bytes:
-    if keep is Keep.TEXT and len(raw) <= _MOST_TEXT and not _SIGN_OF_ATTACHMENT.search(b"\n" + raw.lower()):
-        return raw
+def headers(raw: bytes) -> bytes:
     gap = _BLANK_LINE.search(raw, 0, _MOST_HEADERS)
-    head = raw[: gap.start() + 1] if gap else raw[:_MOST_HEADERS]
-    if keep is Keep.HEADERS:
-        return head
+    return raw[: gap.start() + 1] if gap else raw[:_MOST_HEADERS]
+
+
+def headers_and_text(raw: bytes) -> bytes:
+    """For mail that we have acted on."""
+    if len(raw) <= _MOST_TEXT and not _SIGN_OF_ATTACHMENT.search(b"\n" + raw.lower()):
+        return raw
     body = EmailMessage()
     for part in _text_parts(raw)[:2]:
         body.add_alternative(part.text(_MOST_TEXT // 3), subtype=part.type.removeprefix("text/"))
-    return _CONTENT_HEADER.sub(b"", head) + body.as_bytes()
+    return _CONTENT_HEADER.sub(b"", headers(raw)) + body.as_bytes()
 
 
 def _text_parts(raw: bytes) -> list[mime.Part]:

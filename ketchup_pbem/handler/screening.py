@@ -10,7 +10,6 @@ from sqlmodel import bindparam, col, select
 from ketchup_pbem import tokens
 from ketchup_pbem.config import Config
 from ketchup_pbem.handler import conversation, provenance, sorting, tokenless
-from ketchup_pbem.handler.retention import Keep
 from ketchup_pbem.incoming import Reading
 from ketchup_pbem.model.commands import AddAlias, Stop, YesNo
 from ketchup_pbem.model.states import Outcome
@@ -35,16 +34,15 @@ class Screened(NamedTuple):
     outcome: str  # As `inbox` shows it
     player_id: int | None = None
     game_id: int | None = None
-    keep: Keep = Keep.HEADERS
+    keeps_text: bool = False
     result: Outcome | None = None
 
 
 def screen(work: Work, reading: Reading, received: datetime, recipients: Sequence[str]) -> Screened:
     """Decide who wrote the message, and pass it on if they are heard. The order of the checks matters."""
     if recipients and all(is_postmaster(work.config, each) for each in recipients):
-        return Screened(
-            one_line(tokens.redact(f"for the postmaster: {reading.subject}: {reading.first_line}")), keep=Keep.TEXT
-        )
+        gist = tokens.redact(f"for the postmaster: {reading.subject}: {reading.first_line}")
+        return Screened(one_line(gist), keeps_text=True)
     if reading.robot == "bounce":
         return _bounce(work, reading)
     if reading.robot and not reading.unsubscribe:
@@ -57,7 +55,7 @@ def screen(work: Work, reading: Reading, received: datetime, recipients: Sequenc
             return Screened("ignored: blocked", player.id, token.game_id)
         actor = _actor(work, reading, player, token, received)
         result, outcome = _from_player(work, reading, actor)
-        return Screened(outcome, player.id, token.game_id, Keep.TEXT, result)
+        return Screened(outcome, player.id, token.game_id, keeps_text=True, result=result)
     senders = people.writing_from(work, reading.sender)
     if leaver := tokenless.unsubscriber(work, reading, senders):
         return Screened(_unsubscribe(work, reading, Actor(leaver, chosen_at=received)), leaver.id)
@@ -66,9 +64,8 @@ def screen(work: Work, reading: Reading, received: datetime, recipients: Sequenc
     if token and player and not aliases.is_anothers(work, player, reading.sender):
         return Screened(_other_address(work, player, reading), player.id)
     outcome = tokenless.handle(work, reading, senders)
-    keep = Keep.TEXT if work.owed else Keep.HEADERS
     joining = Outcome.WANTS_TO_JOIN if tokenless.wants_to_join(work, reading, senders) else None
-    return Screened(outcome, senders[0].id if senders else None, keep=keep, result=joining)
+    return Screened(outcome, senders[0].id if senders else None, keeps_text=bool(work.owed), result=joining)
 
 
 def may_be_a_players(work: Work, reading: Reading) -> bool:

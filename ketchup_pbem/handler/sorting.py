@@ -38,17 +38,17 @@ def _has_our_token(office: Office, raw: bytes, found: Sequence[str]) -> bool:
         return issued_token(look, found) is not None
 
 
-def _starts_a_game(office: Office, sender: str, actor: New) -> bool:
+def _starts_a_game(office: Office, sender: str, command: New) -> bool:
     """Everyday mail has lines such as "New kitchen". This one names players, and its sender may start a game."""
     signup = office.config.service.signup
     with office.look() as look:
         known = [player for player in people.writing_from(look, sender) if player.known]
-        if signup == "off" or not actor.players:
+        if signup == "off" or not command.players:
             return False
         if not known:
-            return signup == "open" and all(map(people.is_address_or_bot, actor.players))
+            return signup == "open" and all(map(people.is_address_or_bot, command.players))
         try:
-            return bool(guests.resolve(look, known[0], guests.read_back(look, known[0], actor.players)))
+            return bool(guests.resolve(look, known[0], guests.read_back(look, known[0], command.players)))
         except Refused:
             return False
 
