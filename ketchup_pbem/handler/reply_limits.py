@@ -1,5 +1,7 @@
 """How long we go on answering. A confused person gets many answers; a program must not be able to loop."""
 
+from datetime import timedelta
+
 from ketchup_pbem.store.tables import Player
 from ketchup_pbem.usecases.core import caps, people
 from ketchup_pbem.usecases.core.answers import Answer, tell
@@ -14,25 +16,24 @@ UNPROVEN_A_DAY = 10
 def for_a_command(work: Work, player: Player, played: bool) -> Answer | None:
     """What to add to the answer to a mail that we understood. None if it gets no answer; a move always does."""
     caps.answer_again(work, player)
-    # The whole address, tag and all: people who share a mailbox by tags each get their answers.
-    hourly = caps.key(f"answers {player.address}")
     if played:
         return Answer()
-    left = ANSWERS_AN_HOUR - caps.used(work, hourly)
-    if left <= 0:
-        return None
-    caps.spend(work, hourly, caps.HOUR)
-    return Answer() if left > 1 else tell("answered_enough")
+    # The whole address, tag and all: people who share a mailbox by tags each get their answers.
+    return _counted(work, caps.key(f"answers {player.address}"), ANSWERS_AN_HOUR, caps.HOUR, tell("answered_enough"))
 
 
 def for_a_mail_without_a_token(work: Work, player: Player) -> Answer | None:
     """Anyone can forge such a mail, so its answers are counted apart from those that the player's own replies get."""
     daily = caps.key(f"answers without a token {player.address}")
-    left = UNPROVEN_A_DAY - caps.used(work, daily)
+    return _counted(work, daily, UNPROVEN_A_DAY, caps.DAY, tell("only_replies_now"))
+
+
+def _counted(work: Work, key: str, limit: int, window: timedelta, last_words: Answer) -> Answer | None:
+    left = limit - caps.used(work, key)
     if left <= 0:
         return None
-    caps.spend(work, daily, caps.DAY)
-    return Answer() if left > 1 else tell("only_replies_now")
+    caps.spend(work, key, window)
+    return Answer() if left > 1 else last_words
 
 
 def for_an_unreadable_mail(work: Work, player: Player, gist: str) -> Answer | None:

@@ -16,7 +16,7 @@ from ketchup_pbem.usecases.core import people
 from ketchup_pbem.usecases.core.actor import Actor
 from ketchup_pbem.usecases.core.answers import Answer, refusal
 from ketchup_pbem.usecases.core.work import Work
-from ketchup_pbem.usecases.player import acting, guessing, new_games, strangers
+from ketchup_pbem.usecases.player import acting, guessing, strangers
 from ketchup_pbem.usecases.player.acting import apply, placed
 
 
@@ -40,7 +40,7 @@ def handle(work: Work, reading: Reading, senders: list[Player]) -> str:
         return "ignored: blocked"
     wish = next((command for command in _asked_for(reading) if command.facts.for_newcomers), None)
     heard = [player for player in senders if player.known or (work.games_of(player) and not wish)]
-    if wish and not heard and (stranger := _admit(work, reading, senders, new_games.may_confirm_stranger)):
+    if wish and not heard and (stranger := _admit(work, reading, senders, strangers.may_confirm)):
         heard = [stranger]
     if not heard:
         return _direct(work, reading, senders)
@@ -92,7 +92,7 @@ def _direct(work: Work, reading: Reading, senders: list[Player]) -> str:
         isinstance(command, Join | Seek) or command in (Ask("help"), Ask("rules")) for command in reading.commands
     )
     asks |= any(guess.name in ("help", "rules", "new", "join") for guess in reading.guesses[:1])
-    stranger = _admit(work, reading, senders, strangers.may_answer) if asks else None
+    stranger = _admit(work, reading, senders, strangers.may_direct) if asks else None
     if stranger is None:
         return "ignored: a stranger"
     work.answer(stranger, strangers.directions(work))

@@ -1,6 +1,6 @@
 """What a player is to be told, in answer to a command or unasked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
@@ -66,28 +66,28 @@ class Answer:
         )
 
 
-def tell(code: str, /, **fields: Any) -> Answer:
-    """An answer of one note. `code` is a macro among the notes in `templates/words/`."""
-    return Answer(notes=(Note(code, fields),))
+def tell(code: str, /, *, where: Where | int = Where.HERE, choices: Choices = (), **fields: Any) -> Answer:
+    """An answer of one note. `code` is a macro among the notes in `templates/words/`, and `fields` its arguments."""
+    return Answer(notes=(Note(code, fields),), choices=choices, where=where)
 
 
 def refusal(code: str, /, **fields: Any) -> Answer:
-    return Answer(notes=(Note(code, fields),), outcome=Outcome.REFUSED)
+    return replace(tell(code, **fields), outcome=Outcome.REFUSED)
 
 
 def not_understood(code: str, /, **fields: Any) -> Answer:
     """It may have been a move, so the game is shown."""
-    return Answer(notes=(Note(code, fields),), outcome=Outcome.NOT_UNDERSTOOD, shows_game=True)
+    return replace(tell(code, **fields), outcome=Outcome.NOT_UNDERSTOOD, shows_game=True)
 
 
 class Refused(Exception):
-    """The command cannot be carried out. Whatever its use case had changed is undone."""
+    """The command cannot be carried out. Whatever its use case had changed is undone. It takes what `tell` does."""
 
     outcome = Outcome.REFUSED
 
-    def __init__(self, code: str, /, *, where: Where = Where.HERE, choices: Choices = (), **fields: Any) -> None:
+    def __init__(self, code: str, /, **fields: Any) -> None:
         super().__init__(code)
-        self.answer = Answer(notes=(Note(code, fields),), outcome=self.outcome, where=where, choices=choices)
+        self.answer = replace(tell(code, **fields), outcome=self.outcome)
 
 
 class NotUnderstood(Refused):

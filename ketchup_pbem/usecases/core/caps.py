@@ -26,11 +26,11 @@ def spend(work: Work, key: str, window: timedelta, times: int = 1) -> None:
     work.session.add_all(Tally(key=key, expires_at=work.now + window) for _ in range(times))
 
 
-def allow(work: Work, key: str, limit: int, window: timedelta) -> bool:
-    """Spend one use, if one is left."""
-    allowed = used(work, key) < limit
+def allow(work: Work, key: str, limit: int, window: timedelta, times: int = 1) -> bool:
+    """Spend so many uses, if they are left."""
+    allowed = used(work, key) + times <= limit
     if allowed:
-        spend(work, key, window)
+        spend(work, key, window, times)
     return allowed
 
 

@@ -117,12 +117,9 @@ def act(work: Work, actor: Actor, commands: Sequence[Command], doubt: Command | 
             fates[step.game_id] = Move.PLAYED if answers[-1].played else Move.FAILED
     if doubt:
         asked = ask(work, actor, doubt)
-        if asked.question and doubt.facts.passes_words:  # The question quotes the words already.
-            answers.append(replace(asked, outcome=Outcome.ASKED))
-        elif asked.question:
-            answers.append(asked + replace(tell("unsure", typed=doubt.typed), outcome=Outcome.ASKED))
-        else:
-            answers.append(asked)
+        if asked.question and not doubt.facts.passes_words:  # A question about words quotes them already.
+            asked += tell("unsure", typed=doubt.typed)
+        answers.append(replace(asked, outcome=Outcome.ASKED) if asked.question else asked)
     # "OK" or "no" beside a command, when nothing was asked, is a figure of speech.
     answers = [answer for answer in answers if answer.outcome is not Outcome.NOT_UNDERSTOOD] or answers
     return [placed(answer, actor) for answer in answers]
@@ -236,7 +233,7 @@ def _note_presence(work: Work, actor: Actor, steps: Sequence[_Step]) -> list[Ans
         presence.set_gets_mail(work, player, False, player.blocked)
     moving_in = {step.game_id for step in steps if isinstance(step.command, c.Play)}
     return [
-        replace(tell("back"), where=match.game.id)
+        tell("back", where=match.game.id)
         for match, seat in places
         if match.game.id in moving_in and presence.take_seat_back(work, match, seat)
     ]

@@ -22,17 +22,16 @@ def join(work: Work, actor: Actor, command: Join) -> Answer:
     tournament = _meant(work, command)
     if tournament is None:
         raise _which_to_join(work)
-    season, player, name = load(work, tournament.id, lock=True), actor.player, {"name": tournament.name}
+    season, player = load(work, tournament.id, lock=True), actor.player
     if season.is_in(player.id) and tournament.stage in LIVE:
-        return Answer(notes=(Note("club_in_already", name),), where=Where.ALONE)
+        return tell("club_in_already", where=Where.ALONE, name=tournament.name)
     if tournament.stage is not Stage.OPEN:
         raise Refused("club_closed", where=Where.ALONE, name=tournament.name)
     player.known = True
     entries.sign_up(work, tournament, player)
-    welcome = Answer(
-        where=Where.ALONE, sections=(bulletins.rules(tournament, player),), headline=Note("club_entered_headline", name)
-    )
-    return welcome + tell("club_joined", name=tournament.name)
+    joined = tell("club_joined", where=Where.ALONE, name=tournament.name)
+    headline = Note("club_entered_headline", {"name": tournament.name})
+    return joined + Answer(sections=(bulletins.rules(tournament, player),), headline=headline)
 
 
 def checked(work: Work, actor: Actor, command: Join) -> Join:
@@ -56,7 +55,7 @@ def leave(work: Work, actor: Actor, command: Leave) -> Answer:
     tournament = next((each for each in mine if each.key == key_of(command.tournament)), None)
     resigned = entries.drop(work, tournament, actor.player) if tournament else None
     if tournament and resigned is not None:
-        return Answer(notes=(Note("club_left", {"name": tournament.name, "resigned": resigned}),), where=Where.ALONE)
+        return tell("club_left", where=Where.ALONE, name=tournament.name, resigned=resigned)
     if not mine:
         raise Refused("club_in_none", where=Where.ALONE)
     choices = tuple((f"leave {each.name}", Note("club_leave", {"name": each.name})) for each in mine[:_OFFERED])

@@ -1,6 +1,5 @@
 """`away`, `back` and `stop`. Each offers to do the same for the others at a shared address."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
@@ -22,29 +21,22 @@ _BETWEEN_ABSENCES = timedelta(days=7)  # With less, two absences share one limit
 
 
 def away(work: Work, actor: Actor, command: Away) -> Answer:
-    answer = _away(work, actor, command)
-    return answer + _offer(work, actor, "away", lambda one: one.gets_mail, checked(work, actor, command))
+    return _away(work, actor, command) + _offer(work, actor, "away", checked(work, actor, command))
 
 
 def back(work: Work, actor: Actor, command: Back) -> Answer:
-    return _back(work, actor, command) + _offer(
-        work, actor, "back", lambda one: bool(one.stopped or one.away or one.planned_absence)
-    )
+    return _back(work, actor, command) + _offer(work, actor, "back")
 
 
 def stop(work: Work, actor: Actor, command: Stop) -> Answer:
-    return _stop(work, actor, command) + _offer(work, actor, "stop", lambda one: one.gets_mail)
+    return _stop(work, actor, command) + _offer(work, actor, "stop")
 
 
-def _offer(
-    work: Work,
-    actor: Actor,
-    done: Literal["away", "back", "stop"],
-    fits: Callable[[Player], bool],
-    absence: Away | None = None,
-) -> Answer:
+def _offer(work: Work, actor: Actor, done: Literal["away", "back", "stop"], absence: Away | None = None) -> Answer:
     """Ask whether to do the same for the others at the player's address."""
-    others = [one for one in people.at_address(work, actor.player.address) if one is not actor.player and fits(one)]
+    at_home = [one for one in people.at_address(work, actor.player.address) if one is not actor.player]
+    gone = [one for one in at_home if one.stopped or one.away or one.planned_absence]
+    others = gone if done == "back" else [one for one in at_home if one.gets_mail]
     if not others:
         return Answer()
     command = Likewise(done, tuple(one.id for one in others), tuple(one.name for one in others), absence)

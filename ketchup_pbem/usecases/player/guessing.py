@@ -43,7 +43,7 @@ def follow(work: Work, actor: Actor, wishes: Sequence[Guess], vouches: bool) -> 
         if not wish.sure:
             answer += tell("part_not_understood", typed=one_line(wish.words, 100))
         elif wish.name in ("unoffered", "others"):
-            answer += refusal(wish.name) + Answer(choices=_buttons([_for_the_host(wish.words)]))
+            answer += refusal(wish.name, choices=_buttons([_for_the_host(wish.words)]))
         elif wish.lacks_a_detail or not options:
             answer += _incomplete(work, actor, wish, options)
         elif options[0].command.facts.harmless:

@@ -25,7 +25,6 @@ from ketchup_pbem.usecases.player import guests
 G = TypeVar("G", bound=NewGame)
 _CLOCKS = (timedelta(hours=1), timedelta(days=365))  # Shorter ones would let a player flood the others.
 _PLAYERS_AT_AN_ADDRESS = 5
-_CONFIRMATIONS_A_DAY = 3  # To one unknown address
 
 
 def new(work: Work, actor: Actor, command: New) -> Answer:
@@ -93,16 +92,6 @@ def take_back(work: Work, actor: Actor, command: Undo) -> Answer:
     found = place_if_any(work, actor)
     is_own = found and found[0].game.status is Status.INVITING and found[0].game.asker_id == actor.player.id
     return cancel(work, actor, command) if is_own else undo.ask(work, actor, command)
-
-
-def may_confirm_stranger(work: Work, address: str) -> bool:
-    lock_people(work.session)
-    return (
-        work.config.service.signup == "open"
-        and caps.used(work, caps.key("confirmations")) < work.config.limits.confirmations
-        and caps.allow(work, caps.key("confirmations to", address), _CONFIRMATIONS_A_DAY, caps.DAY)
-        and caps.allow(work, caps.key("confirmations"), work.config.limits.confirmations, caps.DAY)
-    )
 
 
 def rematch(work: Work, actor: Actor, command: Rematch) -> Answer:
@@ -203,12 +192,9 @@ def _invite(work: Work, asker: Player, named: Sequence[guests.Guest], terms: Ter
         raise Refused("player_count", count=len(named))
     lock_people(work.session)
     invited = [guest for guest in named if guest.who is not asker and not isinstance(guest.who, str)]
-    sent, cost = caps.key("invitations from", asker.address), max(1, len(invited))
-    if caps.used(work, sent) + cost > work.config.limits.invitations_sent:
-        raise Refused("invited_enough")
-    caps.spend(work, sent, caps.DAY, cost)
+    spend_invitations(work, asker, max(1, len(invited)))
     for guest in invited:
-        _spend_invitation(work, asker, guest)
+        _check_guest(work, asker, guest)
     seated = _seating(work, asker, named, command.language)
     match = dealing.create(work, [entrant for entrant, _ in seated], terms, asker)
     match.game.is_rematch = isinstance(command, Rematch)
@@ -248,8 +234,14 @@ def _newcomer(work: Work, asker: Player, person: Person) -> Player:
     return child
 
 
-def _spend_invitation(work: Work, asker: Player, guest: guests.Guest) -> None:
-    """Raises Refused if this guest cannot be invited. The refusal never depends on whose an address is.
+def spend_invitations(work: Work, asker: Player, count: int) -> None:
+    sent = caps.key("invitations from", asker.address)
+    if not caps.allow(work, sent, work.config.limits.invitations_sent, caps.DAY, count):
+        raise Refused("invited_enough")
+
+
+def _check_guest(work: Work, asker: Player, guest: guests.Guest) -> None:
+    """Count this guest's invitation, or raise Refused. The refusal never depends on whose an address is.
 
     So an address whose owner wants no mail is invited like any other, and simply gets none.
     """

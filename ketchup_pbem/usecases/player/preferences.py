@@ -1,6 +1,5 @@
 """A player's name, language, time zone and quiet hours, and how much mail they get."""
 
-from dataclasses import replace
 from datetime import time, timedelta
 
 from ketchup_pbem import languages
@@ -48,7 +47,7 @@ def set_zone(work: Work, actor: Actor, command: Timezone) -> Answer:
     found = zones.find(command.place, work.now)
     if not found.sure:
         choices = tuple((f"timezone {zone}", Note("zone_choice", {"zone": zone})) for zone in found.zones)
-        return replace(refusal("zone_unclear" if choices else "zone_unknown", typed=command.typed), choices=choices)
+        return refusal("zone_unclear" if choices else "zone_unknown", typed=command.typed, choices=choices)
     claim(actor, actor.player, "timezone", command)
     (actor.player.zone,) = found.zones
     daily_schedule.adjust(work, actor.player)
@@ -59,11 +58,11 @@ def set_language(work: Work, actor: Actor, command: Language) -> Answer:
     """The answer is in the new language already. If none of ours was named, offer each."""
     if command.code is None:
         choices = [(f"language {code}", Note("language_choice", {"code": code})) for code in languages.available()]
-        return replace(refusal("which_language", typed=command.typed), choices=tuple(choices))
+        return refusal("which_language", typed=command.typed, choices=tuple(choices))
     claim(actor, actor.player, "language", command)
     people.set_language(work, actor.player, command.code)
     again = (("status", Note("wish", {"name": "status"})),) if actor.game_id else ()
-    return tell("language_set") + Answer(choices=again)
+    return tell("language_set", choices=again)
 
 
 def set_name(work: Work, actor: Actor, command: Name) -> Answer:
@@ -91,4 +90,4 @@ def revoke_links(work: Work, actor: Actor, command: Revoke) -> Answer:
         if seat.ordered_at_table:
             seat.order, seat.ordered_at_table = None, False
     links.end_all(work, actor.player)
-    return Answer(notes=(Note("revoked"),), where=Where.EACH_GAME)
+    return tell("revoked", where=Where.EACH_GAME)

@@ -6,7 +6,6 @@ from ketchup_pbem.model.notes import Note
 from ketchup_pbem.store.club import Seeker
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.usecases.club import seeking
-from ketchup_pbem.usecases.core import caps
 from ketchup_pbem.usecases.core.actor import Actor, claim
 from ketchup_pbem.usecases.core.answers import Answer, Refused, Where, tell
 from ketchup_pbem.usecases.core.work import Work
@@ -22,16 +21,13 @@ def seek(work: Work, actor: Actor, command: Seek) -> Answer:
     if command.off:
         if seeker:
             work.session.delete(seeker)
-        return Answer(where=Where.ALONE) + tell("seek_off")
+        return tell("seek_off", where=Where.ALONE)
     new_games.check_may_start(work, player)
     if command.players not in (None, *PLAYERS):
         raise Refused("seek_size")
     if player.away:
         raise Refused("seek_away")
-    if not caps.allow(
-        work, caps.key("invitations from", player.address), work.config.limits.invitations_sent, caps.DAY
-    ):
-        raise Refused("invited_enough")
+    new_games.spend_invitations(work, player, 1)
     player.known, lapses_at = True, work.now + seeking.OPEN_FOR
     work.session.merge(Seeker(player_id=player.id, size=command.players, lapses_at=lapses_at))
     work.session.flush()
@@ -39,7 +35,7 @@ def seek(work: Work, actor: Actor, command: Seek) -> Answer:
         return Answer(where=match.game.id)
     missing = command.players - len(seeking.fitting(seeking.waiting(work), command.players)) if command.players else 1
     choices = (("seek off", Note("seek_stop")),)
-    return Answer(choices=choices, where=Where.ALONE) + tell("seek_waiting", count=missing, until=lapses_at)
+    return tell("seek_waiting", where=Where.ALONE, choices=choices, count=missing, until=lapses_at)
 
 
 def checked(work: Work, actor: Actor, command: Seek) -> Seek:

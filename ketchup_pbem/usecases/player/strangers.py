@@ -1,4 +1,6 @@
-"""The one short answer that someone gets who does not play here."""
+"""The little mail that someone gets who does not play here."""
+
+from datetime import timedelta
 
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import Stage
@@ -8,16 +10,25 @@ from ketchup_pbem.usecases.core import caps
 from ketchup_pbem.usecases.core.answers import Answer, Where
 from ketchup_pbem.usecases.core.work import Work
 
-_ONCE_IN = 7 * caps.DAY
+_DIRECTIONS_ONCE_IN, _CONFIRMATIONS_A_DAY = 7 * caps.DAY, 3  # To one address
 
 
-def may_answer(work: Work, address: str) -> bool:
-    """Spend the address's one answer of the week, within the day's limit on mail to strangers. It may be forged."""
+def may_direct(work: Work, address: str) -> bool:
+    return _may_write(work, caps.key("directions to", address), 1, _DIRECTIONS_ONCE_IN)
+
+
+def may_confirm(work: Work, address: str) -> bool:
+    to_them = caps.key("confirmations to", address)
+    return work.config.service.signup == "open" and _may_write(work, to_them, _CONFIRMATIONS_A_DAY, caps.DAY)
+
+
+def _may_write(work: Work, to_them: str, most: int, window: timedelta) -> bool:
+    """Spend one mail to an address, within the day's limit on mail to strangers. The address may be forged."""
     lock_people(work.session)
     to_all, limit = caps.key("confirmations"), work.config.limits.confirmations
     return (
         caps.used(work, to_all) < limit
-        and caps.allow(work, caps.key("directions to", address), 1, _ONCE_IN)
+        and caps.allow(work, to_them, most, window)
         and caps.allow(work, to_all, limit, caps.DAY)
     )
 

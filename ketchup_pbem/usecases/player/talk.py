@@ -50,7 +50,7 @@ def share(work: Work, actor: Actor, match: Match, seat: Seat, chat: str) -> Answ
         return Answer()
     if seat.shares is None:
         seat.shares = False
-        return tell("not_shared") + Answer(choices=(("share on", Note("wish", {"name": "share on"})),))
+        return tell("not_shared", choices=(("share on", Note("wish", {"name": "share on"})),))
     try:
         _pass_on(work, actor, Say(chat), beside_a_move=True)
     except Refused as refused:  # The move stands.

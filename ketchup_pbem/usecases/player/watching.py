@@ -25,7 +25,7 @@ def watch(work: Work, actor: Actor, command: Watch) -> Answer:
     if not command.on:
         for watcher in watching.values():
             watcher.active = watcher.active and command.game not in (None, watcher.game_id)
-        return Answer(where=Where.ALONE) + tell("watch_off", game=command.game)
+        return tell("watch_off", where=Where.ALONE, game=command.game)
     if not player.known:
         raise Refused("club_members_only")
     if player.stopped:
@@ -47,7 +47,7 @@ def watch(work: Work, actor: Actor, command: Watch) -> Answer:
         work.record(match, Happened.WATCHING, spectator=player.id, name=player.name)
     work.session.merge(Watcher(game_id=match.game.id, player_id=player.id, active=True, told=0))
     match.game.watched = True
-    return Answer(where=match.game.id) + tell("watch_on")
+    return tell("watch_on", where=match.game.id)
 
 
 def _game_of(work: Work, asker: Player, name: str) -> int:

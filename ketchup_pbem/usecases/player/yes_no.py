@@ -3,8 +3,6 @@
 A yes to a question never comes here: `act` carries out the question's commands instead.
 """
 
-from dataclasses import replace
-
 from ketchup_pbem.model.commands import AddAlias, AllowUndo, New, YesNo
 from ketchup_pbem.model.states import Status
 from ketchup_pbem.usecases.core import questions
@@ -40,7 +38,7 @@ def _answer_invitation(work: Work, actor: Actor, command: YesNo) -> Answer:
             invitations.accept(work, *found)
             return Answer()
         invitations.decline(work, *found)
-        return replace(tell("you_declined"), where=Where.ALONE)
+        return tell("you_declined", where=Where.ALONE)
     if actor.sees_invitation:
         raise Refused("seated" if found and found[0].game.dealt else "invitation_closed", typed=command.typed)
     raise NotUnderstood("no_question", typed=command.typed)
