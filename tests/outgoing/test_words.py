@@ -166,7 +166,7 @@ def test_a_translation_keeps_the_named_places(code):
     ],
 )
 def test_one_press_writes_each_time_in_its_readers_language_and_zone(language, zone, month, words):
-    note = Note("away_choice", {"until": datetime(2027, month, 15, 12, tzinfo=UTC).isoformat()})
+    note = Note("away_span", {"until": datetime(2027, month, 15, 12, tzinfo=UTC).isoformat()})
     mail = write(draft_of(Seen(), "receipt", notes=(note,)), language, zone=zone)
     assert words in mail.text and mail.message["Content-Language"] == language
     assert f'<html lang="{language}"' in mail.html

@@ -97,7 +97,7 @@ def _post(work: Work, player: Player, items: list[_Item], waiting: int) -> Post:
             work, first.match, first.seat, history.events(work, first.match, first.seat.news_from), deadline
         )
     else:
-        notes = (Note("daily_deadlines"),) * any(each.board and each.board.due for each in listed)
+        notes = (Note("after_deadline"),) * any(each.board and each.board.due for each in listed)
         said = said._replace(notes=notes, headline=Note("daily_headline", {"name": player.name, "waiting": waiting}))
     draft = letter(kinds.of_daily(is_one, first.waits, first.is_new), player.name, said, seen, is_daily=True)
     priority = Priority.TURN if first.waits or not is_one else Priority.NEWS

@@ -44,7 +44,7 @@ def _rows(work: Work, player: Player) -> Iterator[Note]:
     yield _row("setting_order", orders, order=player.order)
     yield _row("setting_away", ["back" if player.away else "away 5d"], absence=player.away)
     if planned := player.planned_absence:
-        yield _row("setting_planned", ["back"], since=planned.since, until=planned.until)
+        yield _row("away_span", ["back"], since=planned.since, until=planned.until)
     yield _row("setting_listed", ["unlist me" if player.listed else "list me"], on=player.listed)
     yield _row("setting_spectators", [f"spectators {'off' if player.spectators else 'on'}"], on=player.spectators)
     if browsers := links.count_browsers(work, player):

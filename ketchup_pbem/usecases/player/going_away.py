@@ -127,7 +127,7 @@ def _span(work: Work, actor: Actor, command: Away) -> Span:
 def _choice(span: Span, bot: bool) -> tuple[str, Note]:
     since = f" from {span.begin.date()}" if span.begin else ""
     line = f"away{since} until {span.end.date()}{' bot' * bot}"
-    return line, Note("away_choice", {"until": span.end, "since": span.begin})
+    return line, Note("away_span", {"until": span.end, "since": span.begin})
 
 
 def _back(work: Work, actor: Actor, command: Back) -> Answer:
