@@ -23,43 +23,41 @@ from ketchup_pbem.outgoing.locale import for_language
 from ketchup_pbem.outgoing.sources import Sources
 
 _PARTS = "txt", "html"
+Macro = Callable[..., str]
 
 
 class Macros:
-    """The macros of some files and their folders, as functions."""
+    """The macros of some files and their folders, as functions. Each is loaded when it is first used."""
 
-    def __init__(self, environment: Environment, sources: Sources, *files: str) -> None:
-        self._environment, self._homes = environment, sources.homes(*files)
+    def __init__(self, environment: Environment, homes: dict[str, str], are_words: bool = False) -> None:
+        self._environment, self._homes, self._are_words = environment, homes, are_words
 
-    def __getattr__(self, name: str) -> Callable[..., str]:
+    def __getattr__(self, name: str) -> Macro:
         if name not in self._homes:
             raise AttributeError(f"there is no macro {name}")
-        setattr(
-            self, name, macro := self._wrapped(getattr(self._environment.get_template(self._homes[name]).module, name))
-        )
-        return macro
-
-    def _wrapped(self, macro: Callable[..., str]) -> Callable[..., str]:
+        bare: Macro = getattr(self._environment.get_template(self._homes[name]).module, name)
+        macro = _as_a_sentence(bare) if self._are_words else bare
+        setattr(self, name, macro)
         return macro
 
 
-class Sentences(Macros):
-    """Each gives one line of plain text. As a bare macro, its result would count as markup, and a player's text too."""
-
-    def _wrapped(self, macro: Callable[..., str]) -> Callable[..., str]:
-        return lambda *args, **fields: _squeezed(macro(*args, **fields))
+def _as_a_sentence(macro: Macro) -> Macro:
+    """It gives one line of plain text. As a bare macro, its result would count as markup, and a player's text too."""
+    return lambda *args, **fields: _squeezed(macro(*args, **fields))
 
 
 class Templates:
     """All templates, in one language and zone."""
 
     def __init__(self, service: Service, sources: Sources, language: str, zone: str) -> None:
-        self.service, self.sources, self._zone, self._locale = service, sources, ZoneInfo(zone), for_language(language)
+        self.service, self.language = service, language
+        self._zone, self._locale = ZoneInfo(zone), for_language(language)
         self.environment = environment = mail_environment(sources.loader, self._locale.messages)
-        self.words = Sentences(environment, sources, "words/phrases.j2", "words/notes.j2")
-        self._news = Sentences(environment, sources, "words/news.j2")
-        self._painters = [Macros(environment, sources, f"blocks.{part}.j2") for part in _PARTS]
-        self.language = language
+        self.words = Macros(environment, sources.homes("words/phrases.j2", "words/notes.j2"), are_words=True)
+        self._news = Macros(environment, sources.homes("words/news.j2"), are_words=True)
+        self._painters = [
+            Macros(environment, sources.homes(f"blocks.{part}.j2")) for part in _PARTS
+        ]
         environment.filters.update(
             cards=lambda cards: " ".join(map(str, cards)),
             duration=self._locale.duration,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ketchup_pbem.model.board import Board
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import RUNNING, Kind, Status
-from ketchup_pbem.outgoing.blocks import Block, Heading, Help, Languages, Paragraph, TableLink
+from ketchup_pbem.outgoing.blocks import Block, Heading, Help, Languages, News, Paragraph, TableLink
 from ketchup_pbem.outgoing.compose import game, lists, news, parts, result
 from ketchup_pbem.outgoing.compose.facts import Said, Seen
 from ketchup_pbem.outgoing.draft import Draft
@@ -94,7 +94,7 @@ def _lead(said: Said, seen: Seen) -> Iterator[Block]:
 def _topics(said: Said, seen: Seen) -> Iterator[Block]:
     if "history" in said.topics and seen.board:
         yield Heading(Note("story_so_far"))
-        yield news.in_full(seen.news) if seen.news else Paragraph(Note("nothing_played"))
+        yield News(news.in_full(seen.news)) if seen.news else Paragraph(Note("nothing_played"))
     if "rules" in said.topics:
         yield from parts.rules(in_full=True)
     if "help" in said.topics:

@@ -8,7 +8,7 @@ from ketchup_pbem.model.board import Line
 from ketchup_pbem.model.events import A_REMARK, SECRET_CHOOSERS, Happened
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import By
-from ketchup_pbem.outgoing.blocks import Item, News
+from ketchup_pbem.outgoing.blocks import Item
 
 _ROWS, _ROWS_OF_TALK = 7, 4
 _LETTERS_A_ROW = 46  # On a phone
@@ -21,8 +21,8 @@ def is_a_letter(line: Line) -> bool:
     return line.kind == Happened.TALK and len(line.details["text"]) > A_REMARK
 
 
-def in_full(lines: Sequence[Line]) -> News:
-    return News(_items(lines))
+def in_full(lines: Sequence[Line]) -> Items:
+    return tuple(item for line in lines for item in _paragraphs(line))
 
 
 def in_brief(lines: Sequence[Line]) -> tuple[Items, Items]:
@@ -33,10 +33,10 @@ def in_brief(lines: Sequence[Line]) -> tuple[Items, Items]:
     talk = [line for line in lines if line.kind == Happened.TALK]
     fits = (at for at in range(len(talk)) if sum(_rows(_item(line)) for line in talk[at:]) <= _ROWS_OF_TALK)
     first = next(fits, len(talk) - 1)
-    earlier, latest = _items(talk[:first]), _items(talk[first:])
+    earlier, latest = in_full(talk[:first]), in_full(talk[first:])
     rest = [line for line in lines if line.kind != Happened.TALK]
     room = _ROWS - _height(latest) - bool(talk)  # Its frame takes a row.
-    story = in_full(rest).items if sum(line.kind == Happened.MOVE for line in rest) <= _A_ROUND else None
+    story = in_full(rest) if sum(line.kind == Happened.MOVE for line in rest) <= _A_ROUND else None
     for is_told in (_collects, _is_readers_own_set, lambda move: False):
         if story is None or _height(story) > room:
             story = _folded(rest, is_told)
@@ -47,7 +47,7 @@ def _folded(lines: Sequence[Line], is_told: Callable[[Line], bool]) -> Items:
     """Whatever is not folded stays in its order. The cards that were played for the reader are always named."""
     folded = [line for line in lines if _is_ordinary_move(line) and not is_told(line)]
     if len(folded) < 2:
-        return in_full(lines).items
+        return in_full(lines)
     story = [_item(line) for line in lines if not any(line is each for each in folded)]
     if sets := [line for line in folded if line.details["points"]]:
         points: Counter[tuple[str, bool]] = Counter()
@@ -57,11 +57,8 @@ def _folded(lines: Sequence[Line], is_told: Callable[[Line], bool]) -> Items:
         story.append(Item(Note("points_since", {"points": tuple(points.items()), "leader": leader}), "set"))
     else:
         story.append(Item(Note("dull_moves", {"count": len(folded)}), "move"))
-    for code, is_by_a_bot in (("played_by_order", False), ("played_by_a_bot", True)):
-        for_reader = [line for line in folded if line.mine and not _is_readers_own(line)]
-        if moves := [
-            line.details["cards"] for line in for_reader if (line.details["by"] == By.STAND_IN) is is_by_a_bot
-        ]:
+    for code, choosers in (("played_by_order", SECRET_CHOOSERS), ("played_by_a_bot", (By.STAND_IN,))):
+        if moves := [line.details["cards"] for line in folded if line.mine and line.details["by"] in choosers]:
             story.append(Item(Note(code, {"moves": moves}), "move"))
     return tuple(story)
 
@@ -75,15 +72,7 @@ def _collects(move: Line) -> bool:
 
 
 def _is_readers_own_set(move: Line) -> bool:
-    return _collects(move) and _is_readers_own(move)
-
-
-def _is_readers_own(move: Line) -> bool:
-    return bool(move.mine and move.details["by"] == By.PLAYER)
-
-
-def _items(lines: Sequence[Line]) -> Items:
-    return tuple(item for line in lines for item in _paragraphs(line))
+    return _collects(move) and move.mine and move.details["by"] == By.PLAYER
 
 
 def _paragraphs(line: Line) -> Items:
