@@ -98,8 +98,10 @@ def respond(work: Work, actor: Actor, answers: Sequence[Answer], understood: boo
     else:
         last = reply_limits.for_an_unreadable_mail(work, player, gist)
     if last is not None:
-        for answer in (*answers, *[replace(last, where=answers[-1].where)] * bool(last.notes)):
+        for answer in answers:
             work.answer(player, answer)
+        if last.notes:
+            work.answer(player, replace(last, where=answers[-1].where))
     # The host reads the outcome and may be playing: no cards, and no word of standing orders.
     refused = next((answer for answer in answers if not answer.is_done), None)
     if played or not refused:

@@ -55,9 +55,7 @@ class Templates:
         self.environment = environment = mail_environment(sources.loader, self._locale.messages)
         self.words = Macros(environment, sources.homes("words/phrases.j2", "words/notes.j2"), are_words=True)
         self._news = Macros(environment, sources.homes("words/news.j2"), are_words=True)
-        self._painters = [
-            Macros(environment, sources.homes(f"blocks.{part}.j2")) for part in _PARTS
-        ]
+        self._painters = [Macros(environment, sources.homes(f"blocks.{part}.j2")) for part in _PARTS]
         environment.filters.update(
             cards=lambda cards: " ".join(map(str, cards)),
             duration=self._locale.duration,

@@ -73,7 +73,7 @@ def blocks(board: Board, is_whole: bool, said: Said, seen: Seen) -> Iterator[Blo
         yield from parts.choices((("new bot:even", Note("try_the_even_bot")),))
     if not board.watching:
         looking_back = ("review", "stats") if is_whole and board.status == Status.FINISHED else ()
-        yield parts.offers([*[TALK] * game.has_company(board), *looking_back])
+        yield parts.offers((TALK, *looking_back) if game.has_company(board) else looking_back)
     if is_whole and told.best:
         number, turn = told.best
         best = {"number": number, "name": board.names[turn.seat], "cards": turn.cards, "points": sum(turn.sets)}

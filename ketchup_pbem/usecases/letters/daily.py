@@ -60,8 +60,7 @@ def send(work: Work, renderer: Renderer, player: Player) -> str | None:
 
 def _item(work: Work, match: Match, seat: Seat, player: Player) -> _Item:
     news = history.news(work, match, history.events(work, match, seat.news_from), seat, player)
-    waits = match.expects(seat)
-    return _Item(match, seat, news, waits, clocks.needs_turn_mail(match, seat))
+    return _Item(match, seat, news, match.expects(seat), clocks.needs_turn_mail(match, seat))
 
 
 def _better_moment(work: Work, player: Player, items: list[_Item]) -> datetime | None:
@@ -87,17 +86,16 @@ def _post(work: Work, player: Player, items: list[_Item], waiting: int) -> Post:
     first, is_one = items[0], waiting == 1 or len(items) == 1
     own = posting.reference(work, player, first.match if is_one else None)
     wound = [clocks.started(work, item.match.game, player, own.value) for item in items if item.is_new]
-    due, others = {each.game.id: each.deadline for each in wound}, items[is_one:]
+    due, others = {each.game.id: each.deadline for each in wound}, items[1:] if is_one else items
     listed, references = drafting.listed(work, player, [item.match for item in others], due)
     news = {item.match.game.id: tuple(item.news) for item in others}
     said, seen = Said(games=tuple(each._replace(news=news[each.game]) for each in listed)), Seen()
     if is_one:
         deadline = due.get(first.match.game.id) or clocks.deadline(work, first.match.game)
-        seen = seats.seen(
-            work, first.match, first.seat, history.events(work, first.match, first.seat.news_from), deadline
-        )
+        happened = history.events(work, first.match, first.seat.news_from)
+        seen = seats.seen(work, first.match, first.seat, happened, deadline)
     else:
-        notes = (Note("after_deadline"),) * any(each.board and each.board.due for each in listed)
+        notes = (Note("after_deadline"),) if any(each.board and each.board.due for each in listed) else ()
         said = said._replace(notes=notes, headline=Note("daily_headline", {"name": player.name, "waiting": waiting}))
     draft = letter(kinds.of_daily(is_one, first.waits, first.is_new), player.name, said, seen, is_daily=True)
     priority = Priority.TURN if first.waits or not is_one else Priority.NEWS

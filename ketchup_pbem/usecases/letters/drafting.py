@@ -37,11 +37,9 @@ def said(work: Work, player: Player, answer: Answer, match: Match | None = None)
         notes.append(Note("no_games"))
     if matches[_GAMES_LISTED:]:
         notes.append(Note("more_games", {"count": len(matches) - _GAMES_LISTED}))
-    asked = answer.question and asking(work, player, answer.question)
+    asked = asking(work, player, answer.question) if answer.question else None
     sections = (*answer.sections, *_sections(work, player, answer, match))
-    told = Said(
-        tuple(notes), answer.is_done, asked or None, answer.choices, sections, answer.topics, games, answer.headline
-    )
+    told = Said(tuple(notes), answer.is_done, asked, answer.choices, sections, answer.topics, games, answer.headline)
     return told, references
 
 

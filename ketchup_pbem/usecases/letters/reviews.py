@@ -67,7 +67,7 @@ def _result(match: Match, seat: Seat) -> list[float]:
     """The reader's share of the win, unless someone's resigning decided it, for which no move is to blame."""
     position = match.position
     is_played_out = not seat.resigned and len(position.resigned) + 1 < len(match.seats)
-    return [(seat.number in position.winners) / max(len(position.winners), 1)] * is_played_out
+    return [(seat.number in position.winners) / max(len(position.winners), 1)] if is_played_out else []
 
 
 def _course(verdict: Note, moves: Sequence[Judged], result: list[float]) -> Section:

@@ -36,9 +36,8 @@ def _posts(work: Work) -> Iterator[Post]:
         yield _alone(work, player, kinds.of_answer(answer), answer)._replace(priority=Priority.ANSWER, is_answer=True)
     for notice in work.owed:
         if notice.why is Why.NOTICE and notice.reader:
-            yield _alone(
-                work, notice.reader, notice.kind, notice.says, work.match(notice.game) if notice.game else None
-            )
+            thread = work.match(notice.game) if notice.game else None
+            yield _alone(work, notice.reader, notice.kind, notice.says, thread)
 
 
 def _alone(work: Work, player: Player, kind: str, words: Answer, match: Match | None = None) -> Post:
