@@ -142,7 +142,8 @@ def _ask_web(given: dict[str, str | None]) -> dict[str, Any] | None:
 
 def _web(url: str) -> dict[str, Any]:
     """An http address has no proxy in front of it, so the table must listen just there."""
-    if Web(url=url).url.startswith("https:"):
+    checked = Web(url=url)
+    if checked.url.startswith("https:"):
         return {"url": url}
     parts = urlsplit(url)
     if parts.port is None:

@@ -16,14 +16,14 @@ Kind = Literal[
     "proposal", "asking", "prose", "padding", "aside", "relay", "link", "am", "pm", "clock",
     "subject", "praise", "outcry", "apology", "abbreviation", "between", "repeat", "partitive", "device", "particle",
     "misheard", "compliment", "indefinite", "within", "numbered", "keeping", "mishap", "parting", "mine",
-    "till", "naming", "returning", "condition",
+    "till", "naming", "returning", "proviso", "condition",
     "numbers", "counts", "plurals", "nouns", "run", "figure", "comma", "name",
 ]  # fmt: skip
 Section = Literal["commands", "perhaps", "openers", "options", "months", "weekdays", "durations", "numbers", "wishes"]
 
 _ROUND_COMMANDS = (
     "wish", "proposal", "asking", "prose", "particle", "padding", "aside", "relay", "link", "am", "pm", "clock",
-    "within", "numbered", "till", "naming", "returning", "condition",
+    "within", "numbered", "till", "naming", "returning", "proviso", "condition",
 )  # fmt: skip
 _ACCENT = re.compile("[\u0300-\u036f]")
 _NOT_IN_A_KEY = re.compile(r"[^\w,]+")

@@ -45,7 +45,7 @@ class Happened(StrEnum):
     WATCHING = "watching"
 
 
-class Entry(NamedTuple):
+class PastEvent(NamedTuple):
     """An event as it stands in a game's history, secrets and all."""
 
     number: int

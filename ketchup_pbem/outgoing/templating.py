@@ -96,6 +96,7 @@ class Templates:
     def _layouts(self) -> list[Template]:
         """A host's copy of an earlier layout names things that are gone, and then paints nothing for them."""
         lenient = self.environment.overlay(undefined=Undefined)
+        # Jinja copies a template's globals at each render, which is quickest if they are its own.
         return [lenient.get_template(f"letter.{part}.j2", globals=dict(lenient.globals)) for part in _PARTS]
 
     def _worded(self, pieces: Any) -> tuple[Any, ...]:

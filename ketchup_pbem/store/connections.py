@@ -34,7 +34,8 @@ def connect(url: str, file: Path | None, foreign_keys: bool = True, begin: str =
 
     @event.listens_for(engine, "checkout")
     def on_checkout(connection: sqlite3.Connection, *_: object) -> None:
-        # Each use of a connection is one transaction. The driver's own would begin too late, and lose updates.
+        # The driver's own BEGIN would come too late, and lose updates. So a connection is good for one transaction,
+        # and must then go back to the pool, as a Session's does.
         connection.execute(begin)
 
     return engine

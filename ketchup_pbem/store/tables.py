@@ -71,7 +71,7 @@ def new_key() -> str:
     return secrets.token_hex(8)
 
 
-class _Busy(SQLModel):
+class _SetOnlyIfChanged(SQLModel):
     """A table that every move touches. Even an assignment that changes nothing would send its row through a flush."""
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -79,7 +79,7 @@ class _Busy(SQLModel):
             super().__setattr__(name, value)
 
 
-class Player(_Busy, table=True):
+class Player(_SetOnlyIfChanged, table=True):
     """A person. Several may share one address. A forgotten one keeps the row, with an empty address."""
 
     __table_args__ = (_index_where("ix_player_absent", "id", HAS_AN_ABSENCE),)
@@ -136,7 +136,7 @@ class Browser(SQLModel, table=True):
     known_until: datetime
 
 
-class Game(_Busy, table=True):
+class Game(_SetOnlyIfChanged, table=True):
     """A game's truth is its deck and its moves. The position is replayed from them."""
 
     __table_args__ = tuple(
@@ -179,7 +179,7 @@ class Game(_Busy, table=True):
     wake_at: datetime | None = None  # The earliest that the clock can call for anything
 
 
-class Seat(_Busy, table=True):
+class Seat(_SetOnlyIfChanged, table=True):
     """A place at a table, and all that belongs to whoever has it.
 
     A seat is made with its game, and is invited until its player answers. At the deal, the seats of those who have not

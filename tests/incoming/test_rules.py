@@ -19,6 +19,9 @@ CONDITIONS = (
     "Only if Tom agrees.",
     "And only if Tom agrees, of course.",
     "Provided the row is still there.",
+    "(OK, only if Tom, Ann and Bob all agree, otherwise leave it.)",
+    "If Tom agrees.",
+    "Aber nur, wenn Tom einverstanden ist.",
     "Nur wenn Tom einverstanden ist.",
     "Vorausgesetzt, Tom ist einverstanden.",
     "Seulement si Tom est d'accord.",
@@ -30,12 +33,23 @@ CONDITIONS = (
 def test_a_move_is_asked_about_if_a_condition_stands_before_or_after_it(condition):
     for typed in (f"{condition}\n\nI play the 6.", f"I play the 6.\n\n{condition}"):
         assert (read(typed).commands, read(typed).suggests) == ((), (6,)), typed
-    assert read(f"{condition}\n\nnext 6").commands == ()
+    for command in ("next 6", "yes"):
+        assert read(f"{condition}\n\n{command}").commands == read(f"{command}\n\n{condition}").commands == ()
 
 
-@pytest.mark.parametrize(
-    "news",
-    ["If it rains on Sunday, we will stay at home.", "Wenn es regnet, bleiben wir zu Hause.", "Sorry if I am late."],
+NO_CONDITIONS = (
+    "If it rains on Sunday, we will stay at home.",
+    "If you see Tom, say hello.",
+    "Wenn es regnet, bleiben wir zu Hause.",
+    "Sorry if I am late.",
+    "S'il vous plaît.",
 )
+
+
+@pytest.mark.parametrize("news", NO_CONDITIONS)
 def test_a_condition_with_a_main_clause_of_its_own_is_only_news(news):
     assert read(f"{news}\n\nI play the 6.").move == (6,)
+
+
+def test_a_name_that_spells_a_condition_in_another_language_is_a_name():
+    assert read("6\nSolange").move == (6,)

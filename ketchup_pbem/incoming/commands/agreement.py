@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ketchup_pbem.incoming.commands import context
 from ketchup_pbem.incoming.commands.passages import Passage
 from ketchup_pbem.incoming.commands.sentences import TAKING_BACK, Sentence
-from ketchup_pbem.incoming.commands.withdrawals import is_an_outcry
+from ketchup_pbem.incoming.commands.withdrawals import is_an_outcry, sets_a_condition
 from ketchup_pbem.incoming.commands.words import QUESTION
 from ketchup_pbem.languages.vocabulary import of_kind, section
 from ketchup_pbem.model.commands import Command, YesNo
@@ -17,7 +17,8 @@ def find(said: Sequence[Sentence]) -> YesNo | None:
     for at, clause in enumerate(clauses):
         answer = _answer(clause)
         if answer is not None:
-            return YesNo(answer) if clause.end != QUESTION and not _is_qualified(answer, clauses[at + 1 :]) else None
+            is_in_doubt = clause.end == QUESTION or (answer and any(map(sets_a_condition, said)))
+            return None if is_in_doubt or _is_qualified(answer, clauses[at + 1 :]) else YesNo(answer)
         if not clause.understood:
             break
     return None
@@ -39,7 +40,7 @@ def stands(answer: Command, at: int, typed: Sequence[Passage]) -> bool:
         return False
     earlier = [sentence for other in typed[max(0, at - 1) : at] if not other.parsed for sentence in other.sentences]
     later = [sentence for other in typed[at + 1 :] if not other.parsed for sentence in other.sentences]
-    if context.is_discussed([*earlier, passage.sentences[0]], len(earlier)):
+    if any(map(sets_a_condition, earlier)) or context.is_discussed([*earlier, passage.sentences[0]], len(earlier)):
         return False
     return not _is_qualified(answer == YesNo(True), later)
 
@@ -70,5 +71,6 @@ def _is_qualified(yes: bool, later: Sequence[Sentence]) -> bool:
         (place < 2 and not sentence.in_footer and sentence.has("contrast", "hedge", "later", *TAKING_BACK))
         or (sentence.has("negation") and sentence.has("verb", "pointer"))
         or is_an_outcry(sentence)
+        or sets_a_condition(sentence)
         for place, sentence in enumerate(others)
     )

@@ -5,15 +5,14 @@ Chat does no harm. So a remark counts only if it speaks of the game, is an outcr
 
 from collections.abc import Sequence
 
-from ketchup_pbem.incoming.commands.named_cards import word_at
 from ketchup_pbem.incoming.commands.sentences import OF_THE_GAME, PLEASANT, SHORT, TAKING_BACK, UNSURE, Sentence
-from ketchup_pbem.incoming.commands.words import COMMA, QUESTION
+from ketchup_pbem.incoming.commands.words import QUESTION
 from ketchup_pbem.languages.vocabulary import of_kind
 
 _LONG = 14  # Words. A longer sentence has a subject of its own, and in a footer it is a company's.
 _NEXT = 2  # Sentences. Further off, "that" is about something else.
 _CLOSE_BY = 6  # Sentences.
-_AFTERTHOUGHT = 2  # Words, as in ", of course".
+_A_CLAUSE = 8  # Words
 
 
 def is_withdrawn(later: Sequence[Sentence], bare: bool = False) -> bool:
@@ -28,12 +27,14 @@ def is_withdrawn(later: Sequence[Sentence], bare: bool = False) -> bool:
 
 
 def sets_a_condition(sentence: Sentence) -> bool:
-    """As in "Only if Tom agrees." It lacks a main clause, so that is whatever else the mail says."""
-    keys = " ".join(word.key for word in sentence.words).split()
-    start = 1 if word_at(sentence.words, 0).has("joiner", "contrast") else 0  # "But only if"
-    opening = of_kind("condition").span(keys) or of_kind("condition").span(keys, start)
-    has_a_main_clause = COMMA in keys[start + opening + 1 : -_AFTERTHOUGHT - 1] or len(keys) > _LONG
-    return bool(opening) and not has_a_main_clause and not sentence.in_footer
+    """As in "OK, but only if Tom agrees", and in an "If Tom agrees" that is too short to have a main clause."""
+    if sentence.in_footer or sentence.understood or sentence.looks_like_a_name:
+        return False
+    keys = " ".join(word.key for word in sentence.words if not word.has("comma")).split()
+    if any(of_kind("proviso").span(keys, at) for at in range(SHORT)):
+        return True
+    is_one_clause = sum(not clause.understood for clause in sentence.clauses) == 1 and len(sentence.words) <= _A_CLAUSE
+    return is_one_clause and of_kind("condition").span(keys) > 0
 
 
 def is_an_outcry(sentence: Sentence, close_by: bool = True) -> bool:

@@ -97,7 +97,7 @@ def _with_quoted_lines_whole(text: str) -> str:
             # Other people's words come after a bullet, and may be wrapped anywhere. Ours end with their sentence.
             is_open = bool(quoted) and (unmarked(quoted).startswith(("•", "·")) or not above.rstrip().endswith("."))
             goes_on = is_open and is_wrapped_from(above, line.strip())
-            quoted *= goes_on
+            quoted = quoted if goes_on else ""
         pieces += (" " if goes_on else "\n", line)
     return "".join(pieces[1:])
 

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, insert, select, update
 
 from ketchup_pbem.config import Config
 from ketchup_pbem.errors import HostError
-from ketchup_pbem.model.events import Entry, Happened
+from ketchup_pbem.model.events import Happened, PastEvent
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import CURRENT, UNSENT, Delivery, Kind, Status
 from ketchup_pbem.store.tables import Alert, Event, Game, Letter, Player, Seat
@@ -80,8 +80,8 @@ class Work:
         """Add an event to the game's history. The players read it in their next mail."""
         match.game.events += 1
         number, player_id = (seat.number, seat.player_id) if seat else (None, None)
-        entry = Entry(match.game.events, self.now, kind.value, number, player_id, details)
-        self.session.connection().execute(_ADD_EVENT, entry._asdict() | {"game_id": match.game.id})
+        event = PastEvent(match.game.events, self.now, kind.value, number, player_id, details)
+        self.session.connection().execute(_ADD_EVENT, event._asdict() | {"game_id": match.game.id})
 
     def announce(self, match: Match, kind: Happened, seat: Seat | None = None, **details: Any) -> None:
         """Record an event, and have everyone at the table told of it now."""

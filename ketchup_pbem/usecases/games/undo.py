@@ -6,7 +6,7 @@
 from collections.abc import Sequence
 
 from ketchup_pbem.model.commands import AllowUndo, Undo
-from ketchup_pbem.model.events import BY_ORDER, Entry, Happened
+from ketchup_pbem.model.events import BY_ORDER, Happened, PastEvent
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import By, Status
 from ketchup_pbem.store.tables import Player, Seat
@@ -37,7 +37,7 @@ def ask(work: Work, actor: Actor, command: Undo) -> Answer:
     return waiting(work, match)
 
 
-def can_ask(match: Match, seat: Seat, happened: Sequence[Entry]) -> bool:
+def can_ask(match: Match, seat: Seat, happened: Sequence[PastEvent]) -> bool:
     try:
         _request(match, seat, happened)
     except Refused:
@@ -49,7 +49,7 @@ def needs_consent(match: Match, seat: Seat) -> bool:
     return bool(_voters(match, seat))
 
 
-def _request(match: Match, seat: Seat, happened: Sequence[Entry]) -> AllowUndo:
+def _request(match: Match, seat: Seat, happened: Sequence[PastEvent]) -> AllowUndo:
     """What this seat would ask of the others. Raises Refused if it may not."""
     if match.game.tournament_id:
         raise Refused("undo_in_tournament")
@@ -122,7 +122,7 @@ def _take_back(work: Work, match: Match, request: AllowUndo) -> None:
     work.announce(match, Happened.UNDONE, asker, cards=request.cards, later=request.later)
 
 
-def _turn_to_take_back(match: Match, seat: Seat, happened: Sequence[Entry]) -> int:
+def _turn_to_take_back(match: Match, seat: Seat, happened: Sequence[PastEvent]) -> int:
     """The index of the player's last chosen move. Raises Refused if there is none, or a person has moved since."""
     chosen = history.chosen_turns(happened, seat)
     if not chosen:

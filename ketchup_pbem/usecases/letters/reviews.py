@@ -7,7 +7,7 @@ from typing import get_args
 from ketchup_pbem import bots
 from ketchup_pbem.bots import fortune
 from ketchup_pbem.engine import Cards
-from ketchup_pbem.model.events import Entry, Happened
+from ketchup_pbem.model.events import Happened, PastEvent
 from ketchup_pbem.model.notes import Curve, Note, Section
 from ketchup_pbem.store.tables import Seat
 from ketchup_pbem.usecases.core import history
@@ -35,7 +35,7 @@ def hint(match: Match, seat: Seat) -> Section | None:
     return Section(Note("hint_title", {"cards": best}), [chance, *rules], foot=Note("hint_foot"))
 
 
-def luck(match: Match, happened: Sequence[Entry]) -> list[float]:
+def luck(match: Match, happened: Sequence[PastEvent]) -> list[float]:
     """By seat, since its last player took it and the cards were last dealt. It is too slow to work out under a lock."""
     gains = fortune.luck_by_turn(tuple(history.positions(match, happened)))
     dealt = history.moves_before(happened, Happened.RESTORED)
@@ -43,7 +43,7 @@ def luck(match: Match, happened: Sequence[Entry]) -> list[float]:
     return [sum(turn[seat] for turn in gains[max(dealt, since) :]) for seat, since in enumerate(taken)]
 
 
-def review(match: Match, seat: Seat, happened: Sequence[Entry], luck: float) -> list[Section]:
+def review(match: Match, seat: Seat, happened: Sequence[PastEvent], luck: float) -> list[Section]:
     chosen = history.chosen_turns(happened, seat)
     if not chosen:
         return [Section(None, [Note("review_of_nothing")])]

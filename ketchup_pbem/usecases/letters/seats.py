@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlmodel import col, select
 
-from ketchup_pbem.model.events import Entry, Happened
+from ketchup_pbem.model.events import Happened, PastEvent
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import Kind, Order, Priority, Status
 from ketchup_pbem.outgoing.compose import Asking, Seen, letter
@@ -27,7 +27,7 @@ _SLOW = timedelta(hours=12)
 _WAYS_ON = tuple((name, Note("wish", {"name": name})) for name in ("start", "cancel"))
 
 
-def seen(work: Work, match: Match, seat: Seat, happened: Sequence[Entry], due: datetime | None) -> Seen:
+def seen(work: Work, match: Match, seat: Seat, happened: Sequence[PastEvent], due: datetime | None) -> Seen:
     """The game as this seat's player is shown it. `happened` reaches back to their last turn at least."""
     game, player, my_turn = match.game, match.players[seat.player_id or 0], match.is_to_move(seat)
     is_running = game.clock is not None and not game.clock.stopped_at
@@ -44,7 +44,9 @@ def seen(work: Work, match: Match, seat: Seat, happened: Sequence[Entry], due: d
     )
 
 
-def of_the_game(work: Work, match: Match, seat: Seat, owed: Owed, reader: Reader, happened: Sequence[Entry]) -> Post:
+def of_the_game(
+    work: Work, match: Match, seat: Seat, owed: Owed, reader: Reader, happened: Sequence[PastEvent]
+) -> Post:
     game, player, answer = match.game, match.players[seat.player_id or 0], owed.answer
     is_turn_mail, shows_game = timing.is_turn_mail(owed, reader), timing.shows_game(owed, reader)
     my_turn = shows_game and match.is_to_move(seat)

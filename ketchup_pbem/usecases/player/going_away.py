@@ -126,7 +126,7 @@ def _span(work: Work, actor: Actor, command: Away) -> Span:
 
 def _choice(span: Span, bot: bool) -> tuple[str, Note]:
     since = f" from {span.begin.date()}" if span.begin else ""
-    line = f"away{since} until {span.end.date()}{' bot' * bot}"
+    line = f"away{since} until {span.end.date()}{' bot' if bot else ''}"
     return line, Note("away_span", {"until": span.end, "since": span.begin})
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ketchup_pbem.model import card_counting
 from ketchup_pbem.model.board import Board, Line
 from ketchup_pbem.model.card_counting import Choice
-from ketchup_pbem.model.events import Entry, Happened
+from ketchup_pbem.model.events import Happened, PastEvent
 from ketchup_pbem.model.notes import Note, Section
 from ketchup_pbem.model.states import RUNNING, Kind, Status
 from ketchup_pbem.outgoing.compose import game, result
@@ -112,7 +112,7 @@ def review(work: Work, visit: Visit) -> list[Section] | None:
     return reviews.review(match, seat, happened, (match.game.luck or reviews.luck(match, happened))[seat.number])
 
 
-def _add_the_hand(work: Work, visit: Visit, seat: Seat, happened: Sequence[Entry], page: Page) -> None:
+def _add_the_hand(work: Work, visit: Visit, seat: Seat, happened: Sequence[PastEvent], page: Page) -> None:
     seen = page.board
     has_played = seat.has_chosen or visit.match.game.is_rematch
     page.is_learning = not has_played and visit.player.turn_mails < posting.TURNS_WITH_TIPS
@@ -130,7 +130,9 @@ def _add_the_hand(work: Work, visit: Visit, seat: Seat, happened: Sequence[Entry
         page.tools = list(_tools(work, visit, seat, happened, page))
 
 
-def _tools(work: Work, visit: Visit, seat: Seat, happened: Sequence[Entry], page: Page) -> Iterator[tuple[str, str]]:
+def _tools(
+    work: Work, visit: Visit, seat: Seat, happened: Sequence[PastEvent], page: Page
+) -> Iterator[tuple[str, str]]:
     """Only those that can work now."""
     match, seen = visit.match, page.board
     if seen.bot_plays:
