@@ -11,6 +11,7 @@ from ketchup_pbem.errors import HostError
 
 # Without temp_store, the journal of each move's savepoint would be a new file. It plays no part in recovery.
 # Without fullfsync, macOS would leave a commit in the disk's own cache.
+# Each connection has a page cache of its own, 2 MB unless told otherwise, and the system caches the file as well.
 _PRAGMAS = (
     "journal_mode=WAL",
     "synchronous=FULL",
@@ -18,6 +19,7 @@ _PRAGMAS = (
     "foreign_keys=ON",
     "secure_delete=ON",
     "temp_store=MEMORY",
+    "cache_size=-400",
 )
 
 
