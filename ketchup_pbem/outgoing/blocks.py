@@ -45,17 +45,10 @@ class News(NamedTuple):
     left_out: int = 0
 
 
-class Row(NamedTuple):
-    value: int
-    cards: int
-    name: Text
-    needs: Text
-    is_spelt_out: bool  # Otherwise the empty places say it, where they can be drawn.
-
-
 class Rows(NamedTuple):
-    rows: tuple[Row, ...]
+    counts: tuple[int, ...]  # From the 3s to the 7s
     part: str = ""
+    spell_out: bool = False  # What each row needs. Otherwise its empty places say it, where they can be drawn.
 
 
 class Filler(NamedTuple):

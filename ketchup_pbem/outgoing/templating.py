@@ -81,6 +81,7 @@ class Templates:
             spell=partial(languages.spell, language),
             own_name=languages.own_name,
             zone_name=lambda name: self._locale.city(ZoneInfo(name)),
+            every_row=_every_row,
             story_of=story.tell,
             other_languages=self._other_languages,
         )
@@ -90,14 +91,14 @@ class Templates:
         worded = [(type(block).__name__, self._worded(block)) for block in blocks]
         for painter, layout in zip(self._painters, self._layouts, strict=True):
             body = "".join([getattr(painter, name)(*pieces) for name, pieces in worded])
-            yield layout.render(frame, body=Markup(body))
+            # `render` would take longer to gather the globals than to paint the layout.
+            yield str(layout.make_module({**self.environment.globals, **frame, "body": Markup(body)}, shared=True))
 
     @cached_property
     def _layouts(self) -> list[Template]:
         """A host's copy of an earlier layout names things that are gone, and then paints nothing for them."""
         lenient = self.environment.overlay(undefined=Undefined)
-        # Jinja copies a template's globals at each render, which is quickest if they are its own.
-        return [lenient.get_template(f"letter.{part}.j2", globals=dict(lenient.globals)) for part in _PARTS]
+        return [lenient.get_template(f"letter.{part}.j2") for part in _PARTS]
 
     def _worded(self, pieces: Any) -> tuple[Any, ...]:
         """A block, or any run of pieces in one, with each Note and Line put into words."""
@@ -147,6 +148,11 @@ class Templates:
         if command == TALK:
             return mailto.to_talk(self.service)
         return mailto.to_command(self.service, languages.spell(self.language, command), token)
+
+
+def _every_row(paint: Macro, *options: object) -> list[list[str]]:
+    """Each row with each number of cards that can lie in it. Templates have these 25 as constants."""
+    return [[paint(value, cards, *options) for cards in range(value)] for value in VALUES]
 
 
 def _squeezed(text: str) -> str:

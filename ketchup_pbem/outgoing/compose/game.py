@@ -19,6 +19,7 @@ from ketchup_pbem.outgoing.blocks import (
     Moves,
     News,
     Paragraph,
+    Rows,
     Score,
 )
 from ketchup_pbem.outgoing.compose import news, parts
@@ -53,7 +54,7 @@ def blocks(board: Board, kind: str, name: str, said: Said, seen: Seen) -> Iterat
         yield Paragraph(Note("shared_mailbox", {"name": name}), "note")
     if "history" not in said.topics:
         yield News(latest or quiet, "played")
-    yield parts.rows(board.view.rows, "rows", spell_out=seen.is_learning)
+    yield Rows(board.view.rows, "rows", spell_out=seen.is_learning)
     if not board.watching:
         yield Filler()
     scores = tuple(Score(Note("score", {"seat": seat}), seat.is_reader) for seat in board.seats)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from ketchup_pbem.model.notes import Note
-from ketchup_pbem.outgoing.blocks import Block, Filler, Listing, Moves, News, Paragraph, TableLink
-from ketchup_pbem.outgoing.compose import game, news, parts
+from ketchup_pbem.outgoing.blocks import Block, Filler, Listing, Moves, News, Paragraph, Rows, TableLink
+from ketchup_pbem.outgoing.compose import game, news
 from ketchup_pbem.outgoing.compose.facts import Summary
 
 _IN_FULL = 2  # Waiting games with a table and buttons. More would not fit, but in the daily mail, in which all have.
@@ -40,7 +40,7 @@ def _game(listed: Summary, is_shown: bool, in_full: bool) -> Iterator[Block]:
     yield News(earlier_talk + latest)
     if board:
         rows = board.view.rows
-        yield parts.rows(rows) if in_full else Paragraph(Note("rows_in_brief", {"counts": rows}), "item")
+        yield Rows(rows) if in_full else Paragraph(Note("rows_in_brief", {"counts": rows}), "item")
         yield Paragraph(Note("you_hold", {"cards": board.view.hand}), "strong")
     if board and in_full:
         own = (

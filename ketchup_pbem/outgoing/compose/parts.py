@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ketchup_pbem.engine import VALUES, Cards
+from ketchup_pbem.engine import Cards
 from ketchup_pbem.model.notes import Choices, Note, Section
 from ketchup_pbem.outgoing.blocks import (
     Block,
@@ -12,7 +12,6 @@ from ketchup_pbem.outgoing.blocks import (
     Listing,
     Paragraph,
     Question,
-    Row,
     Rows,
     Table,
     Verbatim,
@@ -43,22 +42,6 @@ def offers(commands: Sequence[str]) -> Buttons:
     )
 
 
-def rows(counts: Sequence[int], part: str = "", spell_out: bool = False) -> Rows:
-    return Rows(
-        tuple(
-            Row(
-                value,
-                count,
-                Note("row_name", {"value": value}),
-                Note("needs", {"count": value - count}),
-                spell_out or value - count == 1,
-            )
-            for value, count in zip(VALUES, counts, strict=True)
-        ),
-        part,
-    )
-
-
 def sections(titled: Iterable[Section]) -> Iterator[Block]:
     for section in titled:
         if section.verdict:
@@ -68,7 +51,7 @@ def sections(titled: Iterable[Section]) -> Iterator[Block]:
         if section.title:
             yield Heading(section.title)
         if section.position:
-            yield rows(section.position)
+            yield Rows(section.position)
         yield Listing(tuple((Paragraph(line),) for line in section.lines))
         if section.as_written:
             yield Verbatim(section.as_written)
