@@ -37,7 +37,7 @@ def _play(office, clock):
     host.start_season(PEOPLE[1:3], table=2, games=1, first_to=3, quick=True)
     for step in range(22):
         with office.work() as work:
-            parcels = outbox.next_batch(work)
+            parcels = outbox.next_batch(work.session.connection(), work.now, cap=None)
             if parcels:
                 outbox.mark_sent(work, parcels)
         for parcel in parcels:

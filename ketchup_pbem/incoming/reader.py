@@ -57,14 +57,14 @@ def _read(raw: bytes, recipients: Sequence[str], envelope_sender: str | None, re
         verdict = verdict or robots.by_bulk_headers(message, answers_us=bool(reading.tokens))
         reading = _as_robot(reading, report, verdict) if verdict else reading
         return _refused(reading, over)
-    reading = replace(reading, tokens=_distinct([*reading.tokens, *version.tokens]), gist=version.typed.gist)
-    reading = replace(reading, lines=tuple(line.text for line in version.typed.lines))
+    found, lines = _distinct([*reading.tokens, *version.tokens]), tuple(line.text for line in version.typed.lines)
+    reading = replace(reading, tokens=found, gist=version.typed.gist, lines=lines)
     if automatic := unmarked.as_automatic(message, reading, version):
         return automatic
     if version.typed.cut and not reach.is_brief and not reading.unsubscribe:
         return _refused(reading, OverLimit("text"))
     reading = _with_guesses(unmarked.with_absence_in_doubt(_as_person(reading, version), version), version)
-    return replace(reading, over_limit="text" if version.typed.cut and reach.is_brief else None)
+    return replace(reading, over_limit="text") if version.typed.cut and reach.is_brief else reading
 
 
 def _read_headers(message: Part, recipients: Sequence[str]) -> Reading:

@@ -41,7 +41,7 @@ def assemble(
         "MIME-Version": "1.0",
         "Content-Type": f'multipart/alternative; boundary="{_BOUNDARY}"',
     }
-    head = "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value is not None)
+    head = "".join([f"{name}: {value}\r\n" for name, value in headers.items() if value is not None])
     return b"".join([head.encode(), _part("plain", text), _part("html", html), f"\r\n--{_BOUNDARY}--\r\n".encode()])
 
 

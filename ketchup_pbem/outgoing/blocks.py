@@ -56,14 +56,14 @@ class Filler(NamedTuple):
 
 
 class Score(NamedTuple):
-    text: Text
+    name: Text
+    points: int
+    remark: Text
     is_reader: bool
 
 
 class Holdings(NamedTuple):
-    hand_title: Text
     hand: Cards
-    scores_title: Text
     scores: tuple[Score, ...]
 
 

@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, partial
+from operator import getitem
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from jinja2 import Environment, Template, Undefined
+from jinja2.runtime import Context
 from markupsafe import Markup
 
 from ketchup_pbem import languages, tokens
 from ketchup_pbem.config.schema import Service
-from ketchup_pbem.engine import VALUES
+from ketchup_pbem.engine import VALUES, Rows
 from ketchup_pbem.model import story
 from ketchup_pbem.model.board import BotName, Line
 from ketchup_pbem.model.notes import Note
@@ -65,6 +67,7 @@ class Templates:
             decimal=self._locale.decimal,
             player=self.player,
             each=lambda items, function: list(map(function, items)),
+            each_value=lambda cards, function: [function(each, cards.count(each)) for each in dict.fromkeys(cards)],
             note=self.note,
             event=self.event,
             unnumbered=lambda line: replace(line, number=None),
@@ -81,7 +84,7 @@ class Templates:
             spell=partial(languages.spell, language),
             own_name=languages.own_name,
             zone_name=lambda name: self._locale.city(ZoneInfo(name)),
-            every_row=_every_row,
+            rows_from=_rows_from,
             story_of=story.tell,
             other_languages=self._other_languages,
         )
@@ -92,16 +95,22 @@ class Templates:
         for painter, layout in zip(self._painters, self._layouts, strict=True):
             body = "".join([getattr(painter, name)(*pieces) for name, pieces in worded])
             # `render` would take longer to gather the globals than to paint the layout.
-            yield str(layout.make_module({**self.environment.globals, **frame, "body": Markup(body)}, shared=True))
+            context = layout.new_context({**self.environment.globals, **frame}, shared=True)
+            context.blocks["body"] = [partial(_just, body)]
+            yield "".join(layout.root_render_func(context))
+
+    @cached_property
+    def footer(self) -> str:
+        return self.words.footer()
 
     @cached_property
     def _layouts(self) -> list[Template]:
         """A host's copy of an earlier layout names things that are gone, and then paints nothing for them."""
         lenient = self.environment.overlay(undefined=Undefined)
-        return [lenient.get_template(f"letter.{part}.j2") for part in _PARTS]
+        return [lenient.get_template(f"layout.{part}.j2") for part in _PARTS]
 
     def _worded(self, pieces: Any) -> tuple[Any, ...]:
-        """A block, or any run of pieces in one, with each Note and Line put into words."""
+        """A block, or any run of pieces in one, with each Note, Line and bot's name put into words."""
         words = []
         for piece in pieces:
             if isinstance(piece, (Note, float)):
@@ -110,6 +119,8 @@ class Templates:
                 piece = self._worded(piece)
             elif isinstance(piece, Line):
                 piece = self.event(piece)
+            elif isinstance(piece, BotName):
+                piece = self.player(piece)
             words.append(piece)
         return tuple(words)
 
@@ -150,9 +161,14 @@ class Templates:
         return mailto.to_command(self.service, languages.spell(self.language, command), token)
 
 
-def _every_row(paint: Macro, *options: object) -> list[list[str]]:
-    """Each row with each number of cards that can lie in it. Templates have these 25 as constants."""
-    return [[paint(value, cards, *options) for cards in range(value)] for value in VALUES]
+def _just(body: str, context: Context) -> Iterator[str]:
+    yield body
+
+
+def _rows_from(paint: Macro, *options: object) -> Callable[[Rows], Markup]:
+    """What paints the five rows from their counts. A row has only 25 looks, so each is painted just once."""
+    looks = [[paint(value, cards, *options) for cards in range(value)] for value in VALUES]
+    return lambda counts: Markup("".join(map(getitem, looks, counts)))
 
 
 def _squeezed(text: str) -> str:

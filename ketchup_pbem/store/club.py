@@ -7,7 +7,7 @@ from sqlalchemy import JSON
 from sqlmodel import Field, SQLModel
 
 from ketchup_pbem.model.states import Stage
-from ketchup_pbem.store.tables import one_of
+from ketchup_pbem.store.columns import one_of
 
 
 class Tournament(SQLModel, table=True):

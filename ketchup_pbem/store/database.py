@@ -56,6 +56,10 @@ class Database:
         """A session that takes no lock and commits nothing."""
         return Session(self._reader, autoflush=False)
 
+    def read_rows(self) -> Connection:
+        """As `read`, for a reader that needs no objects."""
+        return self._reader.connect()
+
     @contextmanager
     def sole_sender(self, wait: float) -> Iterator[bool]:
         """Try for the right to send. It belongs to a connection, so it is free the moment its holder dies."""

@@ -2,16 +2,15 @@
 
 import secrets
 from datetime import datetime, time
-from enum import StrEnum
 from typing import Any
 
-from pydantic import TypeAdapter
-from sqlalchemy import JSON, Column, Dialect, Index, String, TextClause, TypeDecorator, text
+from sqlalchemy import JSON, Index, text
 from sqlmodel import Field, SQLModel
 
 from ketchup_pbem.model.absence import Absence
 from ketchup_pbem.model.states import Delivery, Handling, Mailing, Order, Outcome, Priority, Status
 from ketchup_pbem.model.turn_clock import TurnClock
+from ketchup_pbem.store.columns import SetOnlyIfChanged, frozen, index_where, none_or, one_of
 
 # SQLite uses a partial index only for a query that spells its condition the same way.
 PARKED = text("state = 'parked'")
@@ -21,68 +20,14 @@ ERASABLE_ARRIVAL = text("raw IS NOT NULL AND state = 'handled'")
 ERASABLE_LETTER = text("raw IS NOT NULL AND state <> 'waiting' AND state <> 'failed'")
 
 
-def _index_where(name: str, column: str, condition: TextClause) -> Index:
-    """An index over the few rows that still need work, so that old rows cost nothing."""
-    return Index(name, column, sqlite_where=condition, postgresql_where=condition)
-
-
-class _ByValue(TypeDecorator[StrEnum]):
-    """A StrEnum in a plain text column. SQLAlchemy's own Enum would store the member's name."""
-
-    impl, cache_ok = String, True
-
-    def __init__(self, values: type[StrEnum]) -> None:
-        super().__init__()
-        self.values = values
-
-    def process_result_value(self, value: str | None, dialect: Dialect) -> StrEnum | None:
-        return None if value is None else self.values(value)
-
-
-class _Frozen(TypeDecorator[Any]):
-    """A frozen dataclass in a JSON column."""
-
-    impl, cache_ok = JSON(none_as_null=True), True
-
-    def __init__(self, kind: type) -> None:
-        super().__init__()
-        self.kind, self._adapter = kind, TypeAdapter[Any](kind)
-
-    def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
-        return value and self._adapter.dump_python(value, mode="json")
-
-    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
-        return None if value is None else self._adapter.validate_python(value)
-
-
-def frozen(kind: type) -> Any:
-    return Field(default=None, sa_column=Column(_Frozen(kind)))
-
-
-def none_or(values: type[StrEnum]) -> Any:
-    return Field(default=None, sa_column=Column(_ByValue(values)))
-
-
-def one_of(values: type[StrEnum], **options: Any) -> Any:
-    return Field(sa_column=Column(_ByValue(values), nullable=False, **options), **options)
-
-
 def new_key() -> str:
     return secrets.token_hex(8)
 
 
-class _SetOnlyIfChanged(SQLModel):
-    """A table that every move touches. Even an assignment that changes nothing would send its row through a flush."""
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name not in vars(self) or vars(self)[name] != value:
-            super().__setattr__(name, value)
-
-
-class Player(_SetOnlyIfChanged, table=True):
+class Player(SetOnlyIfChanged, table=True):
     """A person. Several may share one address. A forgotten one keeps the row, with an empty address."""
 
-    __table_args__ = (_index_where("ix_player_absent", "id", HAS_AN_ABSENCE),)
+    __table_args__ = (index_where("ix_player_absent", "id", HAS_AN_ABSENCE),)
 
     id: int = Field(default=None, primary_key=True)
     # The same in every copy of the database. An id is not, since a restored copy may give it to someone else.
@@ -136,11 +81,11 @@ class Browser(SQLModel, table=True):
     known_until: datetime
 
 
-class Game(_SetOnlyIfChanged, table=True):
+class Game(SetOnlyIfChanged, table=True):
     """A game's truth is its deck and its moves. The position is replayed from them."""
 
     __table_args__ = tuple(
-        _index_where(f"ix_game_{column}", column, text(f"{column} IS NOT NULL"))
+        index_where(f"ix_game_{column}", column, text(f"{column} IS NOT NULL"))
         for column in ("wake_at", "lapses_at", "abandon_at")
     )
 
@@ -179,7 +124,7 @@ class Game(_SetOnlyIfChanged, table=True):
     wake_at: datetime | None = None  # The earliest that the clock can call for anything
 
 
-class Seat(_SetOnlyIfChanged, table=True):
+class Seat(SetOnlyIfChanged, table=True):
     """A place at a table, and all that belongs to whoever has it.
 
     A seat is made with its game, and is invited until its player answers. At the deal, the seats of those who have not
@@ -189,7 +134,7 @@ class Seat(_SetOnlyIfChanged, table=True):
     """
 
     __table_args__ = tuple(
-        _index_where(f"ix_seat_{column}", column, text(f"{column} IS NOT NULL"))
+        index_where(f"ix_seat_{column}", column, text(f"{column} IS NOT NULL"))
         for column in ("mail_due", "bot_from", "review_asked_at")
     )
 
@@ -272,9 +217,9 @@ class Arrival(SQLModel, table=True):
     """A message that came in. Its fingerprint outlives its text."""
 
     __table_args__ = (
-        _index_where("ix_arrival_parked", "id", PARKED),
-        _index_where("ix_arrival_unclear", "received_at", LED_NOWHERE),
-        _index_where("ix_arrival_kept", "received_at", ERASABLE_ARRIVAL),
+        index_where("ix_arrival_parked", "id", PARKED),
+        index_where("ix_arrival_unclear", "received_at", LED_NOWHERE),
+        index_where("ix_arrival_kept", "received_at", ERASABLE_ARRIVAL),
     )
 
     id: int = Field(default=None, primary_key=True)
@@ -296,7 +241,7 @@ class Letter(SQLModel, table=True):
 
     __table_args__ = (
         Index("ix_letter_state", "state", "done_at"),
-        _index_where("ix_letter_kept", "done_at", ERASABLE_LETTER),
+        index_where("ix_letter_kept", "done_at", ERASABLE_LETTER),
     )
 
     id: int = Field(default=None, primary_key=True)

@@ -56,8 +56,9 @@ class Courier:
                     leave_at = min(leave_at, time.monotonic() + _FAREWELL)
 
     def due(self) -> list[Parcel]:
-        with self.office.look() as look:
-            return outbox.next_batch(look, [parcel.player_id for parcel in self._slow])
+        office, busy = self.office, [parcel.player_id for parcel in self._slow]
+        with office.database.read_rows() as connection:
+            return outbox.next_batch(connection, office.clock(), office.config.send.daily_cap, busy)
 
     @property
     def is_busy(self) -> bool:

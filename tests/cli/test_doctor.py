@@ -82,14 +82,14 @@ def test_postgresql_up_and_down(tmp_path, postgres):
 @pytest.mark.parametrize(
     ("name", "addition", "verdict", "words"),
     [
-        ("letter.txt.j2", "", "ok", "mine"),
-        ("letter.txt.j2", "{% if %}", "FAIL", "letter.txt.j2, line"),
+        ("layout.txt.j2", "", "ok", "mine"),
+        ("layout.txt.j2", "{% if %}", "FAIL", "layout.txt.j2, line"),
         ("gmae.txt.j2", "", "FAIL", "not the name of a template"),
     ],
 )
 def test_template_overrides_are_tried(club, name, addition, verdict, words):
     (club.folder / "mine").mkdir()
-    (club.folder / "mine" / name).write_bytes((BUILT_IN / "letter.txt.j2").read_bytes() + addition.encode())
+    (club.folder / "mine" / name).write_bytes((BUILT_IN / "layout.txt.j2").read_bytes() + addition.encode())
     club.configure(service={"templates": "mine"})
     assert says(examine(club)["templates"], verdict, words)
 

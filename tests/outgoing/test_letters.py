@@ -11,6 +11,7 @@ from ketchup_pbem import engine, incoming, languages, tokens
 from ketchup_pbem.incoming.commands.grammar import parse_line
 from ketchup_pbem.outgoing.blocks import Holdings, Moves, Paragraph
 from ketchup_pbem.outgoing.draft import flattened
+from ketchup_pbem.outgoing.sources import BUILT_IN
 from tests.support.club import SERVICE, Club, compose
 from tests.support.letters import draft_of, turn, visible, with_board, write
 
@@ -197,10 +198,10 @@ def test_the_longest_mails_are_cut_to_size(small_club):
 def test_a_host_can_override_a_template_and_a_broken_one_costs_no_mail(small_club, caplog):
     club, folder = small_club, small_club.folder / "mine"
     folder.mkdir()
-    (folder / "letter.txt.j2").write_text('{% extends "layout.txt.j2" %}{% block body %}Deine Karten{% endblock %}')
+    (folder / "layout.txt.j2").write_text("Deine Karten\n" + (BUILT_IN / "layout.txt.j2").read_text())
     club.configure(service={"templates": "mine"})
     ann, _ = club.start("ann", "bob")
     assert "Deine Karten" in ann.last.text and ann.last.moves
-    (folder / "letter.txt.j2").write_text("{{ no_such.thing }}")
+    (folder / "layout.txt.j2").write_text("{{ no_such.thing }}")
     result = club.invoke("resend", 1)
     assert ann.last.hand and "built-in ones were used" in result.stderr

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ketchup_pbem.model import card_counting
-from ketchup_pbem.model.board import Board, BotName
+from ketchup_pbem.model.board import Board, BotName, Standing
 from ketchup_pbem.model.card_counting import Choice
 from ketchup_pbem.model.notes import Note
 from ketchup_pbem.model.states import Kind, Status
@@ -57,8 +57,7 @@ def blocks(board: Board, kind: str, name: str, said: Said, seen: Seen) -> Iterat
     yield Rows(board.view.rows, "rows", spell_out=seen.is_learning)
     if not board.watching:
         yield Filler()
-    scores = tuple(Score(Note("score", {"seat": seat}), seat.is_reader) for seat in board.seats)
-    yield Holdings(Note("hand_title"), board.view.hand, Note("scores_title"), scores)
+    yield Holdings(board.view.hand, tuple(map(_score, board.seats)))
     if board.queued:
         yield Paragraph(Note("queue_overruled" if board.my_turn else "queue_stands", {"cards": board.queued}), "note")
     yield from parts.sections(filter(None, [seen.hint]))
@@ -75,6 +74,11 @@ def blocks(board: Board, kind: str, name: str, said: Said, seen: Seen) -> Iterat
     for sentences in (list(_tips(board, kind, said, seen)), list(_terms(board, seen)) if seen.is_first_letter else []):
         if sentences:
             yield Paragraph(Note("sentences", {"notes": sentences}), "small")
+
+
+def _score(seat: Standing) -> Score:
+    name = Note("you") if seat.is_reader else seat.short_name
+    return Score(name, seat.score, Note("marked_resigned") if seat.resigned else "", seat.is_reader)
 
 
 def moves(board: Board, stand_out: bool = True) -> tuple[Button, ...]:

@@ -122,7 +122,7 @@ def _taking_the_lead(match: Match, latest: Sequence[PastEvent]) -> set[int]:
     """The numbers of the events in which someone went ahead of all others. It counts back from the present scores."""
     scores, found = list(match.position.scores), set()
     for event in takewhile(lambda event: event.kind != Happened.UNDONE, reversed(latest)):
-        if event.kind == Happened.MOVE and event.seat is not None:
+        if event.kind == Happened.MOVE and event.seat is not None and event.details["points"]:
             best_other = max(score for seat, score in enumerate(scores) if seat != event.seat)
             if scores[event.seat] - event.details["points"] <= best_other < scores[event.seat]:
                 found.add(event.number)
@@ -133,8 +133,9 @@ def _taking_the_lead(match: Match, latest: Sequence[PastEvent]) -> set[int]:
 def _outdated_absences(latest: Sequence[PastEvent], told: int) -> set[int]:
     """The numbers of all but each seat's last change of absence, and of that too if it only undoes the others."""
     found: set[int] = set()
-    for seat in {event.seat for event in latest}:
-        changes = [event for event in latest if event.seat == seat and event.kind in (Happened.AWAY, Happened.BACK)]
+    absences = [event for event in latest if event.kind in (Happened.AWAY, Happened.BACK)]
+    for seat in {event.seat for event in absences}:
+        changes = [event for event in absences if event.seat == seat]
         unheard = [event.kind for event in changes if event.number > told]
         cancel_out = unheard and unheard[0] == Happened.AWAY and unheard[-1] == Happened.BACK
         found.update(event.number for event in (changes if cancel_out else changes[:-1]))

@@ -67,10 +67,10 @@ class Match:
         return player is not None and self.is_to_move(seat) and not player.away
 
     def player(self, seat: Seat) -> Player | None:
-        return self.players[seat.player_id] if seat.player_id else None
+        return self.players.get(seat.player_id or 0)
 
     def people(self) -> list[tuple[Seat, Player]]:
-        return [(seat, self.players[seat.player_id]) for seat in self.seats if seat.player_id]
+        return [(seat, player) for seat in self.seats if (player := self.player(seat))]
 
     def seat_of(self, player: Player) -> Seat | None:
         return next((seat for seat in self.seats if seat.player_id == player.id), None)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
+from sqlalchemy import Connection
 from sqlalchemy.orm import aliased
 from sqlmodel import UTCDateTime, bindparam, case, col, exists, func, select, update
 
@@ -68,16 +69,15 @@ _SENT = (
 )
 
 
-def next_batch(work: Work, busy: Collection[int] = ()) -> list[Parcel]:
+def next_batch(connection: Connection, now: datetime, cap: int | None, busy: Collection[int] = ()) -> list[Parcel]:
     """Letters that may leave now, turn mails and answers first. Those for players in `busy` wait for one on its way."""
-    cap = work.config.send.daily_cap
-    left = cap - sent_today(work) - len(busy) if cap else BATCH
+    left = cap - _sent_today(connection, now) - len(busy) if cap else BATCH
     if left <= 0:
         return []
     batch: list[Parcel] = []
     room = left - (cap or 0) // 10  # The last tenth is kept for turns.
     query = _parcels(_may_leave.where(col(Letter.player_id).not_in(busy))) if busy else _DUE
-    for rank, *fields in work.session.connection().execute(query, {"now": work.now}):
+    for rank, *fields in connection.execute(query, {"now": now}):
         if rank > Priority.ANSWER:
             room = min(room, len(batch) + _NEWS_IN_A_BATCH)
         if len(batch) < (left if rank == Priority.TURN else room):
@@ -85,16 +85,16 @@ def next_batch(work: Work, busy: Collection[int] = ()) -> list[Parcel]:
     return batch
 
 
-def sent_today(work: Work) -> int:
-    recent = col(Letter.done_at) > work.now - timedelta(days=1)
+def _sent_today(connection: Connection, now: datetime) -> int:
+    recent = col(Letter.done_at) > now - timedelta(days=1)
     has_left = col(Letter.state).in_((Delivery.SENT, Delivery.BOUNCED))
-    return work.session.exec(select(func.count()).where(has_left, recent)).one()
+    return connection.execute(select(func.count()).where(has_left, recent)).scalar_one()
 
 
 def is_capped(work: Work) -> bool:
     """Whether so much of the daily cap is spent that only turn mails may leave."""
     cap = work.config.send.daily_cap
-    return cap is not None and sent_today(work) >= cap - cap // 10
+    return cap is not None and _sent_today(work.session.connection(), work.now) >= cap - cap // 10
 
 
 def waiting(work: Work) -> int:

@@ -21,6 +21,10 @@ class Owed(NamedTuple):
     unasked: Answer = Answer()  # The words that come with the position
     answer: Answer | None = None
 
+    @property
+    def words(self) -> Answer:
+        return self.answer + self.unasked if self.answer else self.unasked
+
     def plus(self, telling: Telling) -> "Owed":
         whys = self.whys | {telling.why}
         if telling.why is Why.ANSWER:

@@ -59,7 +59,7 @@ def of_the_game(
         wound = clocks.started(work, game, player, own.value)
     elif answer and answer.is_unclear and match.is_to_move(seat):
         wound = clocks.questioned(work, game, own.value)
-    words = (answer or Answer()) + owed.unasked + (Answer() if seat.welcomed else _order_in_force(match, seat))
+    words = owed.words if seat.welcomed else owed.words + _order_in_force(match, seat)
     said, references = drafting.said(work, player, words, match)
     if shows_game:
         shown = seen(work, match, seat, happened, wound.deadline if wound else clocks.deadline_for(work, match, seat))
@@ -91,7 +91,7 @@ def of_the_game(
 
 def before_the_deal(work: Work, match: Match, seat: Seat, owed: Owed, is_owed: bool) -> Post:
     player, answer, called_off = match.players[seat.player_id or 0], owed.answer, match.game.status is Status.CANCELLED
-    is_open, words = seat.accepted is None and not called_off, (answer or Answer()) + owed.unasked
+    is_open, words = seat.accepted is None and not called_off, owed.words
     if called_off:
         words += tell("dropped")
     elif seat.accepted is False:
