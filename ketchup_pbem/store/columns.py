@@ -1,12 +1,11 @@
-"""What the tables are built from: our kinds of column, and a base class."""
+"""Our kinds of column and index."""
 
 from enum import StrEnum
 from typing import Any
 
 from pydantic import TypeAdapter
 from sqlalchemy import JSON, Column, Dialect, Index, String, TextClause, TypeDecorator
-from sqlalchemy.orm.attributes import set_attribute
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field
 
 
 def index_where(name: str, column: str, condition: TextClause) -> Index:
@@ -53,13 +52,3 @@ def none_or(values: type[StrEnum]) -> Any:
 
 def one_of(values: type[StrEnum], **options: Any) -> Any:
     return Field(sa_column=Column(_ByValue(values), nullable=False, **options), **options)
-
-
-class SetOnlyIfChanged(SQLModel):
-    """A table that every move touches. Even an assignment that changes nothing would send its row through a flush."""
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name not in vars(self):
-            super().__setattr__(name, value)
-        elif vars(self)[name] != value:
-            set_attribute(self, name, value)

@@ -115,9 +115,7 @@ def _version_on_server(url: str) -> str | None:
 
 def _hold_file(holder: Any, wait: float) -> bool:
     try:
-        holder.execute(f"PRAGMA busy_timeout={int(wait * 1000)}")
-        holder.execute("PRAGMA journal_mode=OFF")
-        holder.execute("BEGIN IMMEDIATE")
+        holder.executescript(f"PRAGMA busy_timeout={int(wait * 1000)}; PRAGMA journal_mode=OFF; BEGIN IMMEDIATE")
     except sqlite3.OperationalError as error:
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
             raise

@@ -10,7 +10,8 @@ from sqlmodel import Field, SQLModel
 from ketchup_pbem.model.absence import Absence
 from ketchup_pbem.model.states import Delivery, Handling, Mailing, Order, Outcome, Priority, Status
 from ketchup_pbem.model.turn_clock import TurnClock
-from ketchup_pbem.store.columns import SetOnlyIfChanged, frozen, index_where, none_or, one_of
+from ketchup_pbem.store.columns import frozen, index_where, none_or, one_of
+from ketchup_pbem.store.saving import SetOnlyIfChanged
 
 # SQLite uses a partial index only for a query that spells its condition the same way.
 PARKED = text("state = 'parked'")

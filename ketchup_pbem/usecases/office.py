@@ -9,7 +9,8 @@ from sqlmodel import Session
 from ketchup_pbem.config import Config
 from ketchup_pbem.store import memos
 from ketchup_pbem.store.database import Database
-from ketchup_pbem.store.tables import Memo
+from ketchup_pbem.store.saving import save_and_release
+from ketchup_pbem.store.tables import Game, Memo, Seat
 from ketchup_pbem.usecases.club import fixtures
 from ketchup_pbem.usecases.core import clocks
 from ketchup_pbem.usecases.core.work import Work
@@ -38,6 +39,7 @@ class Office:
                 clocks.stop_unless_expected(work, match)
             fixtures.go_on(work)
             writing.write_all(work, self.renderer)
+            save_and_release(session, Game, Seat)
 
     @contextmanager
     def edit(self) -> Iterator[Work]:

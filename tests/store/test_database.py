@@ -45,6 +45,21 @@ def test_foreign_keys_hold(club):
         session.add(Seat(game_id=99, number=0))
 
 
+def test_all_that_a_work_changes_in_games_and_seats_is_saved_and_nothing_that_it_took_back(club):
+    club.start("ann", "bob", "cy")
+    with club.office.work() as work:
+        match = work.match(1)
+        with work.rehearsal():
+            match.game.first_to, match.seats[2].misses = 9, 2
+        match = work.match(1)
+        match.game.deadline, match.game.luck = None, [0.5, 0.25, 0.25]
+        match.seats[0].misses, match.seats[1].misses, match.seats[2].former_players = 1, 2, [0]
+    with club.office.look() as look:
+        match = look.peek(1)
+        assert (match.game.deadline, match.game.first_to, match.game.luck) == (None, None, [0.5, 0.25, 0.25])
+        assert [(seat.misses, seat.former_players) for seat in match.seats] == [(1, []), (2, []), (0, [0])]
+
+
 def test_writers_of_one_game_lose_no_update(club):
     club.start("ann", "bob")
 

@@ -70,7 +70,6 @@ def send(work: Work, renderer: Renderer, posts: Iterable[Post]) -> None:
             tokens += [each._asdict() | {"player_id": player.id, "issued_at": work.now} for each in post.references]
             _sent(work, post)
     if letters:  # As plain rows, which take a tenth less of a move's time than objects do.
-        work.session.flush()
         work.session.connection().execute(_ADD_TOKENS, tokens)
         work.session.connection().execute(_ADD_LETTERS, letters)
 
