@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import ssl
 import threading
 from collections.abc import Callable, Iterator
@@ -23,6 +24,11 @@ from ketchup_pbem.store.database import PASSING_FAULTS, describe
 MAX_RECIPIENTS = 100
 _LATER = "451 4.3.0 Please try again later"
 _FINAL_DOT = b"\r\n.\r\n"
+# What nearly every client sends, with a size that is well within MAX_BYTES. Only the rest goes to aiosmtpd, whose
+# parser of addresses is slow.
+_ADDRESS = r"<([\w+=-]+(?:\.[\w+=-]+)*@[\w-]+(?:\.[\w-]+)*)>"
+_PLAIN_MAIL = re.compile(rf"(?ai)FROM:{_ADDRESS}(?: SIZE=\d{{1,7}}| BODY=8BITMIME)*")
+_PLAIN_RCPT = re.compile(rf"(?ai)TO:{_ADDRESS}")
 log = logging.getLogger(__name__)
 Receiver = Callable[[bytes, Envelope], None]
 
@@ -39,6 +45,23 @@ class _Smtp(smtp.SMTP):
     @cache
     def _commands(cls) -> list[str]:
         return [name for name in dir(cls) if name.startswith(("smtp_", "auth_"))]
+
+    @smtp.syntax("MAIL FROM: <address>", extended=" [SP <mail-parameters>]")
+    async def smtp_MAIL(self, arg: str | None) -> None:
+        assert self.session and self.envelope
+        if (plain := _PLAIN_MAIL.fullmatch(arg or "")) and self.session.extended_smtp and not self.envelope.mail_from:
+            self.envelope.mail_from = plain[1]
+            await self.push("250 2.1.0 OK")
+        else:
+            await super().smtp_MAIL(arg)
+
+    @smtp.syntax("RCPT TO: <address>", extended=" [SP <mail-parameters>]")
+    async def smtp_RCPT(self, arg: str | None) -> None:
+        assert self.envelope
+        if (plain := _PLAIN_RCPT.fullmatch(arg or "")) and self.envelope.mail_from:
+            await self.push(await self.event_handler.handle_RCPT(self, self.session, self.envelope, plain[1], []))
+        else:
+            await super().smtp_RCPT(arg)
 
     @smtp.syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:

@@ -70,6 +70,34 @@ def test_the_envelope_is_passed_on(listen, taken):
     assert (raw, envelope.sender, envelope.recipients) == (NOTE, "", ["Ketchup+ABC@Game.Test"])
 
 
+@pytest.mark.parametrize(
+    ("typed", "sender"),
+    [
+        (f"FROM:<{ANN}>", ANN),
+        (f"from:<{ANN}> size=100 BODY=8BITMIME", ANN),
+        (f"FROM: <{ANN}> BODY=7BIT", ANN),
+        ("FROM:<SRS0=a+b=c.test=ann@players.test>", "SRS0=a+b=c.test=ann@players.test"),
+        ("FROM:<o'neil@players.test>", "o'neil@players.test"),
+        ("FROM:<zoë@players.test> SMTPUTF8", "zoë@players.test"),
+    ],
+)
+@pytest.mark.parametrize("to", [f"TO:<{SERVICE}>", f"to: {SERVICE}"])
+def test_plain_and_unusual_envelopes_are_read_alike(listen, taken, typed, sender, to):
+    with listen()() as client:
+        client.ehlo()
+        client.command_encoding = "utf-8"
+        assert [client.docmd("MAIL", typed)[0], client.docmd("RCPT", to)[0], client.data(NOTE)[0]] == [250] * 3
+    assert [(envelope.sender, envelope.recipients) for _, envelope in taken] == [(sender, [SERVICE])]
+
+
+def test_commands_out_of_order_are_refused(listen):
+    with listen()() as client:
+        assert client.mail(ANN)[0] == 503
+        client.ehlo()
+        assert [client.rcpt(SERVICE)[0], client.mail(ANN)[0], client.mail(ANN)[0]] == [503, 250, 503]
+        assert client.help().split()[2:] == b"AUTH DATA EHLO HELO HELP MAIL NOOP QUIT RCPT RSET VRFY".split()
+
+
 def test_a_very_long_line_is_taken(listen, taken):
     raw = NOTE + b"x" * 3_000_000 + b"\r\n"
     with listen()() as client:
