@@ -96,7 +96,7 @@ class Templates:
             body = "".join([getattr(painter, name)(*pieces) for name, pieces in worded])
             # `render` would take longer to gather the globals than to paint the layout.
             context = layout.new_context({**self.environment.globals, **frame}, shared=True)
-            context.blocks["body"] = [partial(_just, body)]
+            context.blocks.setdefault("body", []).insert(0, partial(_just, body))  # As `extends` would
             yield "".join(layout.root_render_func(context))
 
     @cached_property

@@ -2,6 +2,7 @@ import pytest
 
 from ketchup_pbem import incoming
 from ketchup_pbem.incoming.commands.certainty import RULES
+from ketchup_pbem.model.commands import YesNo
 from tests.support.club import SERVICE, compose
 
 
@@ -35,6 +36,13 @@ def test_a_move_is_asked_about_if_a_condition_stands_before_or_after_it(conditio
         assert (read(typed).commands, read(typed).suggests) == ((), (6,)), typed
     for command in ("next 6", "yes"):
         assert read(f"{condition}\n\n{command}").commands == read(f"{command}\n\n{condition}").commands == ()
+
+
+@pytest.mark.parametrize(
+    "typed", ["No thanks. Once is enough!", "no\nIf only I had the time!", "non\nSi possible en mai"]
+)
+def test_a_no_is_not_put_in_doubt_by_what_sounds_like_a_condition(typed):
+    assert read(typed).commands == (YesNo(False),)
 
 
 NO_CONDITIONS = (

@@ -198,7 +198,8 @@ def test_the_longest_mails_are_cut_to_size(small_club):
 def test_a_host_can_override_a_template_and_a_broken_one_costs_no_mail(small_club, caplog):
     club, folder = small_club, small_club.folder / "mine"
     folder.mkdir()
-    (folder / "layout.txt.j2").write_text("Deine Karten\n" + (BUILT_IN / "layout.txt.j2").read_text())
+    layout = (BUILT_IN / "layout.txt.j2").read_text().replace("block body", "block body required")
+    (folder / "layout.txt.j2").write_text(f"Deine Karten\n{layout}")
     club.configure(service={"templates": "mine"})
     ann, _ = club.start("ann", "bob")
     assert "Deine Karten" in ann.last.text and ann.last.moves

@@ -37,7 +37,8 @@ def _game(listed: Summary, is_shown: bool, in_full: bool) -> Iterator[Block]:
     elif seats:
         yield Paragraph(scores)
     earlier_talk, latest = news.in_brief(listed.news)
-    yield News(earlier_talk + latest)
+    if items := earlier_talk + latest:
+        yield News(items)
     if board:
         rows = board.view.rows
         yield Rows(rows) if in_full else Paragraph(Note("rows_in_brief", {"counts": rows}), "item")

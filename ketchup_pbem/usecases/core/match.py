@@ -67,7 +67,7 @@ class Match:
         return player is not None and self.is_to_move(seat) and not player.away
 
     def player(self, seat: Seat) -> Player | None:
-        return self.players.get(seat.player_id or 0)
+        return self.players[number] if (number := seat.player_id) else None
 
     def people(self) -> list[tuple[Seat, Player]]:
         return [(seat, player) for seat in self.seats if (player := self.player(seat))]

@@ -82,7 +82,8 @@ def checked_language(text: str) -> str:
 def parse_person(text: str) -> Person:
     """`ann@x` or `Ann <ann@x>`."""
     if text.lower().startswith("bot:") and "@" not in text:
-        raise HostError(f"there is no {one_line(text, 40)}; choose bot:easy, bot:even, bot:normal or bot:hard")
+        *others, last = (f"bot:{level}" for level in LEVELS)
+        raise HostError(f"there is no {one_line(text, 40)}; choose {', '.join(others)} or {last}")
     named = re.fullmatch(r"([^<>]*)<([^<>]*)>", text.strip())
     return checked_person(named[2], named[1].strip().strip('"')) if named else checked_person(text)
 
