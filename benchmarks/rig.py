@@ -53,7 +53,7 @@ class _Conversation(socketserver.StreamRequestHandler):
             self._ending = b"\r\n.\r\n"
             return b"354 go on\r\n"
         elif verb == b"EHLO":
-            return b"250-relay\r\n250 PIPELINING\r\n"
+            return b"250-relay\r\n250 PIPELINING\r\n" if self.server.pipelines else b"250 relay\r\n"
         return b"250 ok\r\n"
 
     def _answer(self, answers):
@@ -64,6 +64,7 @@ class _Conversation(socketserver.StreamRequestHandler):
 class Relay(socketserver.ThreadingTCPServer):
     daemon_threads = True
     round_trip = 0  # Seconds
+    pipelines = True
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Conversation)

@@ -80,10 +80,11 @@ def distant(folder, relay):
 
 
 def move(folder, relay):
+    relay.pipelines = False  # Roundup cannot, so this gives both sides the same conversation.
     service = Service(folder / "service", relay)
     with service.serving() as (port, _), peer.running(folder, relay) as take:
         ours, theirs = one_by_one(300, Table(service), port, take, rest=0.02)
-        row("A move, on loopback", ms(ours), f"Roundup {ms(theirs)}", theirs / ours, "> 1", theirs > ours)
+        row("A move, on loopback", ms(ours), f"Roundup {ms(theirs)}", theirs / ours, ">= 1.2", theirs > 1.2 * ours)
         tables = fifty_tables(service)
         ours, theirs = in_turns(5, lambda: moves_a_second(tables, [port], 8), lambda: 100 / sum(take(100)))
     row("Moves a second, 50 games", f"{ours:.0f}", f"Roundup {theirs:.0f}", ours / theirs, "> 1", ours > theirs)

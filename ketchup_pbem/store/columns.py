@@ -9,8 +9,11 @@ from sqlmodel import Field
 
 
 def index_where(name: str, column: str, condition: TextClause) -> Index:
-    """An index over the few rows that still need work, so that old rows cost nothing."""
-    return Index(name, column, sqlite_where=condition, postgresql_where=condition)
+    """An index over the few rows that still need work, so that old rows cost nothing.
+
+    Its migration must give the condition as `postgresql_where` too. Here that would load the dialect at every start.
+    """
+    return Index(name, column, sqlite_where=condition)
 
 
 class _ByValue(TypeDecorator[StrEnum]):
