@@ -77,7 +77,7 @@ def render(templates: Templates, draft: Draft, envelope: Envelope) -> tuple[str,
     frame = {
         "place": templates.words.where(draft.name, envelope.game, draft.move, needs_name),
         "headline": templates.note(draft.headline),
-        "footer": templates.footer,
+        "footer": templates.words.footer(),
         "mail": {"kind": draft.kind, "name": draft.name, "game": envelope.game, "token": envelope.token},
     }
     text, html = (mailto.fill_in(part, envelope) + "\n" for part in templates.parts(flattened(draft.blocks), frame))

@@ -9,7 +9,6 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from jinja2 import Environment, Template, Undefined
-from jinja2.runtime import Context
 from markupsafe import Markup
 
 from ketchup_pbem import languages, tokens
@@ -95,19 +94,13 @@ class Templates:
         for painter, layout in zip(self._painters, self._layouts, strict=True):
             body = "".join([getattr(painter, name)(*pieces) for name, pieces in worded])
             # `render` would take longer to gather the globals than to paint the layout.
-            context = layout.new_context({**self.environment.globals, **frame}, shared=True)
-            context.blocks.setdefault("body", []).insert(0, partial(_just, body))  # As `extends` would
-            yield "".join(layout.root_render_func(context))
-
-    @cached_property
-    def footer(self) -> str:
-        return self.words.footer()
+            yield str(layout.make_module({**self.environment.globals, **frame, "body": Markup(body)}, shared=True))
 
     @cached_property
     def _layouts(self) -> list[Template]:
         """A host's copy of an earlier layout names things that are gone, and then paints nothing for them."""
         lenient = self.environment.overlay(undefined=Undefined)
-        return [lenient.get_template(f"layout.{part}.j2") for part in _PARTS]
+        return [lenient.get_template(f"letter.{part}.j2") for part in _PARTS]
 
     def _worded(self, pieces: Any) -> tuple[Any, ...]:
         """A block, or any run of pieces in one, with each Note, Line and bot's name put into words."""
@@ -159,10 +152,6 @@ class Templates:
         if command == TALK:
             return mailto.to_talk(self.service)
         return mailto.to_command(self.service, languages.spell(self.language, command), token)
-
-
-def _just(body: str, context: Context) -> Iterator[str]:
-    yield body
 
 
 def _rows_from(paint: Macro, *options: object) -> Callable[[Rows], Markup]:

@@ -8,7 +8,6 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
 from typing import Any, AnyStr
 
 from aiosmtpd import smtp
@@ -36,15 +35,6 @@ Receiver = Callable[[bytes, Envelope], None]
 class _Smtp(smtp.SMTP):
     line_length_limit = 64 * 1024  # For commands, and the size of the read buffer. A message's lines have no limit.
     connections: set["_Smtp"]
-
-    def __dir__(self) -> list[str]:
-        """For each connection aiosmtpd goes through all of these names twice, and it wants only the commands."""
-        return self._commands()
-
-    @classmethod
-    @cache
-    def _commands(cls) -> list[str]:
-        return [name for name in dir(cls) if name.startswith(("smtp_", "auth_"))]
 
     @smtp.syntax("MAIL FROM: <address>", extended=" [SP <mail-parameters>]")
     async def smtp_MAIL(self, arg: str | None) -> None:
