@@ -85,7 +85,8 @@ class Webmail:
     def press(self, words):
         """Click the first button whose link holds `words`. Roundcube moves a link's body into its script."""
         self.page.click(f'//*[@id="messagebody"]//a[contains(@onclick, "{words}")]')
-        self.page.click("#mailto-menu a.compose", force=True)
+        # The menu opens from a timer, and Roundcube leaves its entry marked as disabled, so a plain click never comes.
+        self.page.wait_for_selector("#mailto-menu a.compose", state="visible").dispatch_event("click")
         self._wait_for_the_cursor()
 
     def send(self, typing=""):
