@@ -7,6 +7,7 @@ move, and turns long message ids into encoded words.
 import binascii
 from datetime import datetime
 from email.header import Header
+from email.utils import format_datetime
 
 from ketchup_pbem.config.schema import Service
 from ketchup_pbem.outgoing.draft import Envelope
@@ -25,7 +26,7 @@ def assemble(
         "From": f"Ketch Up <{service.address}>",  # Gmail's guidelines want a name that never changes.
         "Reply-To": f"Ketch Up <{reply_to}>",
         "Subject": _subject(subject),
-        "Date": f"{now:%a, %d %b %Y %H:%M:%S %z}",
+        "Date": format_datetime(now),
         "Message-ID": f"<{envelope.token}@{service.domain}>",
         # The first id makes the thread. The second brings the token back when a relay replaces Message-ID.
         "References": f"<{envelope.thread}@{service.domain}>\r\n <ref.{envelope.token}@{service.domain}>",
