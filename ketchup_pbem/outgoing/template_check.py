@@ -34,12 +34,14 @@ def faults(renderer: Renderer) -> list[str]:
     envelope = Envelope(tokens.mint(), game=1)
     for draft in [] if found else drafts():
         try:
-            parts = render(templates, draft, envelope)
+            parts, frames = (render(templates, each, envelope) for each in (draft, draft._replace(blocks=())))
         except Exception as error:
             found.append(f"a {draft.kind} mail fails: {error}")
         else:
             if not all(tokens.OPENING in text and f"{tokens.CLOSING} {envelope.token}" in text for text in parts):
                 found.append(f"a {draft.kind} mail lacks the first or the last line of the built-in layout")
+            if not set(parts).isdisjoint(frames):
+                found.append(f"a {draft.kind} mail is empty, since a layout lacks the block `body`")
     return found
 
 

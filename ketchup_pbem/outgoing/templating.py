@@ -92,9 +92,9 @@ class Templates:
         """The text and the HTML of a letter. Its blocks are put into words once, for both."""
         worded = [(type(block).__name__, self._worded(block)) for block in blocks]
         for painter, layout in zip(self._painters, self._layouts, strict=True):
-            body = "".join([getattr(painter, name)(*pieces) for name, pieces in worded])
+            body = Markup("".join([getattr(painter, name)(*pieces) for name, pieces in worded]))
             # `render` would take longer to gather the globals than to paint the layout.
-            yield str(layout.make_module({**self.environment.globals, **frame, "body": Markup(body)}, shared=True))
+            yield str(layout.make_module({**self.environment.globals, **frame, "_painted_blocks": body}, shared=True))
 
     @cached_property
     def _layouts(self) -> list[Template]:

@@ -39,6 +39,26 @@ def test_copies_of_the_promised_files_show_every_mail_and_page(tmp_path, drafts,
     assert pages and all(page.endswith("Dachs") for page in pages.values())
 
 
+def test_a_copy_of_the_released_footer_stays_translated(tmp_path, drafts):
+    footer = """{% macro footer() %}{% trans help=spell("help"), stop=spell("stop") %}
+        Reply “{{ help }}” for help. If you reply “{{ stop }}”, we write no more, and a bot holds your seats.
+        {% endtrans %} Dachs{% endmacro %}"""
+    renderer = renderer_with(tmp_path, {"words/phrases.j2": footer})
+    for language, words in (("de", "ein Bot vertritt dich. Dachs"), ("fr", "un robot garde ta place. Dachs")):
+        assert words in render(renderer.templates(renderer.overridden, language), drafts["turn"], Envelope("token"))[0]
+
+
+def test_a_layouts_own_variable_does_not_displace_the_letter(tmp_path, drafts):
+    layout = (FOLDER / "0.3/layout.html.j2").read_text()
+    renderer = renderer_with(tmp_path, {"layout.html.j2": '{% set body = "font-family:serif" %}' + layout})
+    assert "collects 3 points" in rendered(renderer, drafts["turn"])[1]
+
+
+def test_a_layout_without_the_body_is_a_fault(tmp_path):
+    renderer = renderer_with(tmp_path, {"layout.txt.j2": "{{ OPENING }} {{ headline }} {{ CLOSING }} {{ mail.token }}"})
+    assert template_check.faults(renderer)[0] == "a turn mail is empty, since a layout lacks the block `body`"
+
+
 def test_one_macro_is_enough_and_the_rest_of_its_file_stays_built_in(tmp_path):
     renderer = renderer_with(tmp_path, {"words/notes.j2": "{% macro name_set(name) %}A fine name.{% endmacro %}"})
     draft = draft_of(Seen(), "receipt", notes=(Note("name_set", {"name": "Ann"}), Note("unqueued")))
