@@ -1,5 +1,6 @@
 """The guards round the web table, and the ways in which a host runs it."""
 
+import io
 import re
 import signal
 import socket
@@ -10,6 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import segno
 from click.testing import CliRunner
 
 from ketchup_pbem.cli import demo_web, ketchup
@@ -175,7 +177,10 @@ def test_the_demo_for_phones_has_a_code_for_each_person_and_only_its_table_moves
     monkeypatch.setattr(demo_web, "time", SimpleNamespace(sleep=look))
     said = CliRunner().invoke(ketchup, ["demo", "--web", "--lan", "--people", "2", "--port", str(port)]).output
     served.pop().close()
-    assert said.count(f"http://127.0.0.2:{port}/table/") == 2 and said.count("█▀▀▀▀▀█") + said.count("█ ▄▄▄▄▄ █") == 6
+    first, second = re.findall(rf"http://127.0.0.2:{port}/table/\S+", said)
+    for url in (first, second):
+        segno.make(url, error="L").terminal(code := io.StringIO(), border=2, compact=True)
+        assert code.getvalue() in said
     assert "Anyone on it who has a link can play" in said
 
 
