@@ -13,11 +13,11 @@ from ketchup_pbem.model.wishes import NO_REQUEST, Guess, Situation
 _BEFORE_A_WORD = re.compile(r"(?<=\S)\s+(?=\w)")
 _MOST_CUTS = 8
 _SURE_OF_A_HALF, _WITHOUT_THE_WHOLE = 0.45, 0.55
-# One wish is often put twice over, in words that sound like two of these.
+# One wish is often put twice over, or "for all my games", in words that sound like two of these.
 _KINDS = (
-    {"mail", "stop", "quiet"},
+    {"mail", "stop", "quiet", "games"},
     {"new", "accept", "start"},
-    {"away", "resign", "auto", "give"},
+    {"away", "resign", "auto", "give", "games"},
     {"away", "stop", "back"},
     {"away", "decline"},
     {"accept", "decline"},

@@ -62,6 +62,7 @@ class Templates:
             duration=self._locale.duration,
             listed=self._listed,
             moment=self._moment,
+            day_and_time=lambda moment: self._day_and_time(self._local(moment)),
             date=lambda moment: self._locale.date(self._local(moment)),
             decimal=self._locale.decimal,
             player=self.player,
@@ -140,7 +141,10 @@ class Templates:
         local = self._local(moment)
         has_city = "/" in self._zone.key and not self._zone.key.startswith("Etc/")
         city = self._locale.city(self._zone) if has_city else None
-        return self.words.moment(self._locale.day(local), f"{local:%H:%M}", city, f"{local:%Z}")
+        return self._day_and_time(local, city, f"{local:%Z}")
+
+    def _day_and_time(self, local: datetime, city: str | None = None, code: str = "") -> str:
+        return self.words.moment(self._locale.day(local), f"{local:%H:%M}", city, code)
 
     def _other_languages(self) -> list[tuple[str, str]]:
         """Each other language's name, and the command that chooses it, both in that language."""

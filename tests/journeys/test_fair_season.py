@@ -95,7 +95,7 @@ def test_the_host_places_players_and_each_is_told_the_division_when_it_is_final(
     for person, division in zip(people, "1221", strict=True):
         entered, first = person.mails
         assert "division" not in entered.text and f"You play in division {division}." in first.text
-        assert "list me" in entered.buttons and "list me" in first.buttons
+        assert "list me" in entered.buttons and ["About Winter" in mail.text for mail in person.mails] == [True, False]
 
 
 @pytest.mark.both_databases

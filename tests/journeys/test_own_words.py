@@ -58,7 +58,7 @@ def test_too_many_mails_are_met_with_fewer_before_none(club):
     question = ann.reply("Too many mails! Please stop")
     assert "only when it is your turn?" in question.text and "stop" in question.buttons
     ann.reply("yes")
-    assert "one mail a day" in ann.reply("Too many mails! Please stop").text
+    assert "once a day" in ann.reply("Too many mails! Please stop").text
     assert not club.json("players")[0]["stopped"]
 
 

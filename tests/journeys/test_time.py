@@ -28,7 +28,7 @@ def test_deadlines_and_absences_are_in_each_players_own_zone(club):
 
 def test_an_unclear_place_changes_nothing_and_its_buttons_work(small_club):
     ann = small_club.start("ann", "bot")
-    assert "found no place" in ann.reply("timezone Xyzzy").text
+    assert "no such place" in ann.reply("timezone Xyzzy").text
     assert ann.reply("timezone Cambridge").kind == "refusal"
     assert small_club.json("players")[0]["timezone"] == "Europe/Vienna"
     ann.tap("timezone Europe/London")
@@ -64,7 +64,7 @@ def test_an_absence_ends_by_the_players_own_clocks_after_they_have_changed(small
 def test_an_hour_is_explained_by_the_settings_that_hold_after_the_whole_mail(small_club):
     ann = small_club.start("ann", "bot")
     text = ann.reply("mail daily 7:00\nquiet 21-8").text
-    assert text.count("That is Vienna time") == text.count("comes at 08:00") == 1
+    assert text.count("That is Vienna time") == text.count("daily mail to 08:00") == 1
     text = ann.reply("quiet 21-7\ntimezone Leeds").text
     assert "That is" not in text and "instead" not in text
 

@@ -46,6 +46,34 @@ def test_the_question_reads_the_game_back_in_plain_words(ann):
     assert "with Bob and a hard bot? Terms: first to 20 points; no deadline." in question
 
 
+@pytest.mark.parametrize(
+    ("text", "a_bot_plays"),
+    [
+        ("I'm away for ten days, can a bot play for me?", True),
+        ("Ich bin zehn Tage weg, kann ein Bot für mich spielen?", True),
+        ("Je suis absent dix jours, un robot peut-il jouer pour moi ?", True),
+        ("I'm away for ten days, please don't let a bot play for me", False),
+        ("Ich bin zehn Tage weg. Der Bot soll nicht für mich spielen.", False),
+        ("Je suis absent dix jours, je ne veux pas qu'un robot joue pour moi", False),
+    ],
+)
+def test_a_bot_for_the_writers_seat_is_no_wish_for_a_new_game(small_club, ann, text, a_bot_plays):
+    ann.reply(text)
+    ann.reply("yes")
+    assert len(small_club.json("games")) == 1 and small_club.moves == a_bot_plays
+
+
+def test_all_my_games_says_where_a_wish_holds_and_asks_for_no_list(ann):
+    assert "Game 1 with" not in ann.reply("Too many emails from all my games, once a day please").text
+    question = ann.reply("Please play the boring moves for me, in all my games").text
+    assert "covers all your games" in question and "Game 1 with" not in question
+
+
+def test_a_wish_that_cannot_be_served_now_gets_the_reason_and_no_empty_choice(ann):
+    answer = ann.reply("Give Bob some more time please").text
+    assert "waiting for you" in answer and "choices below" not in answer
+
+
 def test_what_we_do_not_offer_gets_the_way_to_the_host(ann):
     answer = ann.reply("Can we play chess instead?")
     assert "We cannot do that" in answer.text and [each[:5] for each in answer.buttons] == ["host:"]

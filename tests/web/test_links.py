@@ -363,7 +363,7 @@ def test_the_autopilot_says_what_it_will_do_and_asks(site):
     table = visit(ann).play("3")
     bob.reply("7")
     asked = table.again().press("auto routine")
-    assert site.moves == 2 and "We may play a card at once" in asked.text
+    assert site.moves == 2 and "We may move at once" in asked.text
     asked.press("yes")
     assert site.moves == 3
 

@@ -140,7 +140,8 @@ def _away(rest: str) -> c.Away | None:
     lead = dates.lead(words)
     when = " ".join(words[lead:]).rstrip(",; ")
     # A short muddle is kept, so that the player is asked. "Away from my desk" is an out-of-office note.
-    muddle = (lead or when[:1].isdigit() or spans.is_one(" ".join(words[1:]))) and len(words) - lead <= 3
+    is_one_short_clause = len(words) - lead <= 3 and ", " not in when
+    muddle = (lead or when[:1].isdigit() or spans.is_one(" ".join(words[1:]))) and is_one_short_clause
     if spans.is_one(whole := " ".join(words).rstrip(",; ")):
         return c.Away(whole if key(when) in section("options") else when, bool(bots))  # "Until next week" needs both.
     return c.Away(when, bool(bots)) if not when or muddle else None

@@ -22,7 +22,7 @@ Tables = dict[int, list[Score]]
 
 def welcome(tournament: Tournament, reader: Player, *notes: Note) -> Answer:
     """For a new entrant: the notes, and then how the tournament is played and scored, and how to leave it."""
-    terms, section = tournament.terms, scoring_rules(tournament, reader)
+    terms, name = tournament.terms, {"name": tournament.name}
     allowed = terms.get("away_allowed")
     lines = [
         Note("club_games_each", {"count": tournament.games}) if tournament.games else None,
@@ -31,16 +31,10 @@ def welcome(tournament: Tournament, reader: Player, *notes: Note) -> Answer:
         Note("club_first_to", {"points": terms["first_to"]}) if terms["first_to"] else None,
         Note("club_deadline", {"length": timedelta(seconds=terms["deadline"])}) if terms["deadline"] else None,
         Note("club_away_allowed", {"length": timedelta(seconds=allowed)}) if allowed is not None else None,
+        *(Note("club_scoring"), Note("club_last_place"), Note("club_how_to_leave", name)),
     ]
-    rules = Section(section.title, [*filter(None, lines), *section.lines], choices=section.choices)
-    return Answer(notes, sections=(rules,), headline=Note("club_entered_headline", {"name": tournament.name}))
-
-
-def scoring_rules(tournament: Tournament, reader: Player) -> Section:
-    """What a game's first mail does not say of itself. It goes below the game."""
-    name = {"name": tournament.name}
-    lines = [Note("club_scoring"), Note("club_last_place"), Note("club_how_to_leave", name)]
-    return Section(Note("club_rules_title", name), lines, choices=_list_me(reader), below=True)
+    rules = Section(Note("club_rules_title", name), list(filter(None, lines)), choices=_list_me(reader))
+    return Answer(notes, sections=(rules,), headline=Note("club_entered_headline", name))
 
 
 def _list_me(reader: Player) -> list[tuple[str, Note]]:
@@ -139,4 +133,4 @@ def listed_players(work: Work, reader: Player) -> Section:
     if other and work.config.service.signup != "off":
         lines.append(Note("players_invite", {"name": other}))
     choices = _list_me(reader) or [("unlist me", Note("club_unlist_me"))]
-    return Section(Note("players_title"), lines, choices=choices, left_out=len(names[_NAMES_LISTED:]))
+    return Section(None, lines, choices=choices, left_out=len(names[_NAMES_LISTED:]))

@@ -92,10 +92,9 @@ def _deal(work: Work, season: Season, fixture: Fixture) -> None:
         number = sum(player.id in each.players for each in begun)
         total = sum(player.id in each.players for each in season.fixtures)
         work.owe(match, seat, Note("club_game", {"name": tournament.name, "number": number, "total": total}))
-        if not any(each.game_id and each is not fixture and player.id in each.players for each in begun):
-            work.owe(match, seat, sections=(bulletins.scoring_rules(tournament, player),))
-            if tournament.divisions > 1:
-                work.owe(match, seat, Note("club_your_division", {"division": season.entries[player.id].division}))
+        has_played = any(each.game_id and each is not fixture and player.id in each.players for each in begun)
+        if tournament.divisions > 1 and not has_played:
+            work.owe(match, seat, Note("club_your_division", {"division": season.entries[player.id].division}))
     turns.advance(work, match)
 
 

@@ -24,9 +24,9 @@ def join(work: Work, actor: Actor, command: Join) -> Answer:
         raise _which_to_join(work)
     season, player = load(work, tournament.id, lock=True), actor.player
     if season.is_in(player.id) and tournament.stage in LIVE:
-        return tell("club_in_already", where=Where.ALONE, name=tournament.name)
+        return tell("club_in_already", name=tournament.name)
     if tournament.stage is not Stage.OPEN:
-        raise Refused("club_closed", where=Where.ALONE, name=tournament.name)
+        raise Refused("club_closed", name=tournament.name)
     player.known = True
     entries.sign_up(work, tournament, player)
     joined = tell("club_joined", where=Where.ALONE, name=tournament.name)
@@ -56,9 +56,9 @@ def leave(work: Work, actor: Actor, command: Leave) -> Answer:
     if tournament and resigned is not None:
         return tell("club_left", where=Where.ALONE, name=tournament.name, resigned=resigned)
     if not mine:
-        raise Refused("club_in_none", where=Where.ALONE)
+        raise Refused("club_in_none")
     choices = tuple((f"leave {each.name}", Note("club_leave", {"name": each.name})) for each in mine[:_OFFERED])
-    raise Refused("club_which_to_leave", where=Where.ALONE, choices=choices)
+    raise Refused("club_which_to_leave", choices=choices)
 
 
 def standings(work: Work, actor: Actor, command: Standings) -> Answer:
@@ -76,7 +76,7 @@ def standings(work: Work, actor: Actor, command: Standings) -> Answer:
         )
     if not found:
         names = [each.name for each in in_stage(work, *LIVE, Stage.FINISHED)[:_OFFERED]]
-        raise Refused("club_unknown", where=Where.ALONE, names=names)
+        raise Refused("club_unknown", names=names)
     topics, headline = frozenset({Kind.STANDINGS.value}), Note("club_standings_headline")
     return Answer(topics=topics, where=Where.ALONE, standings=tuple(each.id for each in found), headline=headline)
 
@@ -89,4 +89,4 @@ def _check_signup(work: Work, player: Player) -> None:
 def _which_to_join(work: Work) -> Refused:
     found = in_stage(work, Stage.OPEN)[:_OFFERED]
     choices = tuple((f"join {each.name}", Note("club_join", {"name": each.name})) for each in found)
-    return Refused("club_which_to_join" if found else "club_none_open", where=Where.ALONE, choices=choices)
+    return Refused("club_which_to_join" if found else "club_none_open", choices=choices)

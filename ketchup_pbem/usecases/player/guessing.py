@@ -92,13 +92,15 @@ def in_language(work: Work, actor: Actor, answer: Answer, code: str | None) -> A
 
 def _incomplete(work: Work, actor: Actor, wish: Guess, options: Sequence[Option]) -> Answer:
     """No yes could serve it, so the usual ways to put it are offered as buttons."""
+    possible = [option for option in options if acting.is_possible(work, actor, option.command)]
     if wish.example:
         words = tell("for_example", line=wish.example)
+    elif options and not possible:
+        return acting.ask(work, actor, options[0].command)  # It is refused, with the reason.
     elif wish.lacks_a_detail and options:
         words = tell("which_of_these")
     else:
         words = tell("nothing_to_change" if wish.options else "talk_with_a_card")
-    possible = [option for option in options if acting.is_possible(work, actor, option.command)]
     return words + Answer(choices=_buttons(possible, most=3), outcome=Outcome.ASKED)
 
 

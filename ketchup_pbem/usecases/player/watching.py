@@ -10,7 +10,7 @@ from ketchup_pbem.model.states import RUNNING
 from ketchup_pbem.store.club import Watcher
 from ketchup_pbem.store.tables import Game, Player
 from ketchup_pbem.usecases.core.actor import Actor, claim
-from ketchup_pbem.usecases.core.answers import Answer, Refused, Where, tell
+from ketchup_pbem.usecases.core.answers import Answer, Refused, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import guests
 
@@ -25,7 +25,7 @@ def watch(work: Work, actor: Actor, command: Watch) -> Answer:
     if not command.on:
         for watcher in watching.values():
             watcher.active = watcher.active and command.game not in (None, watcher.game_id)
-        return tell("watch_off", where=Where.ALONE, game=command.game)
+        return tell("watch_off", game=command.game)
     if not player.known:
         raise Refused("club_members_only")
     if player.stopped:
@@ -33,16 +33,16 @@ def watch(work: Work, actor: Actor, command: Watch) -> Answer:
     if command.whose:
         command = replace(command, game=_game_of(work, player, command.whose))
     if command.game is None:
-        raise Refused("watch_which", where=Where.ALONE)
+        raise Refused("watch_which")
     match = work.find_match(command.game)
     if match is None or match.game.status not in RUNNING:
-        raise Refused("watch_not_running", where=Where.ALONE, game=command.game)
+        raise Refused("watch_not_running", game=command.game)
     if match.seat_of(player):
-        raise Refused("watch_own", where=Where.ALONE, game=command.game)
+        raise Refused("watch_own", game=command.game)
     if not all(one.spectators for _, one in match.people()):
-        raise Refused("watch_unwanted", where=Where.ALONE, game=command.game)
+        raise Refused("watch_unwanted", game=command.game)
     if sum(watcher.active for game, watcher in watching.items() if game != command.game) >= WATCHED_AT_ONCE:
-        raise Refused("watch_enough", where=Where.ALONE, most=WATCHED_AT_ONCE)
+        raise Refused("watch_enough", most=WATCHED_AT_ONCE)
     if command.game not in watching:
         work.record(match, Happened.WATCHING, spectator=player.id, name=player.name)
     work.session.merge(Watcher(game_id=match.game.id, player_id=player.id, active=True, told=0))
@@ -55,7 +55,7 @@ def _game_of(work: Work, asker: Player, name: str) -> int:
     own = work.games_of(asker, RUNNING)
     games = [each for each in work.games_of(guests.named(work, asker, name), RUNNING) if each not in own]
     if not games:
-        raise Refused("watch_no_game", where=Where.ALONE, name=name)
+        raise Refused("watch_no_game", name=name)
     return games[-1]
 
 
