@@ -13,11 +13,11 @@ from ketchup_pbem.model.wishes import NO_REQUEST, Guess, Situation
 _BEFORE_A_WORD = re.compile(r"(?<=\S)\s+(?=\w)")
 _MOST_CUTS = 8
 _SURE_OF_A_HALF, _WITHOUT_THE_WHOLE = 0.45, 0.55
-# One wish is often put twice over, or "for all my games", in words that sound like two of these.
+# One wish is often put twice over, in words that sound like two of these.
 _KINDS = (
-    {"mail", "stop", "quiet", "games"},
+    {"mail", "stop", "quiet"},
     {"new", "accept", "start"},
-    {"away", "resign", "auto", "give", "games"},
+    {"away", "resign", "auto", "give"},
     {"away", "stop", "back"},
     {"away", "decline"},
     {"accept", "decline"},
@@ -76,6 +76,10 @@ def _two_wishes(halves: tuple[Words, Words], whole: tuple[Guess, ...], situation
 def _are_apart(one: Guess, other: Guess, situation: Situation) -> bool:
     names = {one.name, other.name}
     if len(names) < 2 or any(names <= kind for kind in _KINDS) or names & {"say", "host", "others"}:
+        return False
+    said = {each.name: company.meanings(each.words, situation) for each in (one, other)}
+    # "In all my games" asks for no list, and "can a bot play for me?" beside an absence for no game.
+    if "everywhere" in said.get("games", ()) or (names == {"away", "new"} and "with" not in said["new"]):
         return False
     # "The quick kind, with fewer mails" and "Tom needs a break" say more about the game.
     beside_a_game = (each for each in (one, other) if "new" in names and each.name not in ("new", *_SETTINGS))

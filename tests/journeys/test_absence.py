@@ -60,7 +60,7 @@ def test_an_ambiguous_date_gets_a_question(club):
     ann, bob = club.start("ann", "bob")
     club.configure(games={"max_away": "90d"})
     question = ann.reply("away until 04/05/2027")
-    assert "either of these days" in question.text and bob.unread() == []
+    assert "Which did you mean?" in question.text and bob.unread() == []
     assert {"away until 2027-04-05", "away until 2027-05-04"} <= set(question.buttons)
     assert "away until Monday 5 April, 23:59 Vienna time" in ann.tap("away until 2027-04-05").text
 

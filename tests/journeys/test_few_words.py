@@ -33,7 +33,7 @@ def test_a_turn_a_status_and_a_first_mail(club):
     [
         *("name Annie", "mail daily 18:00", "quiet 21-8", "timezone Paris", "auto take all", "list me", "away 5d"),
         *("away next week", "spectators off", "We are away for ten days, can it wait?", "Could I have a hint please?"),
-        *("timezone Springfield", "timezone", "quiet 8-7", "away from 5 March until 12 March bot", "seek", "watch 9"),
+        *("timezone Springfield", "timezone", "quiet 8-7", "away from 5 March until 12 March bot", "watch 9"),
         *("Can you play the boring moves for me?", "I'm on holiday next week", "I want to join the tournament"),
     ],
 )

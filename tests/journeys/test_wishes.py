@@ -47,26 +47,35 @@ def test_the_question_reads_the_game_back_in_plain_words(ann):
 
 
 @pytest.mark.parametrize(
-    ("text", "a_bot_plays"),
+    "text",
     [
-        ("I'm away for ten days, can a bot play for me?", True),
-        ("Ich bin zehn Tage weg, kann ein Bot für mich spielen?", True),
-        ("Je suis absent dix jours, un robot peut-il jouer pour moi ?", True),
-        ("I'm away for ten days, please don't let a bot play for me", False),
-        ("Ich bin zehn Tage weg. Der Bot soll nicht für mich spielen.", False),
-        ("Je suis absent dix jours, je ne veux pas qu'un robot joue pour moi", False),
+        "I'm away for ten days, can a bot play for me?",
+        "I'm away until Friday, I won't need a bot to play for me",
+        "Ich bin zehn Tage weg, kann ein Bot für mich spielen?",
+        "Ich bin bis Freitag weg. Ich will nicht, dass ein Bot für mich spielt",
+        "Je suis absent dix jours, un robot peut-il jouer pour moi ?",
     ],
 )
-def test_a_bot_for_the_writers_seat_is_no_wish_for_a_new_game(small_club, ann, text, a_bot_plays):
-    ann.reply(text)
+def test_a_bot_named_beside_an_absence_plays_only_by_its_own_button(small_club, ann, text):
+    question = ann.reply(text)
+    (with_a_bot,) = [line for line in question.buttons if line.endswith(("bot", "Bot"))]
     ann.reply("yes")
-    assert len(small_club.json("games")) == 1 and small_club.moves == a_bot_plays
+    assert len(small_club.json("games")) == 1 and small_club.moves == 0 and small_club.json("players")[0]["away_until"]
+    ann.reply(with_a_bot)
+    assert small_club.moves == 1
 
 
-def test_all_my_games_says_where_a_wish_holds_and_asks_for_no_list(ann):
+@pytest.mark.parametrize(
+    "typed", ["away next week with a bot", "absent la semaine prochaine robot", "weg nächste Woche mit Bot"]
+)
+def test_a_bot_for_next_week_plays_no_card_now(small_club, ann, typed):
+    assert "from Monday 8 March, 00:00 until Sunday 14 March" in ann.reply(typed).text and small_club.moves == 0
+
+
+def test_all_my_games_asks_for_a_list_unless_it_says_where_a_wish_holds(ann):
     assert "Game 1 with" not in ann.reply("Too many emails from all my games, once a day please").text
-    question = ann.reply("Please play the boring moves for me, in all my games").text
-    assert "covers all your games" in question and "Game 1 with" not in question
+    assert "Game 1 with" not in ann.reply("Please play the boring moves for me, in all my games").text
+    assert "Game 1 with" in ann.reply("Show me all my games, and please write only once a day").text
 
 
 def test_a_wish_that_cannot_be_served_now_gets_the_reason_and_no_empty_choice(ann):

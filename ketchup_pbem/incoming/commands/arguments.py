@@ -135,7 +135,7 @@ def _away(rest: str) -> c.Away | None:
         if _unpadded(key(" ".join(words[bots[0] + 1 :])).split()):
             return None
         del words[bots[0] :]
-        while words and key(words[-1]) in of_kind("padding"):
+        while words and key(words[-1]) in of_kind("padding") and not spans.is_a_period(" ".join(words)):
             words.pop()
     lead = dates.lead(words)
     when = " ".join(words[lead:]).rstrip(",; ")

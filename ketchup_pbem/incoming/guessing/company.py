@@ -68,12 +68,6 @@ def names_a_game(text: str, situation: Situation) -> bool:
     return {"with", "person"} <= said and not said.isdisjoint(("quick", "short", "bot"))
 
 
-def wants_a_stand_in(text: str, situation: Situation) -> bool:
-    """Whether a bot is to play for the writer, and not against them."""
-    said = ({each for phrase in clause for each in phrase.meanings} for clause in _clauses(text, situation.friends))
-    return any({"bot", "stand in"} <= each and each.isdisjoint(("with", "without", "unwanted")) for each in said)
-
-
 def is_about_another(text: str, situation: Situation) -> bool:
     """Whether the words name someone whom the writer knows, and never the writer."""
     said = meanings(text, situation)

@@ -64,7 +64,7 @@ def guess(words: Words, situation: Situation, sure_at: float = SURE) -> tuple[Gu
         if name in ("new", "rematch"):
             found, usual = _games(words, situation, is_again=judged["rematch"] > judged["new"])
         else:
-            found, usual = _lines(label, words.text or words.subject, words.all, situation)
+            found, usual = _lines(label, words.text or words.subject, words.all)
         game = details.game_named(words.all) if name in _IN_ONE_GAME else None
         lines = [f"game {game}: {line}" if game else line for line in found or usual]
         options = tuple(filter(None, (_option(line, words.text or words.subject) for line in lines)))
@@ -100,8 +100,6 @@ def _means(words: Words, situation: Situation) -> dict[str, str]:
         situation
     ):
         del means["new"]
-    if company.wants_a_stand_in(words.all, situation):
-        means |= dict.fromkeys(("new", "rematch"), "auto on")
     if situation.moment is Moment.OVER and company.names_a_game(words.all, situation):
         means |= dict.fromkeys(("mail turns", "auto on", "others"), "new")  # They say what a quick game is.
     elif company.is_about_another(words.all, situation):
@@ -138,7 +136,7 @@ def _in_hours(length: timedelta) -> str:
     return f"{length // timedelta(hours=1)}h"
 
 
-def _lines(label: str, words: str, text: str, situation: Situation) -> tuple[list[str], list[str]]:
+def _lines(label: str, words: str, text: str) -> tuple[list[str], list[str]]:
     """Command lines with details from the text, and the usual ones for when it gives none."""
     match label:
         case "chat" | "say":
@@ -150,9 +148,10 @@ def _lines(label: str, words: str, text: str, situation: Situation) -> tuple[lis
         case "away":
             start, end = details.absence(text)
             away = f"away from {start}" if start else "away"
-            bot = " bot" if company.wants_a_stand_in(text, situation) else ""
-            usual = [f"{away} {'for ' if start else ''}{days}d{bot}" for days in (7, 3, 14)]
-            return [f"{away} {end}{bot}"] if end else [], usual
+            # Words about a bot may as well refuse one. So a yes brings none, and only its own button does.
+            ways = ("", " bot") if "bot" in company.meanings(text, Situation()) else ("",)
+            usual = [f"{away} {'for ' if start else ''}{days}d" for days in (7, 3, 14)]
+            return [f"{away} {end}{way}" for way in ways if end], usual
         case "give":
             return [f"give {_in_hours(length)}"] if (length := details.length(text)) else [], ["give 1d"]
         case "accept" | "decline":
@@ -172,9 +171,8 @@ def _lines(label: str, words: str, text: str, situation: Situation) -> tuple[lis
             return ["mail turns", "mail daily", "stop"], []
         case "stop":
             return ["stop", "mail turns"], []
-        case "auto on" | "auto off":
-            where = " all" if "everywhere" in company.meanings(text, situation) else ""
-            return [f"auto {order}{where}" for order in (("off",) if label == "auto off" else ("routine", "safe"))], []
+        case "auto on":
+            return ["auto routine", "auto safe"], []
     return [label], []
 
 

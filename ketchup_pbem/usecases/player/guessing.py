@@ -135,5 +135,7 @@ def _buttons(options: Sequence[Option], most: int = _MOST_BUTTONS) -> Choices:
 
 def _label(line: str, command: Command) -> str:
     """Where commands of one name do different things, each has a label of its own."""
+    if isinstance(command, c.Away) and command.bot:
+        return "away bot"
     has_own = isinstance(command, c.Mail | c.Auto | c.Share | c.YesNo)
     return " ".join(line.rpartition(": ")[2].split()[:2]) if has_own else c.wish_of(command)

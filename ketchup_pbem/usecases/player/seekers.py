@@ -7,7 +7,7 @@ from ketchup_pbem.store.club import Seeker
 from ketchup_pbem.store.database import lock_people
 from ketchup_pbem.usecases.club import seeking
 from ketchup_pbem.usecases.core.actor import Actor, claim
-from ketchup_pbem.usecases.core.answers import Answer, Refused, tell
+from ketchup_pbem.usecases.core.answers import Answer, Refused, Where, tell
 from ketchup_pbem.usecases.core.work import Work
 from ketchup_pbem.usecases.player import new_games
 
@@ -21,7 +21,7 @@ def seek(work: Work, actor: Actor, command: Seek) -> Answer:
     if command.off:
         if seeker:
             work.session.delete(seeker)
-        return tell("seek_off")
+        return tell("seek_off", where=Where.ALONE)
     new_games.check_may_start(work, player)
     if command.players not in (None, *PLAYERS):
         raise Refused("seek_size")
@@ -35,7 +35,7 @@ def seek(work: Work, actor: Actor, command: Seek) -> Answer:
         return Answer(where=match.game.id)
     missing = command.players - len(seeking.fitting(seeking.waiting(work), command.players)) if command.players else 1
     choices = (("seek off", Note("seek_stop")),)
-    return tell("seek_waiting", choices=choices, count=missing, until=lapses_at)
+    return tell("seek_waiting", where=Where.ALONE, choices=choices, count=missing, until=lapses_at)
 
 
 def checked(work: Work, actor: Actor, command: Seek) -> Seek:
