@@ -77,10 +77,11 @@ def _are_apart(one: Guess, other: Guess, situation: Situation) -> bool:
     names = {one.name, other.name}
     if len(names) < 2 or any(names <= kind for kind in _KINDS) or names & {"say", "host", "others"}:
         return False
-    said = {each.name: company.meanings(each.words, situation) for each in (one, other)}
-    # "In all my games" asks for no list, and "can a bot play for me?" beside an absence for no game.
-    if "everywhere" in said.get("games", ()) or (names == {"away", "new"} and "with" not in said["new"]):
-        return False
+    words = {each.name: each.words for each in (one, other)}
+    if "games" in names and "everywhere" in company.meanings(words["games"], situation):
+        return False  # "In all my games" asks for no list.
+    if names == {"away", "new"} and "with" not in company.meanings(words["new"], situation):
+        return False  # "Can a bot play for me?" asks for no game.
     # "The quick kind, with fewer mails" and "Tom needs a break" say more about the game.
     beside_a_game = (each for each in (one, other) if "new" in names and each.name not in ("new", *_SETTINGS))
     return not any(company.names_a_part(each.words, situation) for each in beside_a_game)

@@ -31,7 +31,9 @@ def welcome(tournament: Tournament, reader: Player, *notes: Note) -> Answer:
         Note("club_first_to", {"points": terms["first_to"]}) if terms["first_to"] else None,
         Note("club_deadline", {"length": timedelta(seconds=terms["deadline"])}) if terms["deadline"] else None,
         Note("club_away_allowed", {"length": timedelta(seconds=allowed)}) if allowed is not None else None,
-        *(Note("club_scoring"), Note("club_last_place"), Note("club_how_to_leave", name)),
+        Note("club_scoring"),
+        Note("club_last_place"),
+        Note("club_how_to_leave", name),
     ]
     rules = Section(Note("club_rules_title", name), list(filter(None, lines)), choices=_list_me(reader))
     return Answer(notes, sections=(rules,), headline=Note("club_entered_headline", name))
